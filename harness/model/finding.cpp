@@ -1,0 +1,56 @@
+#include "model/finding.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tracegold {
+
+Finding error(std::string_view rule, Place place, std::string message) {
+  return {std::string(rule), Severity::error, std::move(place), std::move(message)};
+}
+
+Finding warning(std::string_view rule, Place place, std::string message) {
+  return {std::string(rule), Severity::warning, std::move(place), std::move(message)};
+}
+
+Finding error_stated_at(std::uint32_t line, std::string_view rule, std::string message) {
+  Finding finding = error(rule, {}, std::move(message));
+  finding.stated_line = line;
+  return finding;
+}
+
+bool is_refusal(const Finding& finding) {
+  const std::string_view family = std::string_view(finding.rule).substr(0, finding.rule.find('.'));
+  return finding.severity == Severity::error &&
+         (family == "usage" || family == "input" || family == "case" || family == "golden");
+}
+
+bool is_difference(const Finding& finding) { return finding.rule.starts_with("diff."); }
+
+bool has_error(const Findings& findings) {
+  return std::ranges::any_of(findings, [](const Finding& finding) { return finding.severity == Severity::error; });
+}
+
+void append(Findings& findings, Findings more, std::string_view file) {
+  for (Finding& finding : more) {
+    if (finding.file.empty()) finding.file = file;
+    findings.push_back(std::move(finding));
+  }
+}
+
+Stop::Stop(std::string_view rule, Place place, std::string message, std::string file)
+    : finding_(error(rule, std::move(place), std::move(message))) {
+  finding_.file = std::move(file);
+}
+
+void Instances::report(Findings& findings, std::string_view rule, Severity severity, std::string_view headline,
+                       std::string_view hint) const {
+  if (count_ == 0) return;
+  std::string message = std::string(headline) + examples_;
+  if (count_ > kMostExamples) message += fmt::format("\n... and {} more.", count_ - kMostExamples);
+  if (!hint.empty()) message.append("\n").append(hint);
+  findings.push_back({std::string(rule), severity, place_, std::move(message)});
+}
+
+}  // namespace tracegold

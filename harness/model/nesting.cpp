@@ -1,0 +1,67 @@
+#include "model/nesting.hpp"
+
+#include <algorithm>
+
+namespace tracegold {
+namespace {
+
+bool is_nested_kind(char phase) {
+  return phase == 'X' || phase == 'B' || phase == 'i' || phase == 'I' || phase == 'R' || phase == 'C';
+}
+
+void sort_parents_first(const Trace& trace, FileOrder order, std::vector<EventIndex>& track) {
+  const auto before = [&](EventIndex a, EventIndex b) {
+    const Event& first = trace.events[a];
+    const Event& second = trace.events[b];
+    if (first.start() != second.start()) return first.start() < second.start();
+    if (order != FileOrder::parents_first && first.duration() != second.duration()) {
+      return first.duration() > second.duration();
+    }
+    return order == FileOrder::children_first && first.duration() > Time{} ? a > b : a < b;
+  };
+  // Profilers write a few sorted runs, which a merge sort takes much faster than a quicksort does.
+  if (!std::is_sorted(track.begin(), track.end(), before)) std::stable_sort(track.begin(), track.end(), before);
+}
+
+}  // namespace
+
+std::vector<std::vector<EventIndex>> events_by_track(const Trace& trace, FileOrder order,
+                                                     const std::function<bool(const Event&)>& wanted) {
+  std::vector<std::vector<EventIndex>> tracks(trace.tracks.size());
+  std::vector<bool> has_complete_events(tracks.size());
+  EventIndex index = 0;
+  for (const Event& event : trace.events) {
+    if (event.timed && is_nested_kind(event.phase) && wanted(event)) {
+      tracks[event.track].push_back(index);
+      if (event.phase == 'X') has_complete_events[event.track] = true;
+    }
+    ++index;
+  }
+  for (size_t i = 0; i < tracks.size(); ++i) {
+    sort_parents_first(trace, has_complete_events[i] ? order : FileOrder::parents_first, tracks[i]);
+  }
+  return tracks;
+}
+
+bool starts_inside(const Trace& trace, FileOrder order, EventIndex outer, EventIndex inner) {
+  const Event& parent = trace.events[outer];
+  const Event& child = trace.events[inner];
+  if (!parent.is_span()) return false;
+  if (child.start() != parent.end()) return child.start() < parent.end();
+  if (child.duration() > Time{}) return false;
+  if (parent.phase == 'B') return inner > outer && inner < parent.link;
+  return order == FileOrder::children_first && inner < outer && parent.duration() > Time{};
+}
+
+void walk_nested(const Trace& trace, FileOrder order, const std::vector<EventIndex>& track,
+                 const std::function<void(EventIndex)>& enter, const std::function<void(EventIndex)>& leave) {
+  std::vector<EventIndex> open;
+  for (const EventIndex event : track) {
+    for (; !open.empty() && !starts_inside(trace, order, open.back(), event); open.pop_back()) leave(open.back());
+    open.push_back(event);
+    enter(event);
+  }
+  for (; !open.empty(); open.pop_back()) leave(open.back());
+}
+
+}  // namespace tracegold

@@ -1,0 +1,62 @@
+// The finished results of one command, as every reporter receives them.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/finding.hpp"
+
+namespace tracegold {
+
+enum class Status : std::uint8_t { passed, failed, skipped, broken };
+
+// How many items each rule looked at.
+using Coverage = std::map<std::string, size_t>;
+std::string describe(const Coverage& coverage);
+
+// How one output was understood.
+struct Inspection {
+  std::string file;
+  std::string dialect;
+  std::vector<std::string> assumptions;
+  Coverage coverage;
+};
+
+// To a golden or a case file.
+struct Change {
+  std::string kind;  // added, changed or removed
+  std::string path;
+  bool made = true;  // not so in a dry run
+};
+
+// The outcome of a case, of checking a file, or of comparing two.
+struct Result {
+  std::string name;
+  Findings findings;
+  std::vector<Inspection> inspections;
+  std::string skip_reason;         // set where the case was skipped
+  std::vector<std::string> notes;  // what was learned
+  std::vector<Change> changes;
+  std::string kept_in;  // the scratch folder of a case that did not pass
+  std::string rerun;    // the command that runs it again
+  Time took;
+  bool is_case = false;
+};
+
+struct Report {
+  std::string command;
+  std::vector<Result> results;
+};
+
+Status status_of(const Result& result);
+std::string_view describe(Status status);
+
+// 2 if anything could not be judged, else 1 if anything is wrong, else 77 if all was skipped, else 0.
+int exit_code(const Report& report);
+
+// "3 passed, 0 failed", with the skipped and broken where there are any.
+std::string summary(const Report& report);
+
+}  // namespace tracegold

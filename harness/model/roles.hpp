@@ -1,0 +1,133 @@
+// What the parts of an output mean. Dialects and case files fill these in; rules and shapes see nothing else.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/nesting.hpp"
+#include "model/pattern.hpp"
+#include "model/table.hpp"
+
+namespace tracegold {
+
+enum class Clock : std::uint8_t { unknown, system, steady, relative };
+
+// What the events of one label are.
+struct SpanRole {
+  bool aggregate = false;    // a total drawn as a span; its start means nothing
+  bool bookkeeping = false;  // marks the session rather than work
+  bool device = false;       // runs on a device, where spans may overlap
+  bool launch = false;       // starts the device work that has its link
+  bool launched = false;     // device work that cannot start before its launch
+  bool barrier = false;      // returns only when earlier device work is done
+  bool early = false;        // may be recorded from before the session
+  bool free_ended = false;   // may end after the span that it started in
+  bool tabulated = false;    // the profiler's table has a row for it
+  bool frame = false;        // a stack frame, which the profiler's table does not see
+  std::uint8_t source = 0;   // spans are required to nest only within one source
+};
+
+struct TraceRoles {
+  Clock clock = Clock::unknown;
+  Time origin;  // add it to an event's start to get the clock's reading
+  std::optional<Window> session;
+  FileOrder order = FileOrder::unknown;
+  std::vector<SpanRole> labels;
+  std::vector<bool> device_tracks;
+  std::vector<bool> async_tracks;  // their spans overlap by design
+
+  // How the profiler's table is made from these events.
+  std::string subject;
+  bool merges_only_child = false;  // an only child named like its parent is not counted
+  std::vector<Rewrite> table_names;
+};
+
+enum class Role : std::uint8_t {
+  name,
+  category,
+  rank,
+  count,
+  time,
+  self_time,
+  total_time,
+  average,
+  self_average,
+  minimum,
+  maximum,
+  share,          // of self_time, or else of time, or else of total_time
+  total_share,    // of total_time, where share is of another column
+  running_share,  // the sum of share down to this row
+  running_time,
+};
+
+// A number that stands outside the rows.
+struct Figure {
+  Interval value;
+  std::string label;
+  std::string text;
+  Place place;
+};
+
+// The subject of every trace and table whose profiler is not known.
+constexpr std::string_view kUnknownSubject = "spans by name";
+
+enum class Idle : std::uint8_t { unknown, included, excluded };
+
+// Rows and columns of a table that obey one arithmetic: the device side of op statistics, or the CPU columns.
+struct View {
+  struct Product {
+    size_t first;
+    size_t second;
+    size_t result;
+    double factor = 1;
+  };
+  struct Footer {
+    size_t column;
+    Figure sum;
+    bool certain = true;  // it is known to be the sum of exactly these rows
+  };
+
+  std::string title;
+  size_t table = 0;
+  std::vector<size_t> rows;
+  std::map<Role, size_t> columns;
+  std::vector<Product> products;  // beyond average x count
+  std::vector<Footer> footers;
+  std::optional<Figure> total;  // what shares divide by
+  bool complete = false;        // the rows account for all of the total
+  bool overlapping = false;     // rows may count the same time twice
+  bool assumed = false;         // the roles are guessed from headers
+  bool stored = false;          // meant to be read back, so digits must not be lost
+  double slack = 0;             // relative error that this profiler's own arithmetic has
+  Idle idle = Idle::unknown;
+
+  // Views with one subject, in outputs of one run, must agree.
+  std::string subject;
+  std::string subject_with_idle;  // of the view that this one is derived from by dropping idle time
+  std::vector<size_t> key;        // the columns that identify a row there; none where only totals can be compared
+  bool lists_everything = false;  // no row is cut off
+  bool splits_names = false;      // one key may fill several rows, of which some may be cut off
+};
+
+std::optional<size_t> column_for(const View& view, Role role);
+
+// The column that `share` is a share of.
+std::optional<size_t> share_basis(const View& view);
+
+enum class Arrangement : std::uint8_t { tree, counts, list };
+
+// What stays the same between two runs of one workload.
+struct ShapeRoles {
+  Arrangement arrangement = Arrangement::tree;
+  std::vector<std::string> varying_keys;  // their values are masked, at any depth
+  std::vector<Pattern> racy_events;       // left out, their children kept
+  std::vector<Pattern> varying_lines;     // left out
+  std::vector<Rewrite> rewrites;
+  bool tables_say_all = false;  // of JSON: the shape is that of its tables, not of the whole tree
+  std::string unstable;         // why no golden can hold, if so
+};
+
+}  // namespace tracegold

@@ -1,0 +1,37 @@
+#include "model/trace.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/wording.hpp"
+
+namespace tracegold {
+
+void Event::set_duration(Time time) {
+  duration_ = static_cast<std::int64_t>(std::clamp(time, Time{} - kLongest, kLongest).ps);
+}
+
+Place place_of(const Trace& trace, EventIndex event) {
+  return {fmt::format("{}/{}", trace.path, event), trace.events[event].line};
+}
+
+const std::string& name_of(const Trace& trace, EventIndex event) {
+  return trace.labels[trace.events[event].label].name;
+}
+
+std::string describe(const Track& track) {
+  if (!trim(track.name).empty()) return std::string(trim(track.name));
+  return fmt::format("process {}, thread {}", track.pid, track.tid);
+}
+
+Timeline::Mark mark_of(const Trace& trace, EventIndex event, bool at_fault) {
+  const Event& at = trace.events[event];
+  const bool drawable = at.duration() > Time{} && at.duration() < kDay;
+  return {abridge(describe(trace.tracks[at.track])),
+          abridge(name_of(trace, event)),
+          {at.start(), drawable ? at.end() : at.start()},
+          at_fault};
+}
+
+}  // namespace tracegold
