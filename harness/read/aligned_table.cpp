@@ -1,0 +1,145 @@
+// Tables whose columns are lined up with blanks. Cells may hold single blanks and may be empty.
+#include <algorithm>
+
+#include "model/wording.hpp"
+#include "read/table_scan.hpp"
+
+namespace tracegold {
+namespace {
+
+// A stretch of a line, with its position in code points.
+struct Piece {
+  std::string_view text;
+  std::ptrdiff_t left = 0;
+  std::ptrdiff_t right = 0;
+};
+using Pieces = std::vector<Piece>;
+using Cells = std::vector<std::string_view>;
+
+// Cuts wherever `gap` stands.
+Pieces cut(std::string_view line, std::string_view gap) {
+  Pieces pieces;
+  std::ptrdiff_t position = 0;
+  for (size_t blanks = 0; (blanks = line.find_first_not_of(' ')) != std::string_view::npos;) {
+    std::string_view text = line.substr(blanks, line.find(gap, blanks) - blanks);
+    if (text.ends_with(' ')) text.remove_suffix(1);
+    const std::ptrdiff_t left = position + static_cast<std::ptrdiff_t>(blanks);
+    position = left + static_cast<std::ptrdiff_t>(count_code_points(text));
+    pieces.push_back({text, left, position});
+    line.remove_prefix(blanks + text.size());
+  }
+  return pieces;
+}
+
+Cells texts(const Pieces& pieces) {
+  Cells cells;
+  cells.reserve(pieces.size());
+  for (const Piece& piece : pieces) cells.push_back(piece.text);
+  return cells;
+}
+
+// Puts each piece in the column that it overlaps most or is nearest to. Pieces of one column are joined.
+Cells place_by_position(const Pieces& pieces, const Pieces& columns) {
+  Cells cells(columns.size());
+  size_t column = 0;
+  for (const Piece& piece : pieces) {
+    const auto shared = [&](size_t i) {
+      return std::min(piece.right, columns[i].right) - std::max(piece.left, columns[i].left);
+    };
+    for (size_t i = column + 1; i < columns.size() && columns[i - 1].right < piece.right; ++i) {
+      if (shared(i) > shared(column)) column = i;
+    }
+    const char* begin = cells[column].empty() ? piece.text.data() : cells[column].data();
+    cells[column] = {begin, static_cast<size_t>(piece.text.data() + piece.text.size() - begin)};
+  }
+  return cells;
+}
+
+size_t count_numbers(const Cells& cells) { return static_cast<size_t>(std::ranges::count_if(cells, looks_numeric)); }
+
+// The way of cutting that gives each column a cell is right whatever the widths are; positions decide otherwise.
+Cells cut_row(std::string_view line, const Pieces& columns) {
+  const Pieces pieces = cut(line, "  ");
+  Cells cells = texts(pieces);
+  const auto in_place = [](const Piece& piece, const Piece& column) {
+    return piece.left <= column.right && piece.right >= column.left;
+  };
+  if (cells.size() == columns.size() && std::ranges::equal(pieces, columns, in_place)) return cells;
+  Cells placed = place_by_position(pieces, columns);
+  const auto whole = [](std::string_view cell) { return !contains(cell, "  "); };
+  if (cells.size() == columns.size() && count_numbers(placed) <= count_numbers(cells)) return cells;
+  if (Cells words = split_words(line);
+      words.size() == columns.size() &&
+      (pieces.size() == 1 || !std::ranges::all_of(placed, whole) || count_numbers(words) > count_numbers(placed) + 1)) {
+    return words;
+  }
+  return placed;
+}
+
+// Under the rule of PyTorch or perf, whose dashes or dots span each column.
+std::optional<Pieces> columns_of_rule(Lines lines, const Pieces& headers) {
+  if (lines.size() < 2 || !is_rule(lines[1].text)) return std::nullopt;
+  Pieces columns = cut(lines[1].text, " ");
+  if (!columns.empty() && columns[0].text == "#") columns.erase(columns.begin());
+  if (columns.size() < 2) return std::nullopt;
+  const Cells names =
+      headers.size() == columns.size() ? texts(headers) : place_by_position(cut(lines[0].text, " "), columns);
+  for (size_t i = 0; i < columns.size(); ++i) columns[i].text = names[i];
+  if (columns[0].text.starts_with("# ") && lines[1].text.starts_with('#')) columns[0].text.remove_prefix(2);
+  return columns;
+}
+
+// Without a rule, it takes numbers under a line that has none to tell a table from prose.
+std::optional<Pieces> columns_of_header(Lines lines, Pieces headers) {
+  constexpr size_t kLinesToFirstRow = 3;  // past a rule and a line of units
+  if (headers.size() < 2) headers = cut(lines[0].text, " ");
+  if (headers.size() < 2 || count_numbers(texts(headers)) > 0) return std::nullopt;
+  const bool wide_gaps = contains(trim(lines[0].text), "  ");
+  for (const Line& line : lines.subspan(1, std::min(lines.size() - 1, kLinesToFirstRow))) {
+    if (is_rule(line.text)) continue;
+    const Cells cells = cut_row(line.text, headers);
+    Table probe = table_with_headers(texts(headers), 0);
+    add_row(probe, cells, 0);
+    if (probe.rows.empty()) continue;
+    const size_t needed = wide_gaps ? 1 : std::max<size_t>(2, headers.size() - 1);
+    if (count_numbers(cells) >= needed && std::ranges::count(cells, "") * 2 <= std::ssize(cells)) return headers;
+    break;
+  }
+  return std::nullopt;
+}
+
+bool is_row(const Line& line, const Cells& cells, bool fenced) {
+  const auto filled = static_cast<size_t>(std::ssize(cells) - std::ranges::count(cells, ""));
+  if (line.text.starts_with('#') && count_numbers(cells) == 0) return false;
+  if (filled < 2) return fenced && cells[0].empty();
+  if (count_numbers(cells) > 0) return !line.after_blank || filled * 2 > cells.size();
+  return fenced || (filled == cells.size() && !line.after_blank && contains(trim(line.text), "  ") && cells.size() > 2);
+}
+
+}  // namespace
+
+std::optional<Scanned> scan_aligned_table(Lines lines) {
+  const Pieces headers = cut(lines[0].text, "  ");
+  std::optional<Pieces> columns = columns_of_rule(lines, headers);
+  bool fenced = columns.has_value();  // between two rules every line is a row
+  if (!columns) columns = columns_of_header(lines, headers);
+  if (!columns) return std::nullopt;
+
+  Scanned found{table_with_headers(texts(*columns), lines[0].number), 1};
+  bool below_rule = false;
+  for (size_t i = 1; i < lines.size(); ++i) {
+    if (is_rule(lines[i].text)) {
+      below_rule = !found.table.rows.empty();
+      fenced = fenced && i == 1;
+      continue;
+    }
+    if (lines[i].text == "#" && found.table.rows.empty()) continue;
+    const Cells cells = cut_row(lines[i].text, *columns);
+    if (!is_row(lines[i], cells, fenced && !lines[i].after_blank)) break;
+    add_row(found.table, cells, lines[i].number, below_rule);
+    found.lines = i + 1;
+  }
+  return found;
+}
+
+}  // namespace tracegold

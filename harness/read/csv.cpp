@@ -1,0 +1,152 @@
+#include "read/csv.hpp"
+
+#include <csv.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include "model/wording.hpp"
+#include "read/table_scan.hpp"
+
+namespace tracegold {
+namespace {
+
+struct Record {
+  std::vector<std::string> fields;
+  std::uint32_t line = 0;
+  bool unclosed_quote = false;
+};
+
+size_t filled(const Record& record) {
+  return record.fields.size() - static_cast<size_t>(std::ranges::count(record.fields, ""));
+}
+
+// Up to `most` records that are not blank. Lines are fed one by one so that each record knows its number.
+std::vector<Record> parse(std::string_view bytes, char separator, size_t most) {
+  struct State {
+    std::vector<Record> records;
+    Record current;
+  } state;
+  const auto on_field = [](void* text, size_t size, void* data) {
+    static_cast<State*>(data)->current.fields.emplace_back(size == 0 ? "" : static_cast<const char*>(text), size);
+  };
+  const auto on_record = [](int /*terminator*/, void* data) {
+    State& at = *static_cast<State*>(data);
+    if (filled(at.current) > 0) at.records.push_back(std::move(at.current));
+    at.current = {};
+  };
+  csv_parser parser{};
+  csv_init(&parser, 0);
+  const std::unique_ptr<csv_parser, decltype(&csv_free)> cleanup(&parser, csv_free);
+  csv_set_delim(&parser, static_cast<unsigned char>(separator));
+  csv_set_space_func(&parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
+  csv_set_blk_size(&parser, std::max<size_t>(bytes.size() / 16, 128));  // it grows by this much, not by doubling
+  for (std::uint32_t line = 1; !bytes.empty() && state.records.size() < most; ++line) {
+    const size_t size = std::min(bytes.find('\n'), bytes.size() - 1) + 1;
+    if (state.current.fields.empty()) state.current.line = line;
+    csv_parse(&parser, bytes.data(), size, on_field, on_record, &state);
+    bytes.remove_prefix(size);
+  }
+  if (!bytes.empty()) return std::move(state.records);
+  csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
+  if (csv_fini(&parser, on_field, on_record, &state) != 0) {
+    state.current.unclosed_quote = true;
+    state.records.push_back(std::move(state.current));
+  }
+  return std::move(state.records);
+}
+
+struct Guess {
+  char separator = ',';
+  size_t header = 0;  // index of the record
+  size_t score = 0;
+};
+
+// The header is the first well-filled record without numbers that is as wide as most records are.
+Guess guess_layout(std::string_view bytes, char separator, bool certain) {
+  constexpr size_t kSampled = 50;
+  const std::vector<Record> records = parse(bytes, separator, kSampled);
+  std::map<size_t, size_t> cells_by_width;
+  for (const Record& record : records) {
+    if (record.fields.size() > 1) cells_by_width[record.fields.size()] += record.fields.size();
+  }
+  if (cells_by_width.empty()) return {};
+  const size_t width =
+      std::ranges::max_element(cells_by_width, {}, [](const auto& entry) { return entry.second; })->first;
+  size_t fullest = 0;
+  for (const Record& record : records) fullest = std::max(fullest, std::min(filled(record), width));
+  for (size_t i = 0; i < records.size(); ++i) {
+    const Record& record = records[i];
+    if (filled(record) < 2 || filled(record) * 3 < fullest * 2 || std::ranges::any_of(record.fields, looks_numeric))
+      continue;
+    if (record.fields.size() + 1 < width && !(certain && i == 0 && record.fields.size() > 2)) continue;
+    const auto as_wide = [&](const Record& row) { return row.fields.size() == record.fields.size(); };
+    const auto below = records.begin() + static_cast<std::ptrdiff_t>(i) + 1;
+    const auto rows = static_cast<size_t>(std::count_if(below, records.end(), as_wide));
+    const bool has_numbers = below != records.end() && std::ranges::any_of(below->fields, looks_numeric);
+    if (!certain && (!has_numbers || rows * 4 < (records.size() - i - 1) * 3)) return {};
+    return {separator, i, (rows + 1) * record.fields.size()};
+  }
+  return {};
+}
+
+void add_line(Text& text, const Record& record, char separator) {
+  std::string line = join(record.fields, {&separator, 1});
+  line.erase(line.find_last_not_of(separator) + 1);
+  // Excel's hint names the separator, which is no part of the content.
+  if (!line.starts_with("sep=")) text.lines.push_back({std::move(line), record.line, text.tables.size()});
+}
+
+// A separator at the end of each line makes a last column with no header and no cells.
+void drop_empty_columns(Table& table) {
+  for (size_t i = table.columns.size(); i-- > 0;) {
+    const auto is_blank = [&](const Row& row) { return row.cells[i].text.empty(); };
+    if (!table.columns[i].header.empty() || !std::ranges::all_of(table.rows, is_blank)) continue;
+    table.columns.erase(table.columns.begin() + static_cast<std::ptrdiff_t>(i));
+    for (Row& row : table.rows) row.cells.erase(row.cells.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+}
+
+}  // namespace
+
+std::optional<Csv> read_csv(std::string_view bytes, bool certain) {
+  Guess best;
+  for (const char separator : {',', ';', '\t'}) {
+    if (const Guess guess = guess_layout(bytes, separator, certain); guess.score > best.score) best = guess;
+  }
+  if (best.score == 0) return std::nullopt;
+
+  const std::vector<Record> records = parse(bytes, best.separator, std::string::npos);
+  Csv csv{.separator = best.separator};
+  Instances ragged;
+  for (size_t i = 0; i < records.size(); ++i) {
+    const Record& record = records[i];
+    const std::vector<std::string_view> cells(record.fields.begin(), record.fields.end());
+    const size_t width = records[best.header].fields.size();
+    if (i == best.header) {
+      csv.text.tables.push_back(table_with_headers(cells, record.line));
+    } else if (record.unclosed_quote) {
+      ragged.add([&] { return Example{{"", record.line}, "The file ends inside a quoted cell."}; });
+    } else if (i < best.header || (cells.size() == 1 && (cells[0].starts_with('#') || contains(cells[0], ": ")))) {
+      add_line(csv.text, record, best.separator);
+    } else if (cells.size() == width || (cells.size() == width + 1 && cells.back().empty()) ||
+               (cells.size() + 1 == width && records[best.header].fields.back().empty())) {
+      add_row(csv.text.tables[0], cells, record.line);
+    } else {
+      ragged.add([&] {
+        return Example{
+            {"", record.line},
+            fmt::format("Line {} has {}; the header has {}.", record.line, counted(cells.size(), "cell"), width)};
+      });
+    }
+  }
+  drop_empty_columns(csv.text.tables[0]);
+  ragged.report(csv.faults, "table.syntax", Severity::error,
+                fmt::format("The table has {} that cannot be put under its header.", counted(ragged.count(), "row")),
+                "Look for a separator or quote inside a name, a decimal comma, or a file that is cut short.");
+  return csv;
+}
+
+}  // namespace tracegold

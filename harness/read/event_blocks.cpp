@@ -1,0 +1,191 @@
+#include "read/event_blocks.hpp"
+
+#include <rapidjson/reader.h>
+
+#include <algorithm>
+#include <array>
+#include <future>
+#include <thread>
+
+#include "model/wording.hpp"
+#include "read/json.hpp"
+
+namespace tracegold {
+namespace {
+
+struct Block {
+  struct Start {
+    std::uint32_t offset;
+    std::uint32_t line;
+  };
+  std::string bytes;   // a comma, then events
+  std::string parsed;  // a copy, which parsing in place overwrites and `values` point into
+  std::uint64_t offset = 0;
+  std::uint32_t line = 0;
+  std::vector<FlatValue> values;
+  std::vector<Start> starts;
+  std::future<bool> clean;  // last, so that its destructor waits for the worker before the rest goes
+};
+
+class FlatBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, FlatBuilder> {
+ public:
+  FlatBuilder(std::vector<FlatValue>& values, const Limits& limits, bool all_ascii)
+      : values_(values), limits_(limits), all_ascii_(all_ascii) {}
+
+  // NOLINTBEGIN(readability-identifier-naming): RapidJSON's handler concept
+  bool Null() { return add(Kind::null, ""); }
+  bool Bool(bool value) { return add(Kind::boolean, value ? "true" : "false"); }
+  bool RawNumber(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    return (size < 3 || !number_past_limit({text, size}, limits_)) && add(Kind::number, {text, size});
+  }
+  bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    return is_utf8({text, size}) && add(Kind::string, {text, size});
+  }
+  bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    key_ = {text, size};
+    return is_utf8(key_) && is_new(key_);
+  }
+  bool StartObject() { return open(Kind::object); }
+  bool StartArray() { return open(Kind::array); }
+  bool EndObject(rapidjson::SizeType /*members*/) { return close(); }
+  bool EndArray(rapidjson::SizeType /*elements*/) { return close(); }
+  // NOLINTEND(readability-identifier-naming)
+
+ private:
+  struct Open {
+    std::uint32_t index;
+    std::uint32_t keys;
+    std::uint64_t key_bits;  // one bit for each key so far; only a bit that is set twice needs a closer look
+  };
+  static constexpr size_t kDeepest = 32;
+  static constexpr std::uint32_t kMostKeys = 256;
+
+  [[nodiscard]] bool is_utf8(std::string_view text) const {
+    return all_ascii_ || find_invalid_utf8(text) == std::string_view::npos;
+  }
+
+  bool is_new(std::string_view key) {
+    Open& object = open_[depth_ - 1];
+    const size_t mixed =
+        key.empty() ? 0 : key.size() * 11 + static_cast<size_t>(key.front()) * 3 + static_cast<size_t>(key.back());
+    const std::uint64_t bit = std::uint64_t{1} << mixed % 64;
+    if ((object.key_bits & bit) != 0) {
+      for (size_t i = object.index + 1; i < values_.size(); i += values_[i].extent) {
+        if (values_[i].key == key) return false;
+      }
+    }
+    object.key_bits |= bit;
+    return ++object.keys <= kMostKeys;
+  }
+
+  bool add(Kind kind, std::string_view text) {
+    FlatValue& value = values_.emplace_back();
+    value.key = key_;
+    value.text = text;
+    value.kind = kind;
+    key_ = {};
+    return true;
+  }
+
+  bool open(Kind kind) {
+    if (depth_ == kDeepest || depth_ + 2 >= limits_.depth) return false;
+    open_[depth_++] = {static_cast<std::uint32_t>(values_.size()), 0, 0};
+    return add(kind, "");
+  }
+
+  bool close() {
+    const std::uint32_t index = open_[--depth_].index;
+    values_[index].extent = static_cast<std::uint32_t>(values_.size()) - index;
+    return true;
+  }
+
+  std::vector<FlatValue>& values_;
+  const Limits& limits_;
+  bool all_ascii_;
+  std::string_view key_;
+  std::array<Open, kDeepest> open_{};
+  size_t depth_ = 0;
+};
+
+bool is_all_ascii(std::string_view bytes) {
+  unsigned char seen = 0;
+  for (const char byte : bytes) seen |= static_cast<unsigned char>(byte);
+  return seen < 0x80 && !contains(bytes, "\\u");
+}
+
+bool parse(Block& block, const Limits& limits) {
+  constexpr unsigned kFlags =
+      rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseStopWhenDoneFlag;
+  block.parsed = block.bytes;
+  block.values.clear();
+  block.starts.clear();
+  FlatBuilder builder(block.values, limits, is_all_ascii(block.bytes));
+  rapidjson::InsituStringStream stream(block.parsed.data());
+  rapidjson::Reader reader;
+  for (Block::Start start{0, block.line}; stream.Tell() < block.bytes.size();) {
+    rapidjson::SkipWhitespace(stream);
+    if (stream.Take() != ',') return false;
+    rapidjson::SkipWhitespace(stream);
+    start.line += count_lines(std::string_view(block.bytes).substr(start.offset, stream.Tell() - start.offset));
+    start.offset = static_cast<std::uint32_t>(stream.Tell());
+    block.starts.push_back(start);
+    if (stream.Peek() != '{' || reader.Parse<kFlags>(stream, builder).IsError()) return false;
+  }
+  return true;
+}
+
+// The length of the bytes up to the last place that looks like the end of an event, or zero.
+size_t guess_last_event_end(std::string_view bytes) {
+  constexpr std::array<std::string_view, 8> kEventKeys{"\"ph\"",  "\"name\"", "\"cat\"", "\"pid\"",
+                                                       "\"tid\"", "\"ts\"",   "\"dur\"", "\"args\""};
+  for (size_t open = bytes.size(); open > 0 && (open = bytes.rfind('{', open - 1)) != std::string_view::npos;) {
+    const size_t comma = bytes.find_last_not_of(" \t\r\n", open - 1);
+    if (open == 0 || comma == 0 || comma == std::string_view::npos || bytes[comma] != ',') continue;
+    const size_t close = bytes.find_last_not_of(" \t\r\n", comma - 1);
+    if (close == std::string_view::npos || bytes[close] != '}') continue;
+    const std::string_view next = trim(bytes.substr(open + 1));
+    if (std::ranges::any_of(kEventKeys, [&](std::string_view key) { return next.starts_with(key); })) return close + 1;
+  }
+  return 0;
+}
+
+bool start(Block& block, JsonStream& stream, const Limits& limits, size_t block_bytes) {
+  const std::string_view ahead = stream.look_ahead(block_bytes);
+  const size_t size = ahead.size() < block_bytes ? 0 : guess_last_event_end(ahead);
+  if (size == 0) return false;
+  block.bytes = ahead.substr(0, size);
+  block.offset = stream.Tell();
+  block.line = stream.line();
+  stream.skip(size);
+  block.clean = std::async(std::launch::async, parse, std::ref(block), std::cref(limits));
+  return true;
+}
+
+}  // namespace
+
+std::uint64_t read_event_blocks(JsonStream& stream, const Limits& limits, size_t block_bytes, const EventSink& sink) {
+  // More workers than this would only wait for the sink.
+  std::vector<Block> ring(std::clamp(std::thread::hardware_concurrency(), 1U, 4U) + 2);
+  size_t started = 0;
+  size_t finished = 0;
+  for (bool more = true;; ++finished) {
+    while (more && started - finished < ring.size()) {
+      more = start(ring[started % ring.size()], stream, limits, block_bytes);
+      if (more) ++started;
+    }
+    if (finished == started) break;
+    Block& block = ring[finished % ring.size()];
+    if (!block.clean.get()) break;
+    const FlatValue* event = block.values.data();
+    for (const Block::Start& at : block.starts) {
+      sink({*event, block.offset + at.offset, at.line});
+      event += event->extent;
+    }
+  }
+  // What made one block unusual often recurs, so the blocks that were read ahead go the slow way too.
+  const std::uint64_t try_again_at = stream.Tell() + block_bytes;
+  while (started > finished) stream.put_back(ring[--started % ring.size()].bytes);
+  return try_again_at;
+}
+
+}  // namespace tracegold

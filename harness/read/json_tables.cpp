@@ -1,0 +1,88 @@
+#include "read/json_tables.hpp"
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+namespace tracegold {
+namespace {
+
+// A list of records that share no keys would otherwise make a table of quadratic size.
+constexpr size_t kMostColumns = 200;
+
+class RecordTable {
+ public:
+  void add(const JsonRecord& record) {
+    table_.rows.push_back({.line = record.value->line, .path = record.path});
+    add_members(*record.value, "", "");
+  }
+
+  Table finish() {
+    for (Row& row : table_.rows) row.cells.resize(table_.columns.size());
+    return std::move(table_);
+  }
+
+ private:
+  void add_members(const Value& object, const std::string& header, const std::string& path) {
+    for (const Value& item : object.items) {
+      if (item.kind == Kind::array) continue;
+      const std::string item_path = child_path(path, item.key);
+      const auto item_header = [&] { return header.empty() ? item.key : header + "." + item.key; };
+      if (item.kind == Kind::object) {
+        add_members(item, item_header(), item_path);
+        continue;
+      }
+      auto column = by_path_.find(item_path);
+      if (column == by_path_.end()) {
+        if (table_.columns.size() == kMostColumns) continue;
+        column = by_path_.emplace(item_path, table_.columns.size()).first;
+        table_.columns.push_back({item_header(), "", item_path});
+      }
+      std::vector<Cell>& cells = table_.rows.back().cells;
+      cells.resize(table_.columns.size());
+      cells[column->second] = make_cell(item.text);  // proto3 writes 64-bit integers as strings
+    }
+  }
+
+  Table table_{.from_json = true};
+  std::unordered_map<std::string, size_t> by_path_;
+};
+
+}  // namespace
+
+std::vector<JsonRecord> records_in(const Value& container, const std::string& path) {
+  std::vector<JsonRecord> records;
+  for (size_t i = 0; i < container.items.size(); ++i) {
+    const Value& item = container.items[i];
+    if (item.kind != Kind::object) continue;
+    records.push_back({&item, child_path(path, container.kind == Kind::array ? std::to_string(i) : item.key)});
+  }
+  return records;
+}
+
+Table table_of_records(const std::vector<JsonRecord>& records) {
+  RecordTable table;
+  for (const JsonRecord& record : records) table.add(record);
+  return table.finish();
+}
+
+Table read_data_table(const Value& value, const std::string& path) {
+  Table table{.line = value.line, .from_json = true};
+  for (const Value& column : member(value, "cols").items) {
+    if (table.columns.size() == kMostColumns) break;
+    const std::string& label = member(column, "label").text;
+    table.columns.push_back(
+        {label.empty() ? column_id(column) : label, column_id(column), fmt::format("/c/{}/v", table.columns.size())});
+  }
+  for (const JsonRecord& record : records_in(member(value, "rows"), path + "/rows")) {
+    Row row{.line = record.value->line, .path = record.path};
+    for (const Value& cell : member(*record.value, "c").items) {
+      row.cells.push_back(make_cell((cell.kind == Kind::object ? member(cell, "v") : cell).text));
+    }
+    row.cells.resize(table.columns.size());
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+}  // namespace tracegold

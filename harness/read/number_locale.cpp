@@ -1,0 +1,135 @@
+#include "read/number_locale.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "model/wording.hpp"
+
+namespace tracegold {
+namespace {
+
+constexpr std::string_view kMinusSign = "\u2212";
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+bool may_be_number(std::string_view cell) {
+  return !cell.empty() &&
+         (is_digit(cell[0]) || cell[0] == '-' || cell[0] == '+' || cell[0] == '.' || cell.starts_with(kMinusSign));
+}
+
+// The cell with a point and no grouping, if it is a number under that mark.
+std::optional<std::string> respell(std::string_view cell, DecimalMark mark) {
+  const std::array<std::string_view, 6> group_marks{
+      mark == DecimalMark::point ? "," : ".", " ", "'", "\u00a0", "\u202f", "\u2019"};
+  std::string text;
+  if (cell.starts_with(kMinusSign) || cell.starts_with('-') || cell.starts_with('+')) {
+    text = cell.starts_with('+') ? "+" : "-";
+    cell.remove_prefix(cell.starts_with(kMinusSign) ? kMinusSign.size() : 1);
+  }
+  const auto leading_digits = [](std::string_view rest) {
+    return static_cast<size_t>(std::ranges::find_if_not(rest, is_digit) - rest.begin());
+  };
+  const size_t first = leading_digits(cell);
+  const bool may_group = first >= 1 && first <= 3 && cell[0] != '0';
+  text += cell.substr(0, first);
+  cell.remove_prefix(first);
+  while (may_group) {
+    const auto* group =
+        std::ranges::find_if(group_marks, [&](std::string_view sign) { return cell.starts_with(sign); });
+    if (group == group_marks.end() || leading_digits(cell.substr(group->size())) != 3) break;
+    text += cell.substr(group->size(), 3);
+    cell.remove_prefix(group->size() + 3);
+  }
+  if (mark == DecimalMark::comma && cell.starts_with('.')) return std::nullopt;
+  if (mark == DecimalMark::comma && cell.starts_with(',') && leading_digits(cell.substr(1)) > 0) {
+    text += '.';
+    cell.remove_prefix(1);
+  }
+  text += replace_all(cell, "\u00a0", " ");
+  if (!parse_amount(text)) return std::nullopt;
+  return text;
+}
+
+struct Evidence {
+  size_t only_point = 0;
+  size_t only_comma = 0;
+  size_t other_text = 0;            // a list such as 1,2,3 shows that 1,2 is no number either
+  const Row* open_comma = nullptr;  // a row with a number such as 1,234
+};
+
+Evidence weigh(const Table& table, size_t column) {
+  Evidence evidence;
+  for (const Row& row : table.rows) {
+    const std::string& cell = row.cells[column].text;
+    const bool has_comma = contains(cell, ",");
+    if (!may_be_number(cell) || (!has_comma && (evidence.only_point > 0 || !contains(cell, ".")))) continue;
+    const bool point = respell(cell, DecimalMark::point).has_value();
+    const bool comma = respell(cell, DecimalMark::comma).has_value();
+    if (point != comma) ++(point ? evidence.only_point : evidence.only_comma);
+    if (!point && !comma && has_comma) ++evidence.other_text;
+    if (point && comma && has_comma && evidence.open_comma == nullptr) evidence.open_comma = &row;
+  }
+  return evidence;
+}
+
+DecimalMark verdict(const Evidence& evidence) {
+  if (evidence.only_point > 0 || evidence.other_text > 0) return DecimalMark::point;
+  return evidence.only_comma > 0 ? DecimalMark::comma : DecimalMark::unknown;
+}
+
+void read_column(Table& table, size_t column, DecimalMark mark, const Limits& limits) {
+  for (Row& row : table.rows) {
+    Cell& cell = row.cells[column];
+    if (!may_be_number(cell.text)) continue;
+    if (mark == DecimalMark::point) cell = make_cell(std::move(cell.text));
+    if (!cell.is_number) {
+      // One cell with the other mark is still a number, where it can be read only that way.
+      auto text = respell(cell.text, mark);
+      if (!text && mark == DecimalMark::comma) text = respell(cell.text, DecimalMark::point);
+      if (text) cell = make_cell(std::move(*text));
+    }
+    if (cell.is_number && cell.text.size() > limits.number_length)
+      refuse(limits, &Limits::number_length, {"", row.line});
+    if (cell.is_number && static_cast<std::uint64_t>(std::abs(cell.last_place)) > limits.exponent) {
+      cell = {std::move(cell.text)};  // a hash such as 12e45678
+    }
+  }
+}
+
+}  // namespace
+
+bool is_number_in_some_locale(std::string_view cell) {
+  return may_be_number(cell) &&
+         (parse_amount(cell) || respell(cell, DecimalMark::point) || respell(cell, DecimalMark::comma));
+}
+
+void read_numbers(Table& table, DecimalMark stated, DecimalMark likely, const Limits& limits, Findings& faults) {
+  std::vector<Evidence> evidence;
+  DecimalMark of_table = stated;
+  for (size_t column = 0; column < table.columns.size(); ++column) {
+    const DecimalMark mark = verdict(evidence.emplace_back(weigh(table, column)));
+    if (stated == DecimalMark::unknown && of_table != DecimalMark::comma && mark != DecimalMark::unknown)
+      of_table = mark;
+  }
+  bool warned = false;
+  for (size_t column = 0; column < table.columns.size(); ++column) {
+    DecimalMark mark = verdict(evidence[column]);
+    if (mark == DecimalMark::unknown) mark = of_table;
+    if (const Row* row = evidence[column].open_comma; mark == DecimalMark::unknown && row != nullptr) {
+      mark = likely;
+      if (!std::exchange(warned, true)) {
+        faults.push_back(warning(
+            "table.ambiguous", {"column " + in_quotes(table.columns[column].header), row->line},
+            fmt::format("The comma in {} may mark decimals or thousands; it was read as {}.\n"
+                        "Say which with --decimal point or comma, or with \"decimal\" in the case file.",
+                        in_quotes(row->cells[column].text), likely == DecimalMark::comma ? "decimals" : "thousands")));
+      }
+    }
+    read_column(table, column, mark == DecimalMark::comma ? mark : DecimalMark::point, limits);
+  }
+}
+
+}  // namespace tracegold

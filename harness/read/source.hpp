@@ -1,0 +1,61 @@
+// Where bytes come from: a file or memory, gzipped or not. A source can be read any number of times.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "model/limits.hpp"
+
+struct z_stream_s;
+
+namespace tracegold {
+
+struct Source {
+  std::string name;                          // for findings
+  std::filesystem::path path;                // of a large regular file
+  std::shared_ptr<const std::string> bytes;  // of anything else
+  Limits limits;
+  bool decoded = false;  // converted from a binary form, so line numbers mean nothing to the user
+};
+
+// Throws Stop where the file cannot be read.
+Source open_source(const std::filesystem::path& path, std::string name, const Limits& limits);
+Source memory_source(std::string bytes, std::string name, const Limits& limits = {});
+
+// The decompressed bytes of a source, in order. Throws Stop for damaged gzip and past the size limit.
+class ByteReader {
+ public:
+  explicit ByteReader(Source source);
+
+  // Appends up to `count` bytes; fewer only at the end.
+  size_t append_to(std::string& out, size_t count);
+  void seek(std::uint64_t offset);
+
+ private:
+  struct EndInflate {
+    void operator()(z_stream_s* stream) const;
+  };
+  size_t read_stored(char* out, size_t count);
+  size_t read_inflated(char* out, size_t count);
+  void seek_stored(std::uint64_t offset);
+  void start_inflating();
+
+  Source source_;
+  std::ifstream file_;
+  std::uint64_t stored_offset_ = 0;
+  std::uint64_t offset_ = 0;
+  std::unique_ptr<z_stream_s, EndInflate> gzip_;
+  std::string compressed_;
+  bool member_ended_ = false;
+};
+
+// Within the limit for documents that are held in memory.
+std::string read_all(const Source& source);
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+}  // namespace tracegold

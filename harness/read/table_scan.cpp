@@ -1,0 +1,70 @@
+#include "read/table_scan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/wording.hpp"
+#include "read/number_locale.hpp"
+
+namespace tracegold {
+namespace {
+
+std::string_view without_brackets(std::string_view cell) {
+  const bool bracketed =
+      cell.size() > 2 && contains("([", cell.substr(0, 1)) && contains(")]", cell.substr(cell.size() - 1));
+  return bracketed ? cell.substr(1, cell.size() - 2) : cell;
+}
+
+bool is_units_row(const std::vector<std::string_view>& cells) {
+  const auto is_unit = [](std::string_view cell) { return parse_unit(without_brackets(trim(cell))).has_value(); };
+  return std::ranges::any_of(cells, is_unit) &&
+         std::ranges::all_of(cells, [&](std::string_view cell) { return trim(cell).empty() || is_unit(cell); });
+}
+
+}  // namespace
+
+bool is_rule(std::string_view line) {
+  return line.find_first_not_of("-=_+|:.#~ \t") == std::string_view::npos &&
+         std::ranges::count_if(line, [](char c) { return c == '-' || c == '=' || c == '_' || c == '.'; }) >= 3;
+}
+
+bool looks_numeric(std::string_view cell) {
+  return is_number_in_some_locale(cell) || cell == "N/A" || cell == "--" || is_non_finite_amount(cell);
+}
+
+Table table_with_headers(const std::vector<std::string_view>& headers, std::uint32_t line) {
+  Table table{.line = line};
+  for (const std::string_view header : headers) table.columns.push_back({std::string(trim(header))});
+  return table;
+}
+
+void add_row(Table& table, const std::vector<std::string_view>& cells, std::uint32_t line, bool below_rule) {
+  if (table.rows.empty() && is_units_row(cells)) {
+    for (size_t i = 0; i < std::min(cells.size(), table.columns.size()); ++i) {
+      if (!trim(cells[i]).empty()) table.columns[i].header += fmt::format(" ({})", without_brackets(trim(cells[i])));
+    }
+    return;
+  }
+  Row row{.line = line, .below_rule = below_rule};
+  row.cells.resize(table.columns.size());
+  for (size_t i = 0; i < std::min(cells.size(), row.cells.size()); ++i) row.cells[i].text = trim(cells[i]);
+  table.rows.push_back(std::move(row));
+}
+
+std::optional<Scanned> scan_layout(Lines lines, const RowLayout& layout) {
+  const auto groups = layout.header.groups(lines[0].text);
+  if (!groups) return std::nullopt;
+  Scanned found{{.line = lines[0].number}, 1};
+  for (const std::string& header : layout.headers) {
+    found.table.columns.push_back({groups->empty() ? header : replace_all(header, "$1", groups->front())});
+  }
+  for (; found.lines < lines.size(); ++found.lines) {
+    const auto cells = layout.row.groups(lines[found.lines].text);
+    if (!cells) break;
+    add_row(found.table, *cells, lines[found.lines].number);
+  }
+  return found;
+}
+
+}  // namespace tracegold

@@ -1,0 +1,53 @@
+// What the readers of text tables share: the lines that they scan, and how they report a find.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/pattern.hpp"
+#include "model/table.hpp"
+
+namespace tracegold {
+
+struct Line {
+  std::string_view text;
+  std::uint32_t number = 0;
+  bool after_blank = false;
+};
+
+// The rest of a file, without its blank lines.
+using Lines = std::span<const Line>;
+
+struct Scanned {
+  Table table;
+  size_t lines = 0;  // how many it took
+};
+
+// A table that only a pattern can cut into cells, such as one whose cells overflow or whose header has two lines.
+struct RowLayout {
+  Pattern header;
+  Pattern row;                       // a group for each column
+  std::vector<std::string> headers;  // "$1" stands for the header pattern's first group
+};
+
+// Each looks for a table that starts on the first line.
+std::optional<Scanned> scan_pipe_table(Lines lines);
+std::optional<Scanned> scan_aligned_table(Lines lines);
+std::optional<Scanned> scan_layout(Lines lines, const RowLayout& layout);
+
+// A line that only draws: dashes, equals signs, dots, corners.
+bool is_rule(std::string_view line);
+
+// A number in some locale, with or without a unit, or a word that stands in for one.
+bool looks_numeric(std::string_view cell);
+
+Table table_with_headers(const std::vector<std::string_view>& headers, std::uint32_t line);
+
+// A row of units under the header becomes part of the header instead.
+void add_row(Table& table, const std::vector<std::string_view>& cells, std::uint32_t line, bool below_rule = false);
+
+}  // namespace tracegold

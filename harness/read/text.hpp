@@ -1,0 +1,20 @@
+// A text file as its tables and the lines around them.
+#pragma once
+
+#include <vector>
+
+#include "read/number_locale.hpp"
+#include "read/source.hpp"
+#include "read/table_scan.hpp"
+
+namespace tracegold {
+
+struct TextOptions {
+  DecimalMark decimal = DecimalMark::unknown;
+  std::vector<RowLayout> layouts;
+};
+
+// Adds what is malformed but readable to `faults`. Throws Stop past a limit.
+Text read_text(const Source& source, const TextOptions& options, Findings& faults);
+
+}  // namespace tracegold

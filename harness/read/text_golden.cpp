@@ -1,0 +1,103 @@
+#include "read/text_golden.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/wording.hpp"
+
+namespace tracegold {
+namespace {
+
+constexpr std::string_view kFormat = "# tracegold text ";
+constexpr std::string_view kVersion = "1";
+constexpr size_t kWidestPadding = 60;
+
+std::string escaped(std::string_view cell) {
+  return replace_all(replace_all(replace_all(cell, "\\", "\\\\"), "|", "\\|"), "\n", "\\n");
+}
+
+std::vector<std::string> read_cells(std::string_view line) {
+  std::vector<std::string> cells(1);
+  for (size_t i = 0; i < line.size(); ++i) {
+    if (line[i] == '|') {
+      cells.emplace_back();
+    } else if (line[i] == '\\' && ++i < line.size()) {
+      cells.back() += line[i] == 'n' ? '\n' : line[i];
+    } else if (i < line.size()) {
+      cells.back() += line[i];
+    }
+  }
+  for (std::string& cell : cells) cell = std::string(trim(cell));
+  return cells;
+}
+
+void write_table(const Table& table, std::string& out) {
+  std::vector<std::vector<std::string>> lines(table.rows.size() + 1);
+  std::vector<size_t> widths(table.columns.size());
+  for (size_t i = 0; i < lines.size(); ++i) {
+    for (size_t column = 0; column < widths.size(); ++column) {
+      lines[i].push_back(escaped(i == 0 ? table.columns[column].header : table.rows[i - 1].cells[column].text));
+      const size_t width = count_code_points(lines[i].back());
+      if (width <= kWidestPadding) widths[column] = std::max(widths[column], width);
+    }
+  }
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (i > 1 && table.rows[i - 1].below_rule && !table.rows[i - 2].below_rule) out += "-\n";
+    std::string line;
+    for (size_t column = 0; column < widths.size(); ++column) {
+      const std::string& cell = lines[i][column];
+      line.append(i == 0 && column == 0 ? "! " : "| ").append(cell);
+      line.append(widths[column] + 1 - std::min(widths[column], count_code_points(cell)), ' ');
+    }
+    out.append(trim(line)).append("\n");
+  }
+}
+
+}  // namespace
+
+std::string write_text_golden(const Text& text) {
+  std::string out = fmt::format("{}{}\n", kFormat, kVersion);
+  size_t tables = 0;
+  for (const TextLine& line : text.lines) {
+    while (tables < line.tables_above) write_table(text.tables[tables++], out);
+    out += fmt::format("> {}\n", replace_all(line.text, "\n", " "));
+  }
+  while (tables < text.tables.size()) write_table(text.tables[tables++], out);
+  return out;
+}
+
+std::optional<Text> read_text_golden(std::string_view bytes) {
+  if (!bytes.starts_with(kFormat)) return std::nullopt;
+  Text text;
+  std::uint32_t number = 0;
+  bool below_rule = false;
+  const auto damaged = [&](std::string_view why) { return Stop("golden.unreadable", {"", number}, std::string(why)); };
+  for (std::string_view line : split(bytes, '\n')) {
+    line = trim(line);
+    if (++number == 1 && line.substr(std::min(kFormat.size(), line.size())) != kVersion) {
+      throw damaged("This golden is in a later format. Upgrade tracegold.");
+    }
+    if (number == 1 || line.empty()) continue;
+    if (line[0] == '>') {
+      text.lines.push_back({std::string(trim(line.substr(1))), number, text.tables.size()});
+    } else if (line[0] == '!') {
+      text.tables.push_back({.line = number});
+      for (std::string& header : read_cells(line.substr(1))) text.tables.back().columns.push_back({std::move(header)});
+      below_rule = false;
+    } else if (line[0] == '|' && !text.tables.empty()) {
+      Row row{.line = number, .below_rule = below_rule};
+      for (std::string& cell : read_cells(line.substr(1))) row.cells.push_back(make_cell(std::move(cell)));
+      if (row.cells.size() != text.tables.back().columns.size())
+        throw damaged("This row does not have the header's number of cells.");
+      text.tables.back().rows.push_back(std::move(row));
+    } else if (line == "-") {
+      below_rule = true;
+    } else {
+      throw damaged("This line is not part of a golden. It may be left from a merge conflict.");
+    }
+  }
+  return text;
+}
+
+}  // namespace tracegold
