@@ -1,0 +1,55 @@
+// Python's cProfile, as pstats prints it. For a recursive function, ncalls is "all/primitive".
+#include "dialects/describe.hpp"
+
+namespace tracegold::dialect {
+namespace {
+
+std::vector<size_t> function_tables(const Profile& profile) {
+  return tables_with(profile, {"ncalls", "primitive calls", "tottime"});
+}
+
+void describe_table(Profile& profile, size_t index) {
+  View own = make_view(profile, index,
+                       {{Role::name, "function"},
+                        {Role::count, "ncalls"},
+                        {Role::self_time, "tottime", Unit::s},
+                        {Role::self_average, "tottime percall", Unit::s},
+                        {Role::total_time, "cumtime", Unit::s}});
+  // The second percall divides by primitive calls, which are printed only where they differ.
+  View plain = make_view(profile, index,
+                         {{Role::name, "function"},
+                          {Role::count, "ncalls"},
+                          {Role::total_time, "cumtime", Unit::s},
+                          {Role::average, "cumtime percall", Unit::s}});
+  View recursive = plain;
+  const Table& table = profile.text.tables[index];
+  set_role(profile, recursive, Role::count, *find_column(table, "primitive calls"), Unit::none);
+  std::erase_if(plain.rows, [&](size_t row) { return reading(profile, recursive, row, Role::count).has_value(); });
+  profile.views.insert(profile.views.end(), {own, plain, recursive});
+}
+
+void describe(Profile& profile) {
+  for (const size_t table : function_tables(profile)) describe_table(profile, table);
+  for (const TextLine& line : profile.text.lines) {
+    if (line.text.starts_with("List reduced from"))
+      profile.shape_roles.unstable = "the list is cut to its top rows, which come and go";
+  }
+  profile.shape_roles.varying_lines = {
+      Pattern(R"(\w{3} \w{3} +\d+ [\d:]{8} \d{4} .*)")};  // the date of a saved profile
+}
+
+}  // namespace
+
+Dialect cprofile() {
+  // Wide numbers push the later cells to the right, so positions say nothing.
+  const RowLayout layout{
+      Pattern(R"(^\s*ncalls\s+tottime\s+percall\s+cumtime\s+percall\s+filename)"),
+      Pattern(R"(^\s*(\d+)(?:/(\d+))?\s+(\S+)\s+(\S+)\s+(\S+)\s+(?:(-?[\d.]+|nan|inf)\s+)?(\S.*)$)"),
+      {"ncalls", "primitive calls", "tottime", "tottime percall", "cumtime", "cumtime percall", "function"}};
+  return {.name = "cprofile",
+          .recognise = [](const Profile& profile) { return !function_tables(profile).empty(); },
+          .describe = describe,
+          .layouts = {layout}};
+}
+
+}  // namespace tracegold::dialect

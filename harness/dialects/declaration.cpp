@@ -1,0 +1,190 @@
+#include "dialects/declaration.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dialects/describe.hpp"
+#include "dialects/header_guess.hpp"
+#include "dialects/view_guess.hpp"
+#include "model/wording.hpp"
+#include "read/json_tables.hpp"
+#include "read/trace_builder.hpp"
+
+namespace tracegold {
+namespace {
+
+constexpr size_t kViewRoles = static_cast<size_t>(Role::running_time) + 1;
+
+[[noreturn]] void matches_nothing(std::uint32_t line, const std::string& message) {
+  throw Stop(error_stated_at(line, "case.selector", message));
+}
+
+const Value& value_at(const Profile& profile, const std::string& pointer, std::uint32_t line) {
+  const Value* value = profile.json ? follow(*profile.json, pointer) : nullptr;
+  if (value == nullptr) matches_nothing(line, fmt::format("The output has nothing at {}.", in_quotes(pointer)));
+  return *value;
+}
+
+size_t find_table(Profile& profile, const DeclaredTable& declared) {
+  const std::vector<size_t> tables = tables_with(profile, {});
+  if (!declared.at.starts_with('/')) {
+    const size_t number = declared.at.empty() ? 1 : std::stoul(declared.at);
+    if (number <= tables.size()) return tables[number - 1];
+    matches_nothing(declared.line, fmt::format("Roles are declared for table {}, but the output has {}.", number,
+                                               counted(tables.size(), "table")));
+  }
+  const std::vector<JsonRecord> records = records_in(value_at(profile, declared.at, declared.line), declared.at);
+  const auto known = std::ranges::find_if(tables, [&](size_t table) {
+    const std::vector<Row>& rows = profile.text.tables[table].rows;
+    return !rows.empty() && !records.empty() && rows[0].path == records[0].path;
+  });
+  if (known != tables.end()) return *known;
+  guess_quantities(profile.text.tables.emplace_back(table_of_records(records)));
+  return profile.text.tables.size() - 1;
+}
+
+using SpanColumns = std::map<std::string, size_t, std::less<>>;
+
+void declare_column(Profile& profile, View& view, const DeclaredColumn& declared, SpanColumns& span_columns) {
+  Table& table = profile.text.tables[view.table];
+  const auto column = find_column(table, declared.header);
+  if (!column && table.rows.empty()) return;
+  if (!column) {
+    matches_nothing(declared.line, fmt::format("The table has no column {}.{}", in_quotes(declared.header),
+                                               suggest(declared.header, headers_of(table))));
+  }
+  for (View& other : profile.views) {
+    if (other.table == view.table)
+      std::erase_if(other.columns, [&](const auto& entry) { return entry.second == *column; });
+  }
+  const Unit unit =
+      declared.unit != Unit::none || declared.role.ends_with("share") ? declared.unit : table.columns[*column].unit;
+  const std::vector<std::string> roles = declarable_roles();
+  const auto index = static_cast<size_t>(std::ranges::find(roles, declared.role) - roles.begin());
+  span_columns[declared.role] = *column;
+  if (index < kViewRoles) return set_role(profile, view, static_cast<Role>(index), *column, unit);
+  const bool is_moment = declared.role == "start" || declared.role == "end";
+  set_quantity(table.columns[*column], is_moment ? Quantity::moment : Quantity::none, unit);
+}
+
+// Rows that have a start are spans, and get the rules for traces.
+Trace trace_of_rows(const Table& table, const SpanColumns& columns, const std::string& path, Findings& faults) {
+  TraceBuilder builder({.keep_arguments = true});
+  for (size_t row = 0; row < table.rows.size(); ++row) {
+    const auto text = [&](std::string_view role) {
+      const auto column = columns.find(role);
+      return column == columns.end() ? "" : table.rows[row].cells[column->second].text;
+    };
+    const auto time = [&](std::string_view role) -> std::optional<Time> {
+      const auto amount = parse_amount(text(role));
+      if (!amount) return std::nullopt;
+      const Unit unit = unit_of(table, row, columns.find(role)->second);
+      return to_time(amount->number, dimension(unit) == Dimension::time ? unit : Unit::us);
+    };
+    Value event = make_object();
+    add(event, "ph", make_string("X"));
+    add(event, "name", make_string(text("name")));
+    add(event, "cat", make_string(text("category")));
+    add(event, "tid", make_string(text("track")));
+    const auto start = time("start");
+    const auto duration = start && time("end") ? *time("end") - *start : time("time");
+    if (start) add(event, "ts", make_number(spell_in(*start, Unit::us)));
+    if (duration) add(event, "dur", make_number(spell_in(*duration, Unit::us)));
+    std::vector<FlatValue> flat;
+    flatten(event, flat);
+    builder.add({flat[0], 0, table.rows[row].line});
+  }
+  return builder.finish(path, faults);
+}
+
+std::optional<Figure> find_total(const Profile& profile, const View& view, const DeclaredTable& declared) {
+  if (!declared.total.starts_with('/')) return footer_figure(profile, view.table, declared.total);
+  const Value& number = value_at(profile, declared.total, declared.line);
+  Unit unit = guess_header(number.key).unit;
+  if (const auto basis = share_basis(view); basis && unit == Unit::none)
+    unit = profile.text.tables[view.table].columns[*basis].unit;
+  const Table lone{.columns = {{.header = number.key, .unit = unit}},
+                   .rows = {{{make_cell(number.text)}, number.line, declared.total}},
+                   .from_json = true,
+                   .loose = true};
+  return figure_at(lone, 0, 0);
+}
+
+void declare_table(Profile& profile, const DeclaredTable& declared) {
+  const size_t table = find_table(profile, declared);
+  if (std::ranges::count(profile.views, table, &View::table) == 0) profile.views.push_back(make_view(profile, table));
+  View& view = *std::ranges::find(profile.views, table, &View::table);
+  SpanColumns span_columns{{"name", naming_column(profile.text.tables[table])}};
+  for (const DeclaredColumn& column : declared.columns) declare_column(profile, view, column, span_columns);
+  if (const size_t name = span_columns["name"]; name < profile.text.tables[table].columns.size()) {
+    view.columns.emplace(Role::name, name);
+    view.key = {view.columns[Role::name]};
+  }
+  if (view.subject.empty()) view.subject = kUnknownSubject;
+  view.assumed = false;
+  view.stored = profile.text.tables[table].from_json;
+  view.overlapping = !column_for(view, Role::self_time) && !declared.complete && !declared.row_limit;
+  view.complete = view.complete || declared.complete || (declared.row_limit && view.rows.size() < *declared.row_limit);
+  for (View& other : profile.views) {
+    if (other.table == table) other.idle = declared.idle.value_or(other.idle);
+  }
+  if (!declared.total.empty()) {
+    view.total = find_total(profile, view, declared);
+    if (!view.total)
+      matches_nothing(declared.line,
+                      fmt::format("The output has no number {} for the total.", in_quotes(declared.total)));
+  }
+  if (span_columns.contains("start")) {
+    view.subject.clear();
+    profile.trace = trace_of_rows(profile.text.tables[table], span_columns,
+                                  declared.at.starts_with('/') ? declared.at : "", profile.faults);
+    profile.trace_roles = blank_roles(*profile.trace);
+  }
+}
+
+void declare_trace(const Declaration& declaration, Profile& profile) {
+  if (!profile.trace)
+    matches_nothing(0, "A clock, session or device category is declared, but the output is not a trace.");
+  TraceRoles& roles = profile.trace_roles;
+  roles.clock = declaration.clock.value_or(roles.clock);
+  if (declaration.clock) std::erase(profile.assumptions, "the clock is not known");
+  std::vector<std::string> names;
+  std::vector<std::string> categories;
+  set_span_roles(profile, [&](const Label& label, SpanRole& role) {
+    names.push_back(label.name);
+    categories.push_back(label.category);
+    if (std::ranges::count(declaration.device_categories, label.category) == 0) return;
+    role.device = role.launched = true;
+    role.launch = false;
+  });
+  for (const std::string& category : declaration.device_categories) {
+    if (std::ranges::count(categories, category) > 0) continue;
+    matches_nothing(
+        0, fmt::format("No event has the device category {}.{}", in_quotes(category), suggest(category, categories)));
+  }
+  if (declaration.session.empty()) return;
+  roles.session = window_of(*profile.trace, [&](const Label& label) { return label.name == declaration.session; });
+  if (!roles.session) {
+    matches_nothing(0, fmt::format("No event is named {}, the session.{}", in_quotes(declaration.session),
+                                   suggest(declaration.session, names)));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> declarable_roles() {
+  std::vector<std::string> roles;
+  for (size_t i = 0; i < kViewRoles; ++i) roles.emplace_back(describe(static_cast<Role>(i)));
+  roles.insert(roles.end(), {"start", "end", "track", "none"});
+  return roles;
+}
+
+void apply_declaration(const Declaration& declaration, Profile& profile) {
+  profile.pseudo_ops.insert(profile.pseudo_ops.end(), declaration.pseudo_ops.begin(), declaration.pseudo_ops.end());
+  for (const DeclaredTable& table : declaration.tables) declare_table(profile, table);
+  if (declaration.clock || !declaration.session.empty() || !declaration.device_categories.empty())
+    declare_trace(declaration, profile);
+}
+
+}  // namespace tracegold

@@ -1,0 +1,46 @@
+// What a case file or the command line says about an output, over and above its dialect.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/profile.hpp"
+#include "read/number_locale.hpp"
+
+namespace tracegold {
+
+struct DeclaredColumn {
+  std::string header;  // or key
+  std::string role;    // one of declarable_roles()
+  Unit unit = Unit::none;
+  std::uint32_t line = 0;
+};
+
+struct DeclaredTable {
+  std::string at;  // a JSON pointer to its records, or the number of a printed table from 1; empty for the first
+  std::vector<DeclaredColumn> columns;
+  std::string total;  // a JSON pointer, or the label of a line below the table
+  std::optional<Idle> idle;
+  std::optional<size_t> row_limit;  // with fewer rows than this, it is complete
+  bool complete = false;
+  std::uint32_t line = 0;
+};
+
+struct Declaration {
+  std::string dialect;
+  DecimalMark decimal = DecimalMark::unknown;
+  std::optional<Clock> clock;
+  Unit unit = Unit::us;  // of a trace's ts and dur
+  std::string session;   // the name of the span that covers the session
+  std::vector<std::string> device_categories;
+  std::vector<std::string> pseudo_ops;
+  std::vector<DeclaredTable> tables;
+};
+
+std::vector<std::string> declarable_roles();
+
+// Throws Stop where the declaration names something that the output lacks.
+void apply_declaration(const Declaration& declaration, Profile& profile);
+
+}  // namespace tracegold

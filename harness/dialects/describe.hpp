@@ -1,0 +1,49 @@
+// The words in which dialects describe traces and tables.
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <optional>
+#include <string_view>
+
+#include "dialects/dialect.hpp"
+
+namespace tracegold {
+
+bool is_trace(const Profile& profile);
+bool has_key(const Profile& profile, std::string_view top_level_key);
+bool has_label(const Profile& profile, const std::function<bool(const Label&)>& wanted);
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
+
+// Every event an ordinary host span.
+TraceRoles blank_roles(const Trace& trace);
+void set_span_roles(Profile& profile, const std::function<void(const Label&, SpanRole&)>& set);
+
+// From the first start to the last end of the wanted events.
+std::optional<Window> window_of(const Trace& trace, const std::function<bool(const Label&)>& wanted);
+
+// The tables that have all these columns.
+std::vector<size_t> tables_with(const Profile& profile, std::initializer_list<std::string_view> headers);
+
+struct ColumnRole {
+  Role role;
+  std::string_view header;  // or id; passed over where the table lacks it
+  Unit unit = Unit::none;
+};
+
+// Over all rows of the table.
+View make_view(Profile& profile, size_t table, std::initializer_list<ColumnRole> roles = {});
+
+// Gives a column a role in a view, and the quantity that goes with it.
+void set_role(Profile& profile, View& view, Role role, size_t column, Unit unit);
+void set_quantity(Column& column, Quantity quantity, Unit unit = Unit::none);
+
+std::optional<Figure> figure_at(const Table& table, size_t row, size_t column);
+
+// From the line "label: number" below a table.
+std::optional<Figure> footer_figure(const Profile& profile, size_t table, std::string_view label);
+
+// A JSON number that is not rounded for print.
+std::optional<Figure> json_figure(const Value& number, Unit unit, std::string path);
+
+}  // namespace tracegold

@@ -1,0 +1,86 @@
+// Google Benchmark's --benchmark_out JSON.
+#include <map>
+
+#include "dialects/describe.hpp"
+#include "read/json_tables.hpp"
+
+namespace tracegold::dialect {
+namespace {
+
+Table read_runs(const std::vector<JsonRecord>& records) {
+  Table table = table_of_records(records);
+  table.exact = true;
+  const auto unit_column = find_column(table, "time_unit");
+  for (size_t i = 0; i < table.columns.size(); ++i) {
+    Column& column = table.columns[i];
+    const bool is_time = is_one_of(column.header, {"real_time", "cpu_time"});
+    if (is_time) {
+      set_quantity(column, Quantity::call_time);
+    } else if (column.header == "iterations") {
+      set_quantity(column, Quantity::count);
+    }
+    // Whatever else is a number is a user's counter, which may be a rate.
+    column.varies =
+        !is_one_of(column.header, {"name", "run_name", "run_type", "family_index", "per_family_instance_index",
+                                   "repetitions", "repetition_index", "threads", "aggregate_name", "aggregate_unit",
+                                   "time_unit", "label", "error_occurred", "error_message"});
+    for (Row& row : table.rows) {
+      if (is_time && unit_column) row.cells[i].unit = parse_unit(row.cells[*unit_column].text).value_or(Unit::none);
+    }
+    if (column.header.ends_with("_per_second")) set_quantity(column, Quantity::ratio);
+  }
+  return table;
+}
+
+// The mean of a benchmark's repetitions, times their number, is their sum.
+void add_means(Profile& profile, const std::vector<JsonRecord>& runs, const std::vector<JsonRecord>& aggregates) {
+  std::map<std::string_view, std::vector<size_t>> repetitions;
+  for (size_t row = 0; row < runs.size(); ++row) {
+    if (find(*runs[row].value, "error_occurred") == nullptr)
+      repetitions[member(*runs[row].value, "run_name").text].push_back(row);
+  }
+  for (size_t row = 0; row < aggregates.size(); ++row) {
+    const Value& aggregate = *aggregates[row].value;
+    const auto rows = repetitions.find(member(aggregate, "run_name").text);
+    if (member(aggregate, "aggregate_name").text != "mean" || rows == repetitions.end()) continue;
+    View view{.rows = rows->second};
+    for (const std::string_view header : {"real_time", "cpu_time"}) {
+      const auto in_runs = find_column(profile.text.tables[0], header);
+      const auto in_aggregates = find_column(profile.text.tables[1], header);
+      auto mean = in_runs && in_aggregates ? figure_at(profile.text.tables[1], row, *in_aggregates) : std::nullopt;
+      if (!mean) continue;
+      mean->value = mean->value * exactly(static_cast<double>(view.rows.size()));
+      mean->text += " x " + std::to_string(view.rows.size());
+      view.footers.push_back({*in_runs, *mean});
+    }
+    profile.views.push_back(std::move(view));
+  }
+}
+
+void describe(Profile& profile) {
+  std::vector<JsonRecord> runs;
+  std::vector<JsonRecord> aggregates;
+  std::vector<JsonRecord> ratios;  // such as a coefficient of variation, which is NaN for a counter that is always zero
+  for (const JsonRecord& record : records_in(member(*profile.json, "benchmarks"), "/benchmarks")) {
+    if (member(*record.value, "aggregate_unit").text == "percentage") {
+      ratios.push_back(record);
+    } else {
+      (member(*record.value, "run_type").text == "aggregate" ? aggregates : runs).push_back(record);
+    }
+  }
+  profile.text.tables = {read_runs(runs), read_runs(aggregates), read_runs(ratios)};
+  for (Column& column : profile.text.tables.back().columns) column.quantity = Quantity::none;
+  add_means(profile, runs, aggregates);
+  profile.writes_bare_nan = true;
+  profile.shape_roles.tables_say_all = true;
+}
+
+}  // namespace
+
+Dialect google_benchmark() {
+  return {"google-benchmark",
+          [](const Profile& profile) { return has_key(profile, "context") && has_key(profile, "benchmarks"); },
+          describe};
+}
+
+}  // namespace tracegold::dialect

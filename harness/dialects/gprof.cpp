@@ -1,0 +1,55 @@
+// gprof's flat profile. Its header has two lines, and names the unit of the per-call columns.
+#include "dialects/describe.hpp"
+#include "model/wording.hpp"
+
+namespace tracegold::dialect {
+namespace {
+
+// gprof's own scaling is off: it prints 100.17 % for a single function. Other builds reach about 101.5.
+constexpr double kScalingError = 0.02;
+
+std::vector<size_t> flat_profiles(const Profile& profile) {
+  return tables_with(profile, {"% time", "cumulative seconds", "self seconds"});
+}
+
+// The prefix is any of SI's; "T" appears where no time was sampled.
+Unit per_call_unit(const Table& table, size_t column) {
+  const std::string& header = table.columns[column].header;
+  return parse_unit(split(split_words(header).back(), '/').front()).value_or(Unit::none);
+}
+
+void describe(Profile& profile) {
+  constexpr size_t kSelfPerCall = 4;
+  constexpr size_t kTotalPerCall = 5;
+  for (const size_t index : flat_profiles(profile)) {
+    View view = make_view(profile, index,
+                          {{Role::name, "name"},
+                           {Role::share, "% time", Unit::percent},
+                           {Role::count, "calls"},
+                           {Role::running_time, "cumulative seconds", Unit::s},
+                           {Role::self_time, "self seconds", Unit::s}});
+    const Table& table = profile.text.tables[index];
+    if (table.columns.size() > kTotalPerCall && per_call_unit(table, kSelfPerCall) != Unit::none) {
+      set_role(profile, view, Role::self_average, kSelfPerCall, per_call_unit(table, kSelfPerCall));
+      set_role(profile, view, Role::average, kTotalPerCall, per_call_unit(table, kTotalPerCall));
+    }
+    view.slack = kScalingError;
+    profile.views.push_back(std::move(view));
+  }
+  profile.shape_roles.varying_lines = {Pattern("no time accumulated")};
+}
+
+}  // namespace
+
+Dialect gprof() {
+  const RowLayout layout{
+      Pattern(R"(^\s*time\s+seconds\s+seconds\s+calls\s+(\S+)/call\s)"),
+      Pattern(R"(^\s*(-?[\d.,]+|-?nan|inf)\s+(-?[\d.,]+)\s+(-?[\d.,]+)\s+(?:(\d+)\s+(\S+)\s+(\S+)\s+)?(\S.*)$)"),
+      {"% time", "cumulative seconds", "self seconds", "calls", "self $1/call", "total $1/call", "name"}};
+  return {.name = "gprof",
+          .recognise = [](const Profile& profile) { return !flat_profiles(profile).empty(); },
+          .describe = describe,
+          .layouts = {layout}};
+}
+
+}  // namespace tracegold::dialect

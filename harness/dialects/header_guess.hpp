@@ -1,0 +1,28 @@
+// What a header or key says about its column, where it says so plainly: "Min (ms)", "total_ns", "Calls".
+// A wrong guess would be a false alarm, so a doubtful header gets no role.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/roles.hpp"
+
+namespace tracegold {
+
+struct HeaderGuess {
+  Quantity quantity = Quantity::none;
+  Unit unit = Unit::none;
+  std::optional<Role> role;
+  std::string family;  // the words that are left: "cpu" in "Self CPU time". Columns of one family obey one arithmetic.
+  bool varies = false;
+};
+
+// `cells` is the dimension of the unit that the column's cells carry, if they do.
+HeaderGuess guess_header(std::string_view header, Dimension cells = Dimension::none);
+HeaderGuess guess_column(const Table& table, size_t column);
+
+// Sets each column's quantity and unit from its guess.
+void guess_quantities(Table& table);
+
+}  // namespace tracegold

@@ -1,0 +1,98 @@
+// Traces of PyTorch's profiler: Kineto on NVIDIA, AMD, MTIA or the CPU alone, and the legacy bare array.
+#include <algorithm>
+
+#include "dialects/describe.hpp"
+
+namespace tracegold::dialect {
+namespace {
+
+bool is_legacy(const Profile& profile) {
+  return std::ranges::any_of(profile.trace->tracks, [](const Track& track) { return track.pid == "CPU functions"; });
+}
+
+bool recognise(const Profile& profile) {
+  if (!is_trace(profile)) return false;
+  return (has_key(profile, "schemaVersion") && has_key(profile, "deviceProperties")) || is_legacy(profile) ||
+         has_label(profile, [](const Label& label) {
+           return is_one_of(label.category, {"cpu_op", "cuda_runtime"}) || label.name.starts_with("PyTorch Profiler (");
+         });
+}
+
+bool marks_session(const Label& label) {
+  return label.category == "Trace" || label.name == "Record Window End" || label.name.starts_with("Iteration Start: ");
+}
+
+// Operators, Python frames and driver calls are recorded by three different parties, and nest only among themselves.
+enum Source : std::uint8_t { kOperators, kPython, kRuntime, kOther };
+
+void describe_span(const Label& label, SpanRole& role) {
+  const std::string& category = label.category;
+  role.bookkeeping = marks_session(label);
+  role.launch = is_one_of(category, {"cuda_runtime", "cuda_driver", "Runtime", "xpu_runtime", "mtia_runtime"});
+  role.barrier = role.launch && label.name.ends_with("DeviceSynchronize");
+  role.early = category.starts_with("mtia_");
+  role.launched =
+      is_one_of(category, {"kernel", "Kernel", "gpu_memcpy", "Memcpy", "gpu_memset", "Memset", "mtia_ccp_events"});
+  role.device = role.launched || role.early || category.starts_with("gpu_") ||
+                is_one_of(category, {"cuda_sync", "cuda_profiler_range"});
+  role.tabulated = is_one_of(category, {"cpu_op", "Operator", "user_annotation", ""}) && !role.bookkeeping;
+  role.frame = category == "python_function";
+  // A user may open an annotation in one hook and close it in another, or step the profiler inside one.
+  role.free_ended = category == "user_annotation" || label.name.starts_with("ProfilerStep#");
+  if (role.tabulated) {
+    role.source = kOperators;
+  } else if (role.frame || role.launch) {
+    role.source = role.frame ? kPython : kRuntime;
+  } else {
+    role.source = kOther;
+    role.free_ended = true;
+  }
+}
+
+void describe(Profile& profile) {
+  TraceRoles& roles = profile.trace_roles;
+  set_span_roles(profile, describe_span);
+  if (is_legacy(profile)) {
+    roles.clock = Clock::relative;
+    for (size_t i = 0; i < roles.device_tracks.size(); ++i)
+      roles.device_tracks[i] = profile.trace->tracks[i].pid == "CUDA functions";
+  } else if (has_key(profile, "schemaVersion")) {
+    roles.clock = Clock::system;
+    roles.origin = parse_time(member(*profile.json, "baseTimeNanoseconds").text, Unit::ns).value_or(Time{});
+  }
+  if (has_label(profile, [](const Label& label) { return label.name.starts_with("PyTorch Profiler ("); })) {
+    roles.session = window_of(*profile.trace, [](const Label& label) {
+      return label.name.starts_with("PyTorch Profiler (") || label.name == "Record Window End";
+    });
+  }
+  roles.subject = "PyTorch operators";
+  roles.merges_only_child = true;
+  roles.table_names = {{Pattern(R"(^ProfilerStep(#\d+)$)"), "*"}};
+
+  // The counters among these are stable, but one more operator would change every later line.
+  profile.shape_roles.varying_keys = {"External id",
+                                      "Ev Idx",
+                                      "Sequence number",
+                                      "Record function id",
+                                      "Python id",
+                                      "Python parent id",
+                                      "Python thread",
+                                      "Fwd thread id",
+                                      "Addr",
+                                      "Total Allocated",
+                                      "Total Reserved",
+                                      "correlation",
+                                      "external id",
+                                      "queued",
+                                      "context",
+                                      "Trace iteration",
+                                      "memory bandwidth (GB/s)",
+                                      "wait_on_cuda_event_record_corr_id",
+                                      "wait_on_cuda_event_id"};
+}
+
+}  // namespace
+
+Dialect kineto() { return {"kineto", recognise, describe, is_trace}; }
+
+}  // namespace tracegold::dialect

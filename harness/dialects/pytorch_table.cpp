@@ -1,0 +1,74 @@
+// PyTorch's key_averages().table(). Each cell has its own unit, and the footer is the total of all rows, shown or not.
+#include "dialects/describe.hpp"
+
+namespace tracegold::dialect {
+namespace {
+
+std::vector<size_t> operator_tables(const Profile& profile) {
+  return tables_with(profile, {"Name", "Self CPU %", "CPU total"});
+}
+
+// Of the CPU, or of a device such as CUDA, XPU or MTIA.
+View view_of_processor(Profile& profile, size_t index, const std::string& processor) {
+  View view = make_view(profile, index,
+                        {{Role::name, "Name"},
+                         {Role::count, "# of Calls"},
+                         {Role::count, "Number of Calls"},
+                         {Role::self_time, "Self " + processor},
+                         {Role::share, "Self " + processor + " %"},
+                         {Role::total_time, processor + " total"},
+                         {Role::total_share, processor + " total %"},
+                         {Role::average, processor + " time avg"}});
+  view.title = processor + " columns";
+  view.total = footer_figure(profile, index, "Self " + processor + " time total");
+  for (Column& column : profile.text.tables[index].columns) {
+    // PyTorch prints NaN on purpose for a share of nothing.
+    if (column.quantity == Quantity::share && view.total && view.total->value.low <= 0) column.nan_is_blank = true;
+  }
+  return view;
+}
+
+void describe_table(Profile& profile, size_t index) {
+  Table& table = profile.text.tables[index];
+  View cpu = view_of_processor(profile, index, "CPU");
+  if (!cpu.total) {
+    profile.faults.push_back(
+        error("table.syntax", {"", table.rows.empty() ? table.line : table.rows.back().line},
+              "The table ends without its line \"Self CPU time total\": the file may be cut short."));
+  }
+  // An annotation that was still open has a bare 0 for its share.
+  if (const auto column = column_for(cpu, Role::total_share)) {
+    for (Row& row : table.rows) row.cells[*column].is_number = row.cells[*column].unit == Unit::percent;
+  }
+  std::vector<View> devices;
+  for (const std::string& header : headers_of(table)) {
+    constexpr std::string_view kAverage = " time avg";
+    if (!header.ends_with(kAverage) || header == "CPU time avg") continue;
+    devices.push_back(view_of_processor(profile, index, header.substr(0, header.size() - kAverage.size())));
+    devices.back().overlapping = true;  // an operator's row and its kernel's row have the same time
+  }
+  // Rows of kernels, of device annotations and of [memory] have no CPU time and no host event.
+  const auto is_hostless = [&](size_t row) {
+    return reading(profile, cpu, row, Role::total_time).value_or(Interval{}).low <= 0;
+  };
+  if (!devices.empty()) std::erase_if(cpu.rows, is_hostless);
+  cpu.subject = "PyTorch operators";
+  cpu.key = {cpu.columns[Role::name]};
+  const bool grouped = find_column(table, "Input Shapes") || find_column(table, "Source Location") ||
+                       find_column(table, "Overload Name");
+  cpu.splits_names = grouped && is_cut_off(profile, cpu);
+  profile.views.push_back(std::move(cpu));
+  profile.views.insert(profile.views.end(), devices.begin(), devices.end());
+}
+
+void describe(Profile& profile) {
+  for (const size_t table : operator_tables(profile)) describe_table(profile, table);
+}
+
+}  // namespace
+
+Dialect pytorch_table() {
+  return {"pytorch-table", [](const Profile& profile) { return !operator_tables(profile).empty(); }, describe};
+}
+
+}  // namespace tracegold::dialect

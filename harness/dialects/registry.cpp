@@ -1,0 +1,48 @@
+#include "dialects/dialect.hpp"
+
+namespace tracegold {
+
+// One line for each dialect, naming the function that its file defines. The general ones come last.
+// clang-format off
+#define TRACEGOLD_DIALECTS(DIALECT) \
+  DIALECT(xplane)                   \
+  DIALECT(jax)                      \
+  DIALECT(viztracer)                \
+  DIALECT(clang_time_trace)         \
+  DIALECT(kineto)                   \
+  DIALECT(onnxruntime)              \
+  DIALECT(node)                     \
+  DIALECT(cmake)                    \
+  DIALECT(cpuprofile)               \
+  DIALECT(google_benchmark)         \
+  DIALECT(tvm_report)               \
+  DIALECT(tvm_meta_schedule)        \
+  DIALECT(xprof_tables)             \
+  DIALECT(xprof_op_profile)         \
+  DIALECT(xprof_op_metrics)         \
+  DIALECT(pytorch_table)            \
+  DIALECT(cprofile)                 \
+  DIALECT(gprof)                    \
+  DIALECT(perf_report)              \
+  DIALECT(trace_events)             \
+  DIALECT(plain)
+// clang-format on
+
+namespace dialect {
+#define TRACEGOLD_DECLARE(name) Dialect name();
+TRACEGOLD_DIALECTS(TRACEGOLD_DECLARE)
+}  // namespace dialect
+
+const std::vector<Dialect>& dialects() {
+#define TRACEGOLD_CALL(name) dialect::name(),
+  static const std::vector<Dialect> all{TRACEGOLD_DIALECTS(TRACEGOLD_CALL)};
+  return all;
+}
+
+std::vector<std::string> dialect_names() {
+  std::vector<std::string> names;
+  for (const Dialect& known : dialects()) names.emplace_back(known.name);
+  return names;
+}
+
+}  // namespace tracegold

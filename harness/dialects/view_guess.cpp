@@ -1,0 +1,181 @@
+#include "dialects/view_guess.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "dialects/describe.hpp"
+#include "dialects/header_guess.hpp"
+#include "model/wording.hpp"
+
+namespace tracegold {
+namespace {
+
+bool is_share(Role role) { return role == Role::share || role == Role::total_share || role == Role::running_share; }
+
+void assume(Profile& profile, std::string text) {
+  constexpr size_t kMostListed = 40;
+  if (profile.assumptions.size() < kMostListed && std::ranges::count(profile.assumptions, text) == 0) {
+    profile.assumptions.push_back(std::move(text));
+  }
+}
+
+// One view for each family of time columns. A time of unknown unit cannot be set against one in seconds.
+std::vector<View> views_by_family(Profile& profile, size_t index) {
+  Table& table = profile.text.tables[index];
+  std::map<std::pair<std::string, bool>, View> families;
+  std::vector<std::pair<size_t, HeaderGuess>> others;
+  const View blank = make_view(profile, index);
+  for (size_t i = 0; i < table.columns.size(); ++i) {
+    const HeaderGuess guess = guess_column(table, i);
+    if (guess.quantity == Quantity::none && !guess.role) continue;
+    assume(profile, fmt::format("{} is {}{}{}", in_quotes(table.columns[i].header),
+                                guess.role ? describe(*guess.role) : "a measurement",
+                                guess.unit == Unit::none ? "" : " in ", symbol(guess.unit)));
+    if (!guess.role) continue;
+    if (guess.quantity != Quantity::time && guess.quantity != Quantity::call_time) {
+      others.emplace_back(i, guess);
+      continue;
+    }
+    const bool has_unit =
+        std::ranges::any_of(blank.rows, [&](size_t row) { return unit_of(table, row, i) != Unit::none; });
+    families.try_emplace({guess.family, has_unit}, blank).first->second.columns.emplace(*guess.role, i);
+    table.columns[i].truncated = guess.role == Role::average || guess.role == Role::self_average;  // integer division
+  }
+  if (families.empty() && !others.empty()) families.try_emplace({"", false}, blank);
+  std::vector<View> views;
+  for (auto& [family, view] : families) {
+    for (const auto& [column, guess] : others) {
+      const bool belongs = guess.family == family.first || (guess.family.empty() && families.size() == 1);
+      if (!is_share(*guess.role) || belongs) view.columns.emplace(*guess.role, column);
+    }
+    view.title = family.first;
+    views.push_back(std::move(view));
+  }
+  return views;
+}
+
+// A share may be a fraction or a percentage, whatever its header says.
+void settle_share_unit(Profile& profile, View& view) {
+  Table& table = profile.text.tables[view.table];
+  if (!column_for(view, Role::share) && !column_for(view, Role::self_time) && column_for(view, Role::total_share)) {
+    view.columns[Role::share] = view.columns.extract(Role::total_share).mapped();
+  }
+  const auto share = column_for(view, Role::share);
+  if (!share) return;
+  double sum = 0;
+  for (const size_t row : view.rows) sum += table.rows[row].cells[*share].value;
+  constexpr double kNearOne = 0.01;
+  const bool fractions =
+      table.columns[*share].unit == Unit::none ? sum < 1 + kNearOne : std::fabs(sum - 1) < kNearOne / 100;
+  for (const auto& [role, column] : view.columns) {
+    if (is_share(role)) table.columns[column].unit = fractions ? Unit::none : Unit::percent;
+  }
+}
+
+bool fits_shares(const Profile& profile, const View& view, const Figure& total) {
+  const auto implied = denominator(profile, view);
+  return implied && overlap(*implied, total.value);
+}
+
+// "Total" may also be the wall time, or that of rows which were cut off. It is known to be their sum where it is
+// called so, where another column adds up, or where the shares do.
+void add_footers(const Profile& profile, View& view, size_t row) {
+  const Table& table = profile.text.tables[view.table];
+  for (const Role role : {Role::count, Role::time, Role::self_time, Role::total_time}) {
+    const auto column = column_for(view, role);
+    if (!column || (role == Role::total_time && column_for(view, Role::self_time))) continue;
+    if (const auto sum = figure_at(table, row, *column)) view.footers.push_back({*column, *sum});
+  }
+  const bool certain = view.complete || lower_case(row_name(profile, view, row)).starts_with("sum") ||
+                       std::ranges::any_of(view.footers, [&](const View::Footer& footer) {
+                         return footer.column == column_for(view, Role::count) &&
+                                overlap(column_sum(profile, view, footer.column), footer.sum.value);
+                       });
+  for (View::Footer& footer : view.footers) footer.certain = certain;
+}
+
+bool is_ranking(const Profile& profile, const View& view) {
+  static const Pattern keeps_idle(R"((?i)\b(?:with|incl\w*\.?)[ _]idle)");
+  static const Pattern ranks(R"((?i)(?:\b|_)top(?:\b|_|\d|ops)|(?:without|excl\w*\.?)[ _]?idle)");
+  const Table& table = profile.text.tables[view.table];
+  std::string title = table.rows.front().path;
+  const auto below = std::ranges::upper_bound(profile.text.lines, view.table, {}, &TextLine::tables_above);
+  if (below != profile.text.lines.begin() && std::prev(below)->tables_above == view.table)
+    title = std::prev(below)->text;
+  if (keeps_idle.found_in(title)) return false;
+  if (column_for(view, Role::rank) || ranks.found_in(title)) return true;
+  const auto measure = column_for(view, Role::share) ? column_for(view, Role::share) : share_basis(view);
+  const auto size = [&](size_t row) { return middle(reading(table, row, *measure).value_or(Interval{})); };
+  return measure && view.rows.size() >= 3 && std::ranges::is_sorted(view.rows, std::greater{}, size);
+}
+
+void complete_view(Profile& profile, View& view, const std::vector<Figure>& totals) {
+  const Table& table = profile.text.tables[view.table];
+  view.assumed = true;
+  view.stored = table.from_json;
+  view.overlapping = !column_for(view, Role::self_time);
+  view.columns[Role::name] = naming_column(table);
+  if (table.loose || view.rows.empty()) return;
+
+  std::optional<size_t> total_row;
+  const auto sums_up = [&](const Cell& cell) {
+    return is_one_of(lower_case(cell.text), {"total", "totals", "total:", "sum", "grand total"});
+  };
+  if (view.rows.size() > 1 &&
+      (sums_up(table.rows.back().cells[0]) || sums_up(table.rows.back().cells[naming_column(table)]))) {
+    total_row = view.rows.back();
+    view.rows.pop_back();
+  }
+  settle_share_unit(profile, view);
+  if (const auto share = column_for(view, Role::share)) {
+    // Coarse shares could add up to one with a good part of the rows missing.
+    constexpr double kWidestDoubt = 0.02;
+    const Interval sum = column_sum(profile, view, *share);
+    view.complete = overlap(sum, exactly(1)) && std::fabs(middle(sum) - 1) < kWidestDoubt;
+    const auto total =
+        std::ranges::find_if(totals, [&](const Figure& figure) { return fits_shares(profile, view, figure); });
+    if (total != totals.end()) view.total = *total;
+    if (view.total) view.complete = false;  // the total says more than the guess does
+  }
+  if (total_row) add_footers(profile, view, *total_row);
+  if (is_ranking(profile, view)) {
+    view.idle = Idle::excluded;
+    assume(profile, "the table is a ranking, so IDLE does not belong in it");
+  }
+  view.key = {naming_column(table)};
+}
+
+}  // namespace
+
+std::string_view describe(Role role) {
+  constexpr std::array<std::string_view, 15> kNames{
+      "name",         "category", "rank",    "count", "time",        "self_time",     "total_time",  "average",
+      "self_average", "minimum",  "maximum", "share", "total_share", "running_share", "running_time"};
+  return kNames.at(static_cast<size_t>(role));
+}
+
+void guess_views(Profile& profile, size_t table, const std::vector<Figure>& totals) {
+  std::vector<View> views = views_by_family(profile, table);
+  for (View& view : views) {
+    complete_view(profile, view, totals);
+    if (views.size() == 1 && !view.key.empty()) view.subject = kUnknownSubject;
+    if (&view != views.data()) view.idle = Idle::unknown;  // one finding for the table is enough
+    profile.views.push_back(std::move(view));
+  }
+}
+
+void add_labelled_figures(Profile& profile) {
+  for (const TextLine& line : profile.text.lines) {
+    const auto parts = split_label(line.text);
+    Cell cell = make_cell(std::string(parts ? parts->value : ""));
+    if (!cell.is_number && !is_non_finite(cell.text)) continue;
+    Table figure{.columns = {{std::string(parts->label)}}, .rows = {{{std::move(cell)}, line.line}}, .loose = true};
+    guess_quantities(figure);
+    profile.text.tables.push_back(std::move(figure));
+  }
+}
+
+}  // namespace tracegold

@@ -1,0 +1,102 @@
+// XProf's tables, as DataTable JSON, CSV or protobuf: the overview page, op statistics, and any other.
+// Their "percent" columns hold fractions. IDLE belongs in the first op statistics table and in the CSV, which is
+// a copy of it, and neither in the second nor in the overview's top operations.
+#include <algorithm>
+
+#include "dialects/describe.hpp"
+#include "dialects/view_guess.hpp"
+#include "model/wording.hpp"
+#include "read/json_tables.hpp"
+
+namespace tracegold::dialect {
+namespace {
+
+constexpr size_t kTopOps = 10;
+// Each side is cut to 500 operations before IDLE is dropped.
+constexpr size_t kFewestRowsOfCutSide = 499;
+
+std::string subject(std::string_view side, Idle idle) {
+  return "XProf " + lower_case(side) + (idle == Idle::included ? " operations with idle time" : " operations");
+}
+
+std::vector<size_t> op_stats_tables(const Profile& profile) {
+  return tables_with(profile, {"Host/device", "Total self-time (us)"});
+}
+
+bool recognise(const Profile& profile) {
+  if (!profile.json) return !op_stats_tables(profile).empty() || !tables_with(profile, {"HLO op category"}).empty();
+  const Value& root = *profile.json;
+  return is_data_table(root) || find(member(root, "p"), "steptime_ms_average") != nullptr ||
+         (root.kind == Kind::array && std::ranges::any_of(root.items, is_data_table));
+}
+
+void set_idle(View& view, std::string_view side, Idle idle) {
+  view.idle = idle;
+  view.subject = subject(side, idle);
+  if (idle == Idle::excluded) view.subject_with_idle = subject(side, Idle::included);
+  if (const auto name = column_for(view, Role::name)) view.key = {*name};
+  view.lists_everything = view.complete;
+}
+
+void describe_side(Profile& profile, size_t index, const std::string& side, Idle idle) {
+  View view = make_view(profile, index,
+                        {{Role::rank, "Rank"},
+                         {Role::name, "Operation"},
+                         {Role::name, "Operation Name"},
+                         {Role::category, "Type"},
+                         {Role::category, "Operation Type"},
+                         {Role::count, "#Occurrences"},
+                         {Role::total_time, "Total time (us)", Unit::us},
+                         {Role::average, "Avg. time (us)", Unit::us},
+                         {Role::self_time, "Total self-time (us)", Unit::us},
+                         {Role::self_average, "Avg. self-time (us)", Unit::us},
+                         {Role::share, "Total self-time on " + side + " (%)"},
+                         {Role::running_share, "Cumulative total-self time on " + side + " (%)"}});
+  const Table& table = profile.text.tables[index];
+  const size_t side_column = *find_column(table, "Host/device");
+  std::erase_if(view.rows, [&](size_t row) { return table.rows[row].cells[side_column].text != side; });
+  view.title = lower_case(side) + (idle == Idle::included ? " operations with idle" : " operations without idle");
+  view.complete = view.rows.size() < kFewestRowsOfCutSide;
+  view.stored = table.from_json;
+  set_idle(view, side, idle);
+  profile.views.push_back(std::move(view));
+}
+
+void describe_top_ops(Profile& profile, size_t index) {
+  View view = make_view(profile, index,
+                        {{Role::name, "operation"},
+                         {Role::category, "category"},
+                         {Role::share, "selfTimePercent"},
+                         {Role::running_share, "cumulativeTimePercent"}});
+  view.title = "top operations";
+  // No operation that is cut off is larger than the last one listed.
+  view.complete = view.rows.size() < kTopOps ||
+                  reading(profile, view, view.rows.back(), Role::share).value_or(exactly(1)).high == 0;
+  set_idle(view, "Device", Idle::excluded);
+  view.lists_everything = view.rows.size() < kTopOps;
+  profile.views.push_back(std::move(view));
+}
+
+void describe(Profile& profile) {
+  if (profile.json) guess_json_tables(profile);
+  profile.assumptions.clear();
+  // The other tables, such as HLO statistics, rightly list IDLE, and their shares follow no one rule.
+  std::erase_if(profile.views, [&](const View& view) { return !profile.text.tables[view.table].loose; });
+  Idle idle = Idle::included;
+  for (const size_t table : op_stats_tables(profile)) {
+    profile.text.tables[table].exact = true;
+    for (const char* side : {"Device", "Host"}) describe_side(profile, table, side, idle);
+    idle = Idle::excluded;
+    profile.shape_roles.tables_say_all = true;
+  }
+  for (const size_t table : tables_with(profile, {"selfTimePercent", "operation"})) {
+    profile.text.tables[table].exact = true;
+    describe_top_ops(profile, table);
+  }
+}
+
+}  // namespace
+
+Dialect xprof_tables() { return {"xprof-tables", recognise, describe}; }
+
+}  // namespace tracegold::dialect

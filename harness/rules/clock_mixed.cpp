@@ -1,0 +1,163 @@
+// clock.mixed: some events are timed by another clock, or in another unit, than the rest.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/wording.hpp"
+#include "rules/clock_reference.hpp"
+
+namespace tracegold {
+namespace {
+
+constexpr const char* kRule = "clock.mixed";
+constexpr Time kYear = kDay * 365;
+
+bool is_near(Window window, Time time, Time slack) { return magnitude(outside(window, time)) <= slack; }
+
+// Seconds since 1970, between 2000 and 2070.
+bool is_date(Time time) { return time > kYear * 30 && time < kYear * 100; }
+
+std::string unit_slip(Time start, Window window, Time slack) {
+  for (const std::int64_t factor : {1000, 1'000'000}) {
+    // Near zero everything fits, so there the quotient has to be inside without any slack.
+    const bool too_large =
+        start > window.end && is_near(window, start / factor, window.begin > kSecond ? slack : Time{});
+    const bool too_small =
+        start < window.begin && start > Time{} && is_near(window, start * factor, slack + kMicrosecond * factor);
+    if (too_large || too_small) {
+      return fmt::format("{} by {} it fits, so it is probably written in another unit (a unit slip).",
+                         too_large ? "Divided" : "Multiplied", factor);
+    }
+  }
+  return "";
+}
+
+std::string likely_cause(const Profile& profile, const RuleContext& context, const ClockReference& reference,
+                         Time start) {
+  const Time origin = profile.trace_roles.origin;
+  if (start == Time{} || start + origin == Time{}) return "Its time is zero, so it was probably never filled in.";
+  if (std::string slip = unit_slip(start, reference.window, reference.slack); !slip.empty()) return slip;
+  const Time length = reference.window.end - reference.window.begin;
+  if (magnitude(outside(reference.window, start)) < std::max(length, kSecond)) {
+    return "The offset is small, as when two clocks are aligned badly or an event is left from another session.";
+  }
+  for (const Time reading : {start + origin, start}) {
+    if (context.run && is_near(context.run->steady, reading, kSecond))
+      return "Its time fits the steady clock during this run.";
+    if (context.run && is_near(context.run->system, reading, kSecond))
+      return "Its time fits the system clock during this run.";
+    if (is_near({Time{}, length}, reading, kSecond)) return "Its time seems to count from the start of the session.";
+  }
+  const bool others_are_dates = is_date(reference.window.begin + origin);
+  if (is_date(start)) return "Its time reads as a date, so it probably comes from the system clock.";
+  if (const Time reading = start < Time{} ? start + origin : start; reading > Time{} && reading < kYear * 5) {
+    return fmt::format("Its time reads as an uptime of {}, so it probably comes from the steady clock{}.",
+                       describe(reading), others_are_dates ? ", and the others from the system clock" : "");
+  }
+  return "Its time fits no clock that is known here.";
+}
+
+bool report_strays(const Profile& profile, const RuleContext& context, const ClockReference& reference,
+                   Findings& findings) {
+  constexpr size_t kMostStraysDrawn = 60;
+  constexpr size_t kMostOthersDrawn = 300;
+  const Trace& trace = *profile.trace;
+  const size_t stride = trace.events.size() / kMostOthersDrawn + 1;
+  const auto offset_of = [&](const Event& event) {
+    const Time offset = outside(reference.window, event.start());
+    const bool early = offset < Time{} && profile.trace_roles.labels[event.label].early;
+    return magnitude(offset) > (early ? std::max(reference.slack, context.thresholds.device_early) : reference.slack)
+               ? offset
+               : Time{};
+  };
+  Instances strays;
+  std::vector<std::pair<EventIndex, bool>> drawn;
+  size_t clocked = 0;
+  std::optional<Time> first_start;
+  EventIndex index = 0;
+  for (const Event& event : trace.events) {
+    if (is_clocked(profile, event)) {
+      const Time offset = offset_of(event);
+      if (offset == Time{}) {
+        if (clocked % stride == 0 && !event.is_end() && !event.is_flow()) drawn.emplace_back(index, false);
+      } else {
+        strays.add([&] {
+          return Example{place_of(trace, index), fmt::format("{} starts {} {} {}.", in_quotes(name_of(trace, index)),
+                                                             describe(magnitude(offset)),
+                                                             offset < Time{} ? "before" : "after", reference.name)};
+        });
+        if (first_start.value_or(Time{}) == Time{}) first_start = event.start();  // zero says least about the clock
+        if (strays.count() <= kMostStraysDrawn) drawn.emplace_back(index, true);
+      }
+      ++clocked;
+    }
+    ++index;
+  }
+  if (!first_start) return false;
+
+  std::string hint = likely_cause(profile, context, reference, *first_start);
+  if (strays.count() > 1) hint = "Taking one of them: " + hint;
+  if (strays.count() == clocked)
+    hint += "\nIf the file was recorded earlier or its clock is scripted, declare \"clock\": \"unknown\".";
+  if (reference.severity == Severity::warning)
+    hint += "\nIt may also be a long pause. Under tracegold run, the length of the run decides.";
+  hint += fmt::format("\nReference: {}. An offset shows once it puts an event {} outside it, and always from {}.",
+                      reference.how, describe(reference.slack),
+                      describe(reference.window.end - reference.window.begin + reference.slack));
+  strays.report(findings, kRule, reference.severity,
+                fmt::format("{} of {} {} on another clock.", strays.count(), counted(clocked, "event"),
+                            strays.count() == 1 ? "is" : "are"),
+                hint);
+  Timeline& timeline = findings.back().picture.emplace<Timeline>();
+  for (const auto& [event, stray] : drawn) timeline.marks.push_back(mark_of(trace, event, stray));
+  return true;
+}
+
+// A span that ends after the process did has an end from another clock, or a duration in another unit.
+void report_late_ends(const Profile& profile, const RuleContext& context, const ClockReference& reference,
+                      Severity severity, Findings& findings) {
+  const Trace& trace = *profile.trace;
+  const Time latest = reference.window.end + std::max(reference.slack, context.thresholds.late_end);
+  Instances late;
+  EventIndex index = 0;
+  for (const Event& event : trace.events) {
+    if (event.end() > latest && is_clocked(profile, event) && !event.unfinished &&
+        event.duration() < context.thresholds.longest_call) {
+      late.add([&] {
+        const bool slip = event.start() + event.duration() / 1000 <= reference.window.end;
+        return Example{place_of(trace, index),
+                       fmt::format("{} lasts {} and ends {} late.{}", in_quotes(name_of(trace, index)),
+                                   describe(event.duration()), describe(event.end() - reference.window.end),
+                                   slip ? " A thousandth of that would fit (a unit slip)." : "")};
+      });
+    }
+    ++index;
+  }
+  late.report(findings, kRule, severity,
+              fmt::format("{} after {}.", late.count() == 1 ? "1 span ends" : counted(late.count(), "span") + " end",
+                          reference.name));
+}
+
+}  // namespace
+
+void check_clock_mixed(const Profile& profile, const RuleContext& context, Verdict& verdict) {
+  if (!profile.trace) return;
+  const auto clocked =
+      std::ranges::count_if(profile.trace->events, [&](const Event& event) { return is_clocked(profile, event); });
+  count_looked_at(verdict, kRule, static_cast<size_t>(clocked));
+  const auto run = run_reference(profile, context);
+  const auto session = session_reference(profile, context);
+  if (run && report_strays(profile, context, *run, verdict.findings)) return;
+  if (session && report_strays(profile, context, *session, verdict.findings)) return;
+  // A session of more than a day has one of its own ends on another clock.
+  if (!run && (!session || session->window.end - session->window.begin > kDay)) {
+    const auto cluster = cluster_reference(profile, context);
+    if (cluster && report_strays(profile, context, *cluster, verdict.findings)) return;
+  }
+  const size_t before = verdict.findings.size();
+  if (run) report_late_ends(profile, context, *run, Severity::error, verdict.findings);
+  if (session && verdict.findings.size() == before)
+    report_late_ends(profile, context, *session, Severity::warning, verdict.findings);
+}
+
+}  // namespace tracegold

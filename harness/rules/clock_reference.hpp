@@ -1,0 +1,30 @@
+// What clock.mixed measures events against: the run, the file's own session, or failing those the main cluster.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "rules/rule.hpp"
+
+namespace tracegold {
+
+struct ClockReference {
+  Window window;  // on the trace's own timeline
+  Time slack;
+  std::string name;  // "the session"
+  std::string how;   // a sentence on where the window comes from
+  Severity severity = Severity::error;
+};
+
+// Whether an event's start is a reading of the clock.
+inline bool is_clocked(const Profile& profile, const Event& event) {
+  return event.timed && !profile.trace_roles.labels[event.label].aggregate;
+}
+
+std::optional<ClockReference> run_reference(const Profile& profile, const RuleContext& context);
+std::optional<ClockReference> session_reference(const Profile& profile, const RuleContext& context);
+
+// Nothing where the events form one cluster, or several that a pause explains.
+std::optional<ClockReference> cluster_reference(const Profile& profile, const RuleContext& context);
+
+}  // namespace tracegold

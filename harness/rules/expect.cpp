@@ -1,0 +1,199 @@
+#include "rules/expect.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "model/wording.hpp"
+
+namespace tracegold {
+namespace {
+
+class ExpectationCheck {
+ public:
+  ExpectationCheck(const Expectation& expectation, const Profile& profile, const RuleContext& context,
+                   Findings& findings)
+      : wanted_(expectation), profile_(profile), context_(context), findings_(findings) {}
+
+  void run() {
+    if (!(wanted_.target == Expectation::Target::row ? find_rows() : find_events())) return;
+    check_count();
+    out_of_bounds_.report(findings_, "expect.bounds", Severity::error,
+                          fmt::format("{} is out of bounds in {} of {}.", in_quotes(wanted_.name),
+                                      out_of_bounds_.count(), counted(found_, "place")));
+  }
+
+ private:
+  [[nodiscard]] bool matches(const std::string& name) const {
+    return wanted_.pattern ? wanted_.pattern->matches_all_of(name) : name == wanted_.name;
+  }
+
+  bool refuse(std::string message) {
+    findings_.push_back(error("case.selector", {}, std::move(message)));
+    return false;
+  }
+
+  void found(const Place& place) {
+    if (found_++ == 0) first_ = place;
+  }
+
+  bool find_events() {
+    if (!profile_.trace)
+      return refuse("An event is expected, but the output is not a trace. For a table, expect a \"row\".");
+    const Trace& trace = *profile_.trace;
+    std::vector<bool> labels;
+    for (const Label& label : trace.labels) {
+      names_.push_back(wanted_.target == Expectation::Target::event ? label.name : label.category);
+      labels.push_back(matches(names_.back()));
+    }
+    const auto is_wanted = [&](const Event& event) {
+      return labels[event.label] && event.timed && !event.is_end() && !event.is_flow();
+    };
+    for (EventIndex index = 0; index < trace.events.size(); ++index) {
+      const Event& event = trace.events[index];
+      if (!is_wanted(event)) continue;
+      found(place_of(trace, index));
+      const Interval duration{in_seconds(event.duration() - trace.tick), in_seconds(event.duration() + trace.tick)};
+      if (wanted_.min || wanted_.max)
+        check_bounds(duration, Unit::none, "It lasts " + describe(event.duration()), place_of(trace, index));
+    }
+    if (!wanted_.inside.empty()) check_inside(is_wanted);
+    return true;
+  }
+
+  void check_inside(const std::function<bool(const Event&)>& is_wanted) {
+    const Trace& trace = *profile_.trace;
+    const FileOrder order = profile_.trace_roles.order;
+    Instances outside;
+    for (const auto& track : events_by_track(trace, order, [](const Event&) { return true; })) {
+      std::vector<EventIndex> parents;
+      const auto enter = [&](EventIndex index) {
+        const Event& event = trace.events[index];
+        const auto holds = [&](EventIndex parent) { return event.end() <= trace.events[parent].end() + trace.tick; };
+        if (is_wanted(event) && std::ranges::none_of(parents, holds)) {
+          outside.add([&] { return Example{place_of(trace, index), fmt::format("Event {} is not.", index)}; });
+        }
+        if (name_of(trace, index) == wanted_.inside) parents.push_back(index);
+      };
+      walk_nested(trace, order, track, enter, [&](EventIndex index) {
+        if (!parents.empty() && parents.back() == index) parents.pop_back();
+      });
+    }
+    if (std::ranges::any_of(trace.events, [&](const Event& event) { return event.phase == 'b' && is_wanted(event); })) {
+      refuse("\"inside\" is for spans of one thread, and this event is async.");
+    }
+    outside.report(findings_, "expect.inside", Severity::error,
+                   fmt::format("{} should always be inside {}.", in_quotes(wanted_.name), in_quotes(wanted_.inside)));
+  }
+
+  bool find_rows() {
+    bool has_table = false;
+    for (size_t index = 0; index < profile_.text.tables.size(); ++index) {
+      const Table& table = profile_.text.tables[index];
+      if (table.loose || table.columns.empty()) continue;
+      has_table = true;
+      const size_t naming = naming_column(profile_, index);
+      for (size_t row = 0; row < table.rows.size(); ++row) {
+        names_.push_back(table.rows[row].cells[naming].text);
+        if (!matches(names_.back())) continue;
+        found(place_of(table, row, naming));
+        if (!wanted_.column.empty() && !check_cell(table, row)) return false;
+      }
+    }
+    return has_table || refuse("A row is expected, but the output has no table. For a trace, expect an \"event\".");
+  }
+
+  bool check_cell(const Table& table, size_t row) {
+    const auto column = find_column(table, wanted_.column);
+    if (!column)
+      return refuse(fmt::format("The table has no column {}.{}", in_quotes(wanted_.column),
+                                suggest(wanted_.column, headers_of(table))));
+    const Unit unit = unit_of(table, row, *column);
+    const Place place = place_of(table, row, *column);
+    const std::string said =
+        fmt::format("{} is {}", in_quotes(wanted_.column), in_quotes(table.rows[row].cells[*column].text));
+    const auto value = reading(table, row, *column);
+    if (!value) {
+      out_of_bounds_.add([&] { return Example{place, said + ", which is no number."}; });
+      return true;
+    }
+    for (const std::optional<Bound>& bound : {wanted_.min, wanted_.max}) {
+      const Dimension given =
+          bound && bound->is_run ? Dimension::time : dimension(bound ? bound->amount.unit : Unit::none);
+      const bool fraction = given == Dimension::share && table.columns[*column].quantity == Quantity::share;
+      if (given == Dimension::none || given == dimension(unit) || fraction) continue;
+      return refuse(
+          fmt::format("The unit of the bound does not fit column {}. Give a bare number, or declare the column's unit "
+                      "in \"roles\".",
+                      in_quotes(wanted_.column)));
+    }
+    check_bounds(*value, unit, said, place);
+    return true;
+  }
+
+  // A bound without a unit is in that of the value.
+  void check_bounds(Interval value, Unit unit, const std::string& said, const Place& place) {
+    const auto in_base = [&](const Bound& bound) {
+      if (bound.is_run) return in_seconds(elapsed(context_.run.value()));
+      return to_double(bound.amount.number) * size_of(bound.amount.unit == Unit::none ? unit : bound.amount.unit);
+    };
+    constexpr double kEndless = std::numeric_limits<double>::max() / 2;
+    const Interval allowed{wanted_.min ? in_base(*wanted_.min) : -kEndless,
+                           wanted_.max ? in_base(*wanted_.max) : kEndless};
+    if (overlap(value, allowed)) return;
+    const bool too_small = below(value, allowed);
+    const Bound& bound = too_small ? *wanted_.min : *wanted_.max;
+    // Far outside, and inside after a factor of 1000.
+    const Interval mended = value * exactly(too_small ? 1e3 : 1e-3);
+    const bool slip =
+        overlap(mended, allowed) && (too_small ? middle(mended) < allowed.low * 10
+                                               : middle(mended) > std::max(allowed.low, allowed.high / 500) ||
+                                                     (wanted_.min && middle(mended) < allowed.low * 10));
+    out_of_bounds_.add([&] {
+      const std::string limit = bound.is_run ? "the whole run, " + describe_seconds(allowed.high)
+                                             : to_string(bound.amount.number).append(symbol(bound.amount.unit));
+      return Example{place, fmt::format("{}, which is {} than {}.{}", said, too_small ? "less" : "more", limit,
+                                        slip ? " It is off by about 1000: a unit slip." : "")};
+    });
+  }
+
+  void check_count() {
+    const size_t least = wanted_.at_least.value_or(wanted_.at_most ? 0 : 1);
+    const size_t most = wanted_.at_most.value_or(std::numeric_limits<size_t>::max());
+    if (found_ >= least && found_ <= most) return;
+    std::string should =
+        fmt::format("{} {}", found_ < least ? "at least" : "at most", counted(found_ < least ? least : most, "time"));
+    if (least == most) should = most == 0 ? "not at all" : counted(most, "time");
+    std::erase(names_, "");
+    Finding finding = error(
+        most == 0 ? "expect.absent" : "expect.count", first_,
+        fmt::format("{} should occur {}, but occurs {}.{}", in_quotes(wanted_.name), should, counted(found_, "time"),
+                    found_ == 0 ? replace_all(suggest(wanted_.name, names_), "Did you mean", "Is it") : ""));
+    finding.expected = should;
+    finding.actual = std::to_string(found_);
+    findings_.push_back(std::move(finding));
+  }
+
+  const Expectation& wanted_;
+  const Profile& profile_;
+  const RuleContext& context_;
+  Findings& findings_;
+  size_t found_ = 0;
+  Place first_;
+  std::vector<std::string> names_;
+  Instances out_of_bounds_;
+};
+
+}  // namespace
+
+void check_expectation(const Expectation& expectation, const Profile& profile, const RuleContext& context,
+                       Verdict& verdict) {
+  Findings findings;
+  ExpectationCheck(expectation, profile, context, findings).run();
+  for (Finding& finding : findings) finding.stated_line = expectation.line;
+  append(verdict.findings, std::move(findings), profile.file);
+  count_looked_at(verdict, "expect", 1);
+}
+
+}  // namespace tracegold

@@ -1,0 +1,68 @@
+#include "rules/rule.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <future>
+
+#include "model/wording.hpp"
+
+namespace tracegold {
+namespace {
+
+using Rule = void (*)(const Profile&, const RuleContext&, Verdict&);
+
+// In the order of the report, where causes come before their effects.
+constexpr std::array<Rule, 13> kRules{
+    check_trace_empty,     check_number_non_finite, check_number_sentinel, check_time_negative,  check_clock_mixed,
+    check_clock_causality, check_span_unclosed,     check_span_overlap,    check_number_float32, check_number_precision,
+    check_idle_row,        check_idle_denominator,  check_table_arithmetic};
+
+// A log that repeats its table must not repeat its findings without end.
+void keep_few_of_each(Findings& findings) {
+  constexpr size_t kMostOfOneRule = 6;
+  if (findings.size() <= kMostOfOneRule) return;
+  std::ranges::stable_sort(findings, {}, &Finding::severity);
+  const size_t more = findings.size() - kMostOfOneRule;
+  findings.resize(kMostOfOneRule);
+  findings.back().message += fmt::format("\nThis rule has {} in this file.", counted(more, "further finding"));
+}
+
+}  // namespace
+
+void count_looked_at(Verdict& verdict, const char* rule, size_t items) {
+  if (items > 0) verdict.looked_at[rule] += items;
+}
+
+Verdict apply_rules(const Profile& profile, const RuleContext& context) {
+  constexpr size_t kEventsWorthThreads = 50'000;
+  const bool large = profile.trace && profile.trace->events.size() >= kEventsWorthThreads;
+  std::vector<std::future<Verdict>> parts;
+  parts.reserve(kRules.size());
+  for (const Rule rule : kRules) {
+    parts.push_back(std::async(large ? std::launch::async : std::launch::deferred, [&, rule] {
+      Verdict part;
+      rule(profile, context, part);
+      return part;
+    }));
+  }
+  Verdict verdict;
+  append(verdict.findings, profile.faults, profile.file);
+  for (std::future<Verdict>& pending : parts) {
+    Verdict part = pending.get();
+    keep_few_of_each(part.findings);
+    append(verdict.findings, std::move(part.findings), profile.file);
+    verdict.looked_at.merge(part.looked_at);
+  }
+  return verdict;
+}
+
+std::string in_view(const View& view) { return view.title.empty() ? "" : " in " + abridge(view.title); }
+
+std::string spell_reading(const Table& table, size_t row, size_t column, double value) {
+  const Unit unit = unit_of(table, row, column);
+  return fmt::format("{:.9g}{}", value / size_of(unit), symbol(table.rows[row].cells[column].unit));
+}
+
+}  // namespace tracegold
