@@ -1,0 +1,57 @@
+// Collects the differences of one comparison, up to the number that a person would read.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "compare/leeway.hpp"
+#include "model/finding.hpp"
+
+namespace tracegold {
+
+struct Difference {
+  std::string_view rule;
+  Place place;                      // in the actual output
+  std::uint32_t expected_line = 0;  // in the golden
+  std::string message;
+  std::optional<std::string> expected;
+  std::optional<std::string> actual;
+  std::string key;
+};
+
+class Differences {
+ public:
+  // Lists nothing, and only tells whether there is any difference.
+  static Differences probe() {
+    Differences differences;
+    differences.most_ = 0;
+    return differences;
+  }
+  [[nodiscard]] bool is_probe() const { return most_ == 0; }
+
+  // A comparer stops once it is full.
+  [[nodiscard]] bool full() const { return overflowed_; }
+  [[nodiscard]] size_t size() const { return findings_.size(); }
+  [[nodiscard]] bool any() const { return overflowed_ || !findings_.empty(); }
+  void add(Difference difference);
+
+  // Gives the differences from `first` on a picture, unless they have one.
+  [[nodiscard]] bool lacks_picture(size_t first) const;
+  void illustrate(size_t first, const SideBySide& picture);
+  Findings finish();
+
+ private:
+  size_t most_ = 20;
+  Findings findings_;
+  bool overflowed_ = false;
+};
+
+// Nothing where the texts are equal as numbers with units, or within the tolerance; else how far apart they are,
+// which is empty where one is no number. Throws Stop for a tolerance in a unit that the numbers lack.
+std::optional<std::string> compare_amounts(std::string_view expected, std::string_view actual,
+                                           const ToleranceRule* rule);
+
+// "expected X, got Y", with the gap where there is one.
+std::string describe_change(std::string_view expected, std::string_view actual, std::string_view gap);
+
+}  // namespace tracegold

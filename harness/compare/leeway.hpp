@@ -1,0 +1,92 @@
+// What a case lets differ: masks, tolerances, and keys that pair rows whatever their order.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/pattern.hpp"
+#include "model/table.hpp"
+#include "model/value.hpp"
+#include "numbers/equality.hpp"
+
+namespace tracegold {
+
+constexpr std::string_view kMasked = "<masked>";
+
+using Path = std::vector<std::string>;
+
+// Something that a case file says, which is an error if it never applies. Copies share that record.
+class Statement {
+ public:
+  explicit Statement(std::string text = "", std::uint32_t line = 0) : text_(std::move(text)), line_(line) {}
+  [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] std::uint32_t line() const { return line_; }
+  [[nodiscard]] bool applied() const { return *applied_; }
+
+  // Returns its argument, and remembers if that was ever true.
+  bool note(bool applies) const {  // NOLINT(modernize-use-nodiscard): it is also called for its effect alone
+    if (applies) *applied_ = true;
+    return applies;
+  }
+
+ private:
+  std::string text_;
+  std::uint32_t line_;
+  std::shared_ptr<std::atomic<bool>> applied_ = std::make_shared<std::atomic<bool>>(false);
+};
+
+// A JSON pointer in which * is any one step and ** any number of them; or else a key at any depth, or a column.
+class Selector : public Statement {
+ public:
+  explicit Selector(std::string text, std::uint32_t line = 0);
+  [[nodiscard]] bool matches(std::span<const std::string> path) const;
+
+ private:
+  Path steps_;
+};
+
+struct ToleranceRule {
+  Selector selector;
+  Tolerance tolerance;
+  Unit absolute_unit = Unit::none;
+};
+
+struct KeyRule {
+  Statement statement;
+  std::optional<Selector> at;  // without it, every table or list that has the fields
+  std::vector<std::string> fields;
+};
+
+struct PatternRule {
+  Statement statement;
+  Pattern pattern;
+};
+
+struct Leeway {
+  std::vector<Selector> masks;
+  std::vector<PatternRule> text_masks;
+  std::vector<PatternRule> ignored;  // events, rows and lines that a shape leaves out
+  std::vector<ToleranceRule> tolerances;
+  std::vector<KeyRule> keys;
+  std::vector<Rewrite> rewrites;  // of paths that depend on the machine
+};
+
+bool is_empty(const Leeway& leeway);
+bool is_masked(const Leeway& leeway, std::span<const std::string> path);
+const ToleranceRule* tolerance_at(const Leeway& leeway, std::span<const std::string> path);
+const KeyRule* key_for(const Leeway& leeway, std::span<const std::string> path, const Value& first_item);
+const KeyRule* key_for(const Leeway& leeway, const Table& table);
+
+// A key stays and its value goes. `path` leads to the value, and is the same again on return.
+void mask(Value& value, Path& path, const Leeway& leeway);
+void mask(Text& text, const Leeway& leeway);
+void mask_text(std::string& text, const Leeway& leeway);
+
+// A finding for each statement that never applied. `names` are the keys and columns that the output has.
+Findings find_unused(const Leeway& leeway, const std::vector<std::string>& names);
+
+}  // namespace tracegold

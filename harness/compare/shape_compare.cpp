@@ -1,0 +1,232 @@
+#include "compare/shape_compare.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+#include "compare/differences.hpp"
+#include "compare/pairing.hpp"
+#include "model/wording.hpp"
+
+namespace tracegold {
+namespace {
+
+constexpr std::uint32_t kNone = Pair::kNone;
+
+// Changes are gathered beyond what is listed, because many turn out to be the same one.
+constexpr size_t kMostGathered = 2000;
+
+struct ShapeChange {
+  Difference difference;
+  size_t times = 1;
+  std::string parent;
+};
+
+// The children of one node, with repeats unfolded so that one changed repeat is one changed item.
+struct Siblings {
+  std::vector<Shape::NodeId> nodes;
+  Fingerprints prints;
+};
+
+Siblings unfold(const Shape& shape, const Shape::Runs& runs) {
+  // A damaged golden could claim billions.
+  constexpr size_t kMostUnfolded = 5'000'000;
+  Siblings siblings;
+  for (const Shape::Run& run : runs) {
+    const size_t count =
+        std::min<size_t>(run.count, kMostUnfolded + 1 - std::min(kMostUnfolded, siblings.nodes.size()));
+    siblings.nodes.insert(siblings.nodes.end(), count, run.node);
+    siblings.prints.content.insert(siblings.prints.content.end(), count,
+                                   combine(shape.node(run.node).hash, run.count - count));
+    siblings.prints.identity.insert(siblings.prints.identity.end(), count, shape.head(run.node).name_hash);
+  }
+  return siblings;
+}
+
+class ShapeComparer {
+ public:
+  ShapeComparer(const Shape& expected, const Shape& actual) : expected_(expected), actual_(actual) {}
+
+  Findings run() {
+    compare_children(expected_.roots, actual_.roots, 1);
+    join_moves();
+    Differences differences;
+    for (ShapeChange& change : changes_) {
+      if (change.times > 1) change.difference.message += fmt::format(" This occurs {} times.", change.times);
+      if (change.times > 0) differences.add(std::move(change.difference));
+    }
+    return differences.finish();
+  }
+
+ private:
+  static std::string called(std::string_view head) { return in_quotes(unescape_field(name_in(head))); }
+  [[nodiscard]] std::string parent() const { return path_.empty() ? "the output" : called(path_.back()); }
+
+  void add(std::string_view rule, std::uint32_t line, std::string message, std::optional<std::string> expected,
+           std::optional<std::string> actual, std::string key) {
+    ++gathered_;
+    const auto [entry, added] = by_message_.try_emplace(message, changes_.size());
+    if (!added) {
+      ++changes_[entry->second].times;
+      return;
+    }
+    std::vector<std::string> names;
+    names.reserve(path_.size());
+    for (const std::string_view head : path_) names.push_back(abridge(name_in(head), 60));
+    changes_.push_back({{rule,
+                         {abridge(join(names, " > "), 240)},
+                         line,
+                         std::move(message),
+                         std::move(expected),
+                         std::move(actual),
+                         std::move(key)},
+                        1,
+                        parent()});
+  }
+
+  // The number of equal nodes that stand together around a position.
+  static size_t repeats_at(const Siblings& siblings, size_t at) {
+    const std::vector<Hash>& content = siblings.prints.content;
+    size_t begin = at;
+    size_t end = at;
+    while (begin > 0 && content[begin - 1] == content[at]) --begin;
+    while (end < content.size() && content[end] == content[at]) ++end;
+    return end - begin;
+  }
+
+  // Returns how many of the pairs it has dealt with: a run of equal lone nodes is one change.
+  size_t add_lone(const Siblings& first, const Siblings& second, std::span<const Pair> pairs,
+                  std::uint32_t parent_line) {
+    const bool added = pairs[0].expected == kNone;
+    const auto side = added ? &Pair::actual : &Pair::expected;
+    const auto other_side = added ? &Pair::expected : &Pair::actual;
+    const Siblings& own = added ? second : first;
+    const size_t at = pairs[0].*side;
+    size_t lone = 1;
+    while (lone < pairs.size() && pairs[lone].*other_side == kNone && pairs[lone].*side == at + lone &&
+           own.prints.content[at + lone] == own.prints.content[at])
+      ++lone;
+
+    const Shape& shape = added ? actual_ : expected_;
+    const std::string& head = shape.head(own.nodes[at]).text;
+    const std::string name = unescape_field(name_in(head));
+    const std::uint32_t line = added ? parent_line : shape.node(own.nodes[at]).line;
+    if (const size_t repeats = repeats_at(own, at); repeats > lone) {
+      const size_t was = added ? repeats - lone : repeats;
+      const size_t is = added ? repeats : repeats - lone;
+      add("diff.count", line,
+          fmt::format("{} {} in {}: it was there {}, and now {}.", called(head),
+                      was == 1 && is == 2 ? "is duplicated" : "has another count", parent(), counted(was, "time"),
+                      counted(is, "time")),
+          std::to_string(was), std::to_string(is), name);
+    } else {
+      const std::string what = lone > 1 ? fmt::format("{} (x{})", called(head), lone) : called(head);
+      add(added ? "diff.extra" : "diff.missing", line,
+          fmt::format("{} {} {}.", what, added ? "is new in" : "was dropped from", parent()),
+          added ? std::nullopt : std::optional(head), added ? std::optional(head) : std::nullopt, name);
+    }
+    return lone;
+  }
+
+  void compare_details(const std::string& first, const std::string& second, std::uint32_t line) {
+    std::map<std::string, std::pair<std::optional<std::string>, std::optional<std::string>>> details;
+    for (const auto& [key, value] : details_in(first))
+      details[key].first = details[key].first.value_or("") + unescape_field(value);
+    for (const auto& [key, value] : details_in(second))
+      details[key].second = details[key].second.value_or("") + unescape_field(value);
+    const size_t before = gathered_;
+    for (const auto& [field, values] : details) {
+      if (values.first == values.second) continue;
+      const std::string key = unescape_field(field);
+      const std::string change = describe_change(values.first.value_or("none"), values.second.value_or("none"), "");
+      if (key == "(calls)") {
+        add("diff.count", line, fmt::format("{} has another count in {}: {}.", called(second), parent(), change),
+            values.first, values.second, unescape_field(name_in(second)));
+      } else {
+        add("diff.value", line, fmt::format("{} of {} changed: {}.", in_quotes(key), called(second), change),
+            values.first, values.second, key);
+      }
+    }
+    if (gathered_ == before)
+      add("diff.value", line, fmt::format("This line changed: {}.", describe_change(first, second, "")), first, second,
+          "");
+  }
+
+  void compare_nodes(Shape::NodeId first, Shape::NodeId second, bool moved) {
+    const Shape::Node& was = expected_.node(first);
+    const std::string& was_head = expected_.head(first).text;
+    const std::string& head = actual_.head(second).text;
+    if (moved)
+      add("diff.moved", was.line, fmt::format("{} has another position in {}.", called(head), parent()), was_head, head,
+          unescape_field(name_in(head)));
+    if (was.hash == actual_.node(second).hash) return;
+    if (name_in(was_head) != name_in(head)) {
+      add("diff.renamed", was.line,
+          fmt::format("{} was renamed to {} in {}.", called(was_head), called(head), parent()),
+          unescape_field(name_in(was_head)), unescape_field(name_in(head)), unescape_field(name_in(head)));
+    } else if (was_head != head) {
+      compare_details(was_head, head, was.line);
+    }
+    path_.push_back(head);
+    compare_children(was.children, actual_.node(second).children, was.line);
+    path_.pop_back();
+  }
+
+  void compare_children(const Shape::Runs& expected, const Shape::Runs& actual, std::uint32_t parent_line) {
+    const Siblings first = unfold(expected_, expected);
+    const Siblings second = unfold(actual_, actual);
+    const std::vector<Pair> pairs = pair_in_order(first.prints, second.prints, Matched::leave_out);
+    for (size_t i = 0; i < pairs.size() && gathered_ < kMostGathered;) {
+      const Pair& pair = pairs[i];
+      if (pair.expected == kNone || pair.actual == kNone) {
+        i += add_lone(first, second, std::span(pairs).subspan(i), parent_line);
+        continue;
+      }
+      const size_t before = gathered_;
+      compare_nodes(first.nodes[pair.expected], second.nodes[pair.actual], pair.moved);
+      // Equal nodes are paired as unequal only where their counts are too large to unfold.
+      if (gathered_ == before && first.prints.content[pair.expected] != second.prints.content[pair.actual]) {
+        add("diff.count", parent_line, fmt::format("A count in {} changed.", parent()), {}, {}, "");
+      }
+      ++i;
+    }
+  }
+
+  // What is dropped from one parent and new in another has moved.
+  void join_moves() {
+    for (ShapeChange& gone : changes_) {
+      if (gone.difference.rule != "diff.missing") continue;
+      std::vector<ShapeChange*> came;
+      size_t times = 0;
+      for (ShapeChange& change : changes_) {
+        if (change.difference.rule != "diff.extra" || change.times == 0 ||
+            change.difference.actual != gone.difference.expected)
+          continue;
+        came.push_back(&change);
+        times += change.times;
+      }
+      if (times != gone.times) continue;
+      gone.difference.rule = "diff.moved";
+      gone.difference.actual = came[0]->difference.actual;
+      gone.difference.message =
+          fmt::format("{} was re-parented: it moved from {} to {}{}.", called(*gone.difference.expected), gone.parent,
+                      came[0]->parent, came.size() > 1 ? " and others" : "");
+      for (ShapeChange* change : came) change->times = 0;
+    }
+  }
+
+  const Shape& expected_;
+  const Shape& actual_;
+  std::vector<std::string_view> path_;
+  std::vector<ShapeChange> changes_;
+  std::map<std::string, size_t> by_message_;
+  size_t gathered_ = 0;
+};
+
+}  // namespace
+
+Findings compare_shapes(const Shape& expected, const Shape& actual) { return ShapeComparer(expected, actual).run(); }
+
+}  // namespace tracegold

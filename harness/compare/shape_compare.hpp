@@ -1,0 +1,12 @@
+// Says how two shapes differ: what was dropped, added, renamed, repeated, moved or changed.
+#pragma once
+
+#include "compare/shape.hpp"
+#include "model/finding.hpp"
+
+namespace tracegold {
+
+// The same change in several places is one finding with a count.
+Findings compare_shapes(const Shape& expected, const Shape& actual);
+
+}  // namespace tracegold

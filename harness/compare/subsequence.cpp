@@ -1,0 +1,105 @@
+#include "compare/subsequence.hpp"
+
+#include <algorithm>
+#include <dtl/dtl.hpp>
+
+namespace tracegold {
+namespace {
+
+using Hashes = std::span<const Hash>;
+using Matches = std::vector<std::pair<size_t, size_t>>;
+
+// dtl takes quadratic time on unlike sequences, so it is never given more than this.
+constexpr size_t kLongestExact = 1500;
+constexpr size_t kFirstWindow = 256;
+// So many equal items in a row show that the sequences are in step again.
+constexpr size_t kConvincingRun = 24;
+// Far more than a report lists.
+constexpr size_t kMostGaps = 200;
+
+// The first items that the other side has too; no others can match.
+std::vector<size_t> shared_items(Hashes items, Hashes other) {
+  std::vector<Hash> sorted(other.begin(), other.end());
+  std::ranges::sort(sorted);
+  std::vector<size_t> shared;
+  for (size_t i = 0; i < items.size() && shared.size() < kLongestExact; ++i) {
+    if (std::ranges::binary_search(sorted, items[i])) shared.push_back(i);
+  }
+  return shared;
+}
+
+Matches longest_common(Hashes a, Hashes b, bool& whole) {
+  const std::vector<size_t> in_a = shared_items(a, b);
+  if (in_a.empty()) return {};
+  const std::vector<size_t> in_b = shared_items(b, a);
+  whole = whole && in_a.size() < kLongestExact && in_b.size() < kLongestExact;
+  const auto pick = [](Hashes items, const std::vector<size_t>& indices) {
+    std::vector<Hash> picked;
+    picked.reserve(indices.size());
+    for (const size_t index : indices) picked.push_back(items[index]);
+    return picked;
+  };
+  dtl::Diff<Hash> diff(pick(a, in_a), pick(b, in_b));
+  diff.compose();
+  Matches matches;
+  size_t i = 0;
+  size_t j = 0;
+  for (const auto& edit : diff.getSes().getSequence()) {
+    if (edit.second.type == dtl::SES_COMMON) matches.emplace_back(in_a[i], in_b[j]);
+    if (edit.second.type != dtl::SES_ADD) ++i;
+    if (edit.second.type != dtl::SES_DELETE) ++j;
+  }
+  return matches;
+}
+
+// The matches up to the point where the sequences are in step again. A window that ends before the sequences do
+// pairs its last items by chance, so only matches up to a convincing run are kept.
+Matches next_matches(Hashes a, Hashes b) {
+  for (size_t window = kFirstWindow;; window *= 8) {
+    const bool last_window = window >= std::max(a.size(), b.size());
+    bool whole = last_window;
+    Matches matches = longest_common(a.first(std::min(window, a.size())), b.first(std::min(window, b.size())), whole);
+    for (size_t i = kConvincingRun; !whole && i < matches.size(); ++i) {
+      const auto& start = matches[i - kConvincingRun];
+      if (matches[i] != std::pair(start.first + kConvincingRun, start.second + kConvincingRun)) continue;
+      matches.resize(i);
+      return matches;
+    }
+    // Changes that are too dense for a run still leave half of a window matched.
+    if (last_window || matches.size() > std::min(window, kLongestExact) / 2) {
+      if (!whole) matches.resize((matches.size() + 1) / 2);
+      return matches;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Gap> find_gaps(Hashes a, Hashes b) {
+  size_t i = 0;
+  size_t j = 0;
+  const auto pass_equal = [&] {
+    for (; i < a.size() && j < b.size() && a[i] == b[j]; ++i) ++j;
+  };
+  pass_equal();
+  while (a.size() > i && b.size() > j && a.back() == b.back()) {
+    a = a.first(a.size() - 1);
+    b = b.first(b.size() - 1);
+  }
+  std::vector<Gap> gaps;
+  for (; i < a.size() && j < b.size() && gaps.size() < kMostGaps; pass_equal()) {
+    const size_t a_start = i;
+    const size_t b_start = j;
+    const Matches matches = next_matches(a.subspan(i), b.subspan(j));
+    if (matches.empty()) break;
+    for (const auto& [in_a, in_b] : matches) {
+      if (a_start + in_a > i || b_start + in_b > j) gaps.push_back({i, a_start + in_a, j, b_start + in_b});
+      i = a_start + in_a + 1;
+      j = b_start + in_b + 1;
+    }
+  }
+  if (i < a.size() || j < b.size()) gaps.push_back({i, a.size(), j, b.size()});
+  return gaps;
+}
+
+}  // namespace tracegold

@@ -1,0 +1,193 @@
+// The shape of a trace: for each track, its spans as a tree, as counts per call path, or as a list in file order.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "compare/shaping.hpp"
+#include "model/wording.hpp"
+
+namespace tracegold {
+namespace {
+
+// How often each call path occurs, over any number of tracks.
+struct CallPath {
+  size_t calls = 0;
+  std::map<Shape::HeadId, CallPath> children;
+};
+
+class TraceShaper {
+ public:
+  TraceShaper(Shaper& shaper, const Limits& limits)
+      : shaper_(shaper),
+        shape_(shaper.shape),
+        trace_(*shaper.profile.trace),
+        roles_(shaper.profile.trace_roles),
+        limits_(limits) {
+    for (size_t i = 0; i < trace_.labels.size(); ++i) {
+      names_.push_back(shaper.stable_text(trace_.labels[i].name));
+      shown_.push_back(shaper.is_ignored(names_.back()) ? 0 : 1);
+    }
+  }
+
+  void run(Arrangement arrangement) {
+    const auto is_nested = [&](const Event& event) {
+      return shown_[event.label] != 0 && !roles_.labels[event.label].aggregate;
+    };
+    std::vector<std::vector<EventIndex>> tracks = events_by_track(trace_, roles_.order, is_nested);
+    std::map<std::string, CallPath> merged;
+    for (size_t i = 0; i < tracks.size(); ++i) {
+      if (tracks[i].empty()) continue;
+      const std::string name = track_name(i);
+      if (arrangement == Arrangement::counts) {
+        count_paths(tracks[i], merged[name]);
+      } else {
+        add_root(name, arrangement == Arrangement::tree ? tree_of(tracks[i]) : list_of(std::move(tracks[i])));
+      }
+    }
+    for (const auto& [name, paths] : merged) add_root(name, runs_of(paths));
+    add_unnested();
+    shape_.sort(shape_.roots);
+  }
+
+ private:
+  // Threads are named by their role, without their ids. A device's streams keep their numbers.
+  [[nodiscard]] std::string track_name(size_t index) const {
+    static const Pattern number(R"(-?\d+)");
+    const Track& track = trace_.tracks[index];
+    std::string name(trim(track.name.empty() ? track.tid : track.name));
+    if (!name.starts_with("stream ")) number.replace(name, "N");
+    if (roles_.device_tracks[index] && !track.process_name.empty()) name = track.process_name + " " + name;
+    return std::string(trim("track " + shaper_.stable_text(name)));
+  }
+
+  void add_root(const std::string& name, const Shape::Runs& children) {
+    if (!children.empty()) shape_.roots.push_back({shape_.add_node(shape_.add_head(name), children), 1});
+  }
+
+  [[nodiscard]] std::uint32_t arguments_of(EventIndex index) const {
+    return index < trace_.arguments_of.size() ? trace_.arguments_of[index] : 0;
+  }
+
+  void add_details(std::uint32_t arguments, EventIndex index, bool all_vary, Shape::Details& details) const {
+    if (arguments == 0) return;
+    Path path = pointer_steps(trace_.path);
+    path.insert(path.end(), {std::to_string(index), "args"});
+    if (shaper_.varies(path)) return;
+    const Value& given = trace_.arguments[arguments];
+    if (given.kind != Kind::object) details.emplace_back("args", shaper_.stable_value(given, path));
+    for (const Value& argument : given.kind == Kind::object ? given.items : std::vector<Value>{}) {
+      path.push_back(argument.key);
+      const std::string value = shaper_.stable_value(argument, path);
+      details.emplace_back(shaper_.stable_text(argument.key), all_vary ? "*" : value);
+      path.pop_back();
+    }
+  }
+
+  Shape::HeadId head_of(EventIndex index) {
+    const Event& event = trace_.events[index];
+    const std::uint32_t at_end = event.paired ? arguments_of(event.link) : 0;
+    const Hash key = combine(Hash{event.label} << 32 | arguments_of(index),
+                             Hash{at_end} << 8 | static_cast<unsigned char>(event.phase));
+    const auto [entry, added] = heads_.try_emplace(key);
+    if (!added) return entry->second;
+    Shape::Details details;
+    add_details(arguments_of(index), index, event.phase == 'C', details);  // a counter's arguments are its readings
+    add_details(at_end, index, false, details);
+    std::ranges::sort(details);
+    const std::string category = shaper_.stable_text(trace_.labels[event.label].category);
+    const std::string name = shaper_.varies({"name"}) ? "*" : names_[event.label];
+    entry->second = shape_.add_head(category.empty() ? name : fmt::format("{} [{}]", name, category), details);
+    return entry->second;
+  }
+
+  void check_depth(size_t depth, EventIndex index) const {
+    if (depth > limits_.depth) refuse(limits_, &Limits::depth, place_of(trace_, index));
+  }
+
+  Shape::Runs tree_of(const std::vector<EventIndex>& track) {
+    std::vector<Shape::Runs> levels(1);  // kept between spans, so that few are allocated
+    size_t depth = 0;
+    const auto enter = [&](EventIndex index) {
+      check_depth(++depth, index);
+      levels.resize(std::max(levels.size(), depth + 1));
+      levels[depth].clear();
+    };
+    walk_nested(trace_, roles_.order, track, enter, [&](EventIndex index) {
+      const Shape::NodeId node = shape_.add_node(head_of(index), levels[depth]);
+      shape_.append(levels[--depth], node);
+    });
+    return std::move(levels[0]);
+  }
+
+  Shape::Runs list_of(std::vector<EventIndex> events) {
+    std::ranges::sort(events);
+    Shape::Runs runs;
+    for (const EventIndex index : events) shape_.append(runs, shape_.add_node(head_of(index)));
+    return runs;
+  }
+
+  void count_paths(const std::vector<EventIndex>& track, CallPath& root) {
+    std::vector<CallPath*> open{&root};
+    const auto enter = [&](EventIndex index) {
+      check_depth(open.size(), index);
+      open.push_back(&open.back()->children[head_of(index)]);
+      ++open.back()->calls;
+    };
+    walk_nested(trace_, roles_.order, track, enter, [&](EventIndex) { open.pop_back(); });
+  }
+
+  Shape::Runs runs_of(const CallPath& path) {
+    Shape::Runs runs;
+    for (const auto& [head, child] : path.children) {
+      const std::string text = shape_.head(shape_.add_node(head)).text;
+      runs.push_back(
+          {shape_.add_node(shape_.add_written_head(fmt::format("{}  (calls)={}", text, child.calls)), runs_of(child)),
+           1});
+    }
+    shape_.sort(runs);
+    return runs;
+  }
+
+  // Events that have no place in a thread's tree are counted.
+  void add_unnested() {
+    std::map<std::string_view, Shape::Runs> groups;
+    std::map<std::pair<std::uint32_t, char>, std::uint32_t> flows;
+    EventIndex index = 0;
+    for (const Event& event : trace_.events) {
+      if (event.timed && shown_[event.label] != 0) {
+        const bool aggregate = roles_.labels[event.label].aggregate;
+        if (event.is_flow()) ++flows[{event.label, event.phase}];
+        if (aggregate || event.phase == 'b' || event.phase == 'n')
+          shape_.append(groups[aggregate ? "totals" : "async"], shape_.add_node(head_of(index)));
+      }
+      ++index;
+    }
+    for (const auto& [flow, count] : flows) {
+      groups["flows"].push_back(
+          {shape_.add_node(shape_.add_head(names_[flow.first], {{"phase", std::string(1, flow.second)}})), count});
+    }
+    for (auto& [name, runs] : groups) {
+      shape_.sort(runs);
+      add_root(std::string(name), runs);
+    }
+  }
+
+  Shaper& shaper_;
+  Shape& shape_;
+  const Trace& trace_;
+  const TraceRoles& roles_;
+  const Limits& limits_;
+  std::vector<std::string> names_;  // by label
+  std::vector<char> shown_;
+  std::unordered_map<Hash, Shape::HeadId> heads_;
+};
+
+}  // namespace
+
+void shape_trace(Shaper& shaper, Arrangement arrangement, const Limits& limits) {
+  TraceShaper(shaper, limits).run(arrangement);
+}
+
+}  // namespace tracegold
