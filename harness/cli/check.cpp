@@ -1,0 +1,21 @@
+#include "cli/commands.hpp"
+#include "cli/delivery.hpp"
+#include "cli/settings.hpp"
+#include "model/wording.hpp"
+#include "report/progress.hpp"
+#include "suite/files.hpp"
+
+namespace tracegold {
+
+int check_command(const Options& options) {
+  if (options.same_run && options.words.size() < 2) wrong_usage("--same-run needs at least two files.");
+  std::vector<Result> results;
+  {
+    const Progress progress("checking " + join(options.words, " "));
+    results = check_files(options.words, output_from(options), options.same_run, limits_from(options));
+  }
+  print_results(options, results);
+  return conclude(options, std::move(results));
+}
+
+}  // namespace tracegold

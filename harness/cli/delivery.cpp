@@ -1,0 +1,92 @@
+#include "cli/delivery.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+
+#include "report/progress.hpp"
+#include "report/reporters.hpp"
+#include "suite/run_case.hpp"
+
+namespace tracegold {
+namespace {
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+TerminalStyle style_from(const Options& options) {
+  const bool terminal =
+      ::isatty(STDOUT_FILENO) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+  return {options.colour == "always" || (options.colour == "auto" && terminal),
+          options.verbose || options.command == "check"};
+}
+
+std::string rendered(const Options& options, const Result& result) {
+  return options.format == "text" ? terminal_result(result, style_from(options)) : "";
+}
+
+void write_report(const std::string& path, std::string (*reporter)(const Report&), const Report& report,
+                  Findings& failures) {
+  if (path.empty()) return;
+  std::error_code ignored;
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+  if (std::ofstream(path, std::ios::binary) << reporter(report) << std::flush) return;
+  append(failures,
+         {error("input.unreadable", {}, fmt::format("The report cannot be written: {}.", std::strerror(errno)))}, path);
+}
+
+int deliver(const Options& options, Report report, bool with_summary) {
+  Findings failures;
+  write_report(options.junit, junit_report, report, failures);
+  write_report(options.html, html_report, report, failures);
+  if (!failures.empty()) {
+    report.results.push_back({"reports", std::move(failures)});
+    print(rendered(options, report.results.back()));
+  }
+  // The runner reads both streams, and standard output may have to be one JSON object.
+  if (options.github)
+    (options.format == "json" ? print_error : print)(github_annotations(report, environment("GITHUB_WORKSPACE")));
+  if (options.format == "json") {
+    print(json_report(report));
+  } else if (with_summary) {
+    print(terminal_summary(report));
+  }
+  return exit_code(report);
+}
+
+}  // namespace
+
+std::vector<Result> work_through(const Options& options, const std::vector<std::string>& names,
+                                 const std::function<Result(const std::string&)>& work) {
+  size_t finished = 0;
+  const auto activity = [&] { return fmt::format("{} of {} cases done", finished, names.size()); };
+  Progress progress(activity());
+  const size_t jobs = options.jobs > 0 ? options.jobs : std::max(std::thread::hardware_concurrency(), 1U);
+  return for_each_case(names, jobs, work, [&](const Result& result) {
+    ++finished;
+    progress.advance(rendered(options, result), activity());
+  });
+}
+
+void print_results(const Options& options, const std::vector<Result>& results) {
+  for (const Result& result : results) print(rendered(options, result));
+}
+
+int conclude(const Options& options, std::vector<Result> results) {
+  const bool with_summary = results.size() > 1 || (options.command != "check" && options.command != "diff");
+  return deliver(options, {options.command, std::move(results)}, with_summary);
+}
+
+int conclude_early(const Options& options, Findings findings) {
+  for (const Finding& finding : options.format == "text" ? findings : Findings{}) {
+    const std::string place = describe_place(finding);
+    print_error(for_terminal(fmt::format("tracegold: {}{}{}\n", place, place.empty() ? "" : ": ", finding.message)));
+  }
+  return deliver(options, {options.command, {{"tracegold", std::move(findings)}}}, false);
+}
+
+}  // namespace tracegold

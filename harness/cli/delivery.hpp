@@ -1,0 +1,24 @@
+// Hands results to the reporters that the options ask for.
+#pragma once
+
+#include <functional>
+
+#include "cli/options.hpp"
+#include "model/report.hpp"
+
+namespace tracegold {
+
+// Runs `work` on each case in parallel, and prints each result as it comes.
+std::vector<Result> work_through(const Options& options, const std::vector<std::string>& names,
+                                 const std::function<Result(const std::string&)>& work);
+
+// For results that work_through has not printed.
+void print_results(const Options& options, const std::vector<Result>& results);
+
+// Prints the summary or the JSON report, writes the report files, and returns the exit status.
+int conclude(const Options& options, std::vector<Result> results);
+
+// For what ended a command before it had results.
+int conclude_early(const Options& options, Findings findings);
+
+}  // namespace tracegold

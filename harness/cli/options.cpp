@@ -1,0 +1,205 @@
+// The only user of CLI11, which is slow to compile.
+#include "cli/options.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "dialects/dialect.hpp"
+#include "model/finding.hpp"
+#include "model/wording.hpp"
+
+namespace tracegold {
+namespace {
+
+constexpr const char* kFooter = R"(Exit status:
+  0   no error finding
+  1   the profiler's output is wrong or differs, or its scenario failed
+  2   tracegold could not judge: usage, a broken case, an unreadable file, a limit
+  77  every selected case was skipped
+
+To start:
+  tracegold check trace.json                  apply the rules to any profiler's output
+  tracegold new my/case -- python3 demo.py    write a case and its goldens
+  tracegold run                               run every case under cases/)";
+
+CLI::Option* add_list(CLI::App& command, const std::string& name, std::vector<std::string>& values,
+                      const std::string& form, const std::string& help) {
+  return command.add_option(name, values, help + " May be repeated.")->type_name(form)->allow_extra_args(false);
+}
+
+void add_general(CLI::App& command, Options& options) {
+  command
+      .add_option("--root", options.root,
+                  "The folder that holds cases/ and golden/. Default: the nearest one from here up.")
+      ->type_name("DIR");
+  command.add_option("--format", options.format, "What standard output has.")->check(CLI::IsMember({"text", "json"}));
+  command.add_option("--color", options.colour, "By default, on a terminal unless NO_COLOR is set.")
+      ->check(CLI::IsMember({"auto", "always", "never"}));
+  add_list(command, "--limit", options.limits, "NAME=N", "Change a limit on input, such as document-bytes=1G.");
+}
+
+void add_reports(CLI::App& command, Options& options) {
+  command.add_option("--junit", options.junit, "Also write JUnit XML.")->type_name("FILE");
+  command.add_option("--html", options.html, "Also write one self-contained page.")->type_name("FILE");
+  command.add_flag("--github", options.github, "Also print annotations for GitHub Actions.")
+      ->envname("TRACEGOLD_GITHUB");
+}
+
+void add_scenario_options(CLI::App& command, Options& options) {
+  command.add_option("--scratch", options.scratch, "Where scratch folders are made. Default: the temporary folder.")
+      ->type_name("DIR");
+  add_list(command, "--var", options.variables, "NAME=VALUE", "Define ${NAME} for case files.");
+  command.add_flag("-v,--verbose", options.verbose, "Also print dialects, assumptions, coverage and pinned findings.");
+}
+
+void add_selection(CLI::App& command, Options& options) {
+  command.add_option("CASE", options.words, "Cases, folders of cases or globs. Default: all.");
+  command.add_option("--shard", options.shard, "Take only the I-th of N parts of the selection, from 1.")
+      ->type_name("I/N");
+}
+
+void add_case_options(CLI::App& command, Options& options) {
+  add_selection(command, options);
+  add_scenario_options(command, options);
+  command.add_option("-j,--jobs", options.jobs, "How many cases run at once. Default: one on each core.")
+      ->check(CLI::Range(1, 1024).description(""));
+  command.add_flag("--no-skip", options.no_skip, "Fail a case whose requirement is not met.")
+      ->envname("TRACEGOLD_NO_SKIP");
+  add_reports(command, options);
+}
+
+void add_reading(CLI::App& command, Options& options) {
+  command.add_option("--dialect", options.dialect, "Instead of recognising it: " + join(dialect_names(), ", ") + ".")
+      ->type_name("NAME");
+  command.add_option("--decimal", options.decimal, "The decimal mark, for a table in which 1,234 could be either.")
+      ->check(CLI::IsMember({"point", "comma"}));
+}
+
+void add_form(CLI::App& command, Options& options) {
+  command.add_flag("--shape", options.shape, "Only what stays the same between runs: no times, ids or racy order.");
+  add_list(command, "--mask", options.masks, "SELECTOR", "Mask a key, a column, or a JSON pointer with * and **.");
+  add_reading(command, options);
+}
+
+void add_case_commands(CLI::App& app, Options& options) {
+  CLI::App& run = *app.add_subcommand("run", "Run cases. Never writes under golden/.");
+  add_case_options(run, options);
+  run.add_option("--repeat", options.repeat, "Run each case N times, to show flakiness.")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1'000'000).description(""));
+
+  CLI::App& update = *app.add_subcommand("update", "Regenerate goldens, except for cases that show a fault.");
+  add_case_options(update, options);
+  update.add_flag("--dry-run", options.dry_run, "Say what would change, and write nothing.");
+  update.add_flag("--prune", options.prune, "Also remove goldens that no case owns.");
+
+  CLI::App& create = *app.add_subcommand("new", "Run a command several times, and write a case and goldens that hold.");
+  create.add_option("NAME", options.words, "The case's folder under cases/.")
+      ->required()
+      ->expected(1)
+      ->allow_extra_args(false);
+  create.add_option("COMMAND", options.scenario,
+                    "After --, the scenario. It writes its outputs into the working directory.");
+  create.add_option("--runs", options.runs, "How many runs to learn from. Default: 5.")
+      ->type_name("N")
+      ->check(CLI::Range(2, 100).description(""));
+  create.add_option("--timeout", options.timeout, "The case's time limit, such as 5min. Default: 60s.")
+      ->type_name("TIME");
+  add_scenario_options(create, options);
+
+  add_case_options(
+      *app.add_subcommand("audit", "Plant faults in cases' real output, and say which would go unnoticed."), options);
+
+  CLI::App& list = *app.add_subcommand("list", "List the cases.");
+  add_selection(list, options);
+  list.add_flag("--names", options.names_only, "Only their names, one to a line, without reading the case files.");
+}
+
+void add_file_commands(CLI::App& app, Options& options) {
+  CLI::App& check = *app.add_subcommand("check", "Apply the rules to files. No case is needed.");
+  check.add_option("FILE", options.words, "Traces, reports or tables, gzipped or not.")->required();
+  check.add_flag("--same-run", options.same_run, "The files are of one run, and must agree with each other.");
+  add_list(check, "--off", options.off, "RULE", "Switch a rule off.");
+  add_list(check, "--set", options.thresholds, "NAME=VALUE", "Change a threshold, such as clock_slack=5ms.");
+  add_reading(check, options);
+  add_reports(check, options);
+
+  CLI::App& diff = *app.add_subcommand("diff", "Compare two files exactly, or by shape.");
+  diff.add_option("FILE", options.words, "The expected file, then the actual one. Either may be a golden.")
+      ->required()
+      ->expected(2);
+  add_form(diff, options);
+  add_list(diff, "--key", options.keys, "FIELD", "Pair rows and records by this field, whatever their order.")
+      ->excludes("--shape");
+  diff.add_option("--absolute", options.absolute, "Tolerance for every number.")->type_name("X")->excludes("--shape");
+  diff.add_option("--relative", options.relative, "Tolerance for every number, as a fraction or a percentage.")
+      ->type_name("X")
+      ->excludes("--shape");
+  diff.add_option("--ulps", options.ulps, "Tolerance for every number, in steps of a double.")
+      ->type_name("N")
+      ->excludes("--shape");
+  add_reports(diff, options);
+
+  CLI::App& show = *app.add_subcommand("show", "Print the golden form of a file.");
+  show.add_option("FILE", options.words, "A trace, report or table.")->required()->expected(1);
+  add_form(show, options);
+
+  CLI::App& explain = *app.add_subcommand("explain", "Say what a rule means and how to mend it, or list the rules.");
+  explain.add_option("RULE", options.words, "A rule id, or a family such as agree.*")->expected(0, 1);
+  explain.add_flag("--markdown", options.markdown, "Print the page docs/rules.md.");
+}
+
+}  // namespace
+
+bool parse_options(int argc, char** argv, Options& options) {
+  CLI::App app(
+      "tracegold: regression tests for profilers. It compares their output with goldens, and flags what a golden "
+      "cannot see.",
+      "tracegold");
+  app.set_version_flag("--version", "tracegold " TRACEGOLD_VERSION);
+  add_case_commands(app, options);
+  add_file_commands(app, options);
+  app.require_subcommand(1)->footer(kFooter);
+  std::vector<std::string> commands;
+  Options before_command;
+  add_general(app, before_command);
+  for (CLI::App* command : app.get_subcommands(nullptr)) {
+    add_general(*command, options);
+    commands.push_back(command->get_name());
+  }
+
+  // CLI11 would hand what follows -- back to the main command.
+  std::vector<std::string> arguments(argv + 1, argv + argc);
+  const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
+  const auto first_word = std::find_first_of(arguments.begin(), dashes, commands.begin(), commands.end());
+  std::vector<std::string> scenario;
+  if (first_word != dashes && *first_word == "new" && dashes != arguments.end()) {
+    scenario.assign(dashes + 1, arguments.end());
+    arguments.erase(dashes, arguments.end());
+  }
+  const std::string line = " " + join(arguments, " ") + " ";
+  try {
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return false;
+  } catch (const CLI::ParseError& problem) {
+    if (contains(line, " --format json ") || contains(line, " --format=json ")) options.format = "json";
+    std::string message = problem.what();
+    if (app.get_subcommands().empty() && argc > 1 && argv[1][0] != '-')
+      message = fmt::format("There is no command {}.{}", in_quotes(argv[1]), suggest(argv[1], commands));
+    const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
+    throw Stop("usage.invalid", {}, fmt::format("{}\nSee tracegold {}--help.", message, command));
+  }
+  const CLI::App& chosen = *app.get_subcommands()[0];
+  options.command = chosen.get_name();
+  options.scenario.insert(options.scenario.end(), scenario.begin(), scenario.end());
+  if (chosen.count("--root") == 0) options.root = before_command.root;
+  if (chosen.count("--format") == 0) options.format = before_command.format;
+  if (chosen.count("--color") == 0) options.colour = before_command.colour;
+  options.limits.insert(options.limits.begin(), before_command.limits.begin(), before_command.limits.end());
+  return true;
+}
+
+}  // namespace tracegold

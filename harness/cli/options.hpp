@@ -1,0 +1,57 @@
+// The command line, parsed.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tracegold {
+
+struct Options {
+  std::string command;
+  std::vector<std::string> words;  // cases, files or rules
+
+  std::string root;
+  std::string format = "text";
+  std::string colour = "auto";
+  std::vector<std::string> limits;
+  bool verbose = false;
+
+  std::string junit;
+  std::string html;
+  bool github = false;
+
+  size_t jobs = 0;  // zero for one on each core
+  size_t repeat = 1;
+  std::string scratch;
+  std::string shard;
+  std::vector<std::string> variables;
+  bool no_skip = false;
+  bool dry_run = false;
+  bool prune = false;
+
+  bool same_run = false;
+  bool shape = false;
+  std::string dialect;
+  std::string decimal;
+  std::vector<std::string> off;
+  std::vector<std::string> thresholds;
+  std::vector<std::string> masks;
+  std::vector<std::string> keys;
+  std::string absolute;
+  std::string relative;
+  std::optional<std::uint64_t> ulps;
+
+  std::vector<std::string> scenario;  // of `new`
+  size_t runs = 5;
+  std::string timeout;
+  bool markdown = false;
+  bool names_only = false;
+};
+
+// Returns false where it has printed the help or the version. Throws Stop for a wrong command line; `options` then
+// still says which format was asked for.
+bool parse_options(int argc, char** argv, Options& options);
+
+}  // namespace tracegold

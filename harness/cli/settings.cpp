@@ -1,0 +1,100 @@
+#include "cli/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "dialects/dialect.hpp"
+#include "model/wording.hpp"
+#include "rules/catalogue.hpp"
+
+namespace tracegold {
+namespace {
+
+std::pair<std::string, std::string> split_assignment(const std::string& text, std::string_view flag) {
+  const size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos)
+    wrong_usage(fmt::format("{} takes NAME=VALUE, not {}.", flag, in_quotes(text)));
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+std::optional<Decimal> tolerance_from(const std::string& text, std::string_view flag, Unit allowed) {
+  if (text.empty()) return std::nullopt;
+  const auto amount = parse_amount(text);
+  if (!amount || amount->number.negative || (amount->unit != Unit::none && amount->unit != allowed)) {
+    wrong_usage(fmt::format("{} takes a number that is not negative, not {}.", flag, in_quotes(text)));
+  }
+  return in_base_unit(*amount);
+}
+
+}  // namespace
+
+void wrong_usage(const std::string& message) { throw Stop("usage.invalid", {}, message); }
+
+Limits limits_from(const Options& options) {
+  Limits limits;
+  for (const std::string& assignment : options.limits) set_limit(limits, assignment);
+  return limits;
+}
+
+Suite suite_from(const Options& options) {
+  Suite suite{find_root(options.root), options.scratch.empty() ? std::filesystem::temp_directory_path()
+                                                               : std::filesystem::absolute(options.scratch)};
+  suite.limits = limits_from(options);
+  suite.no_skip = options.no_skip;
+  for (const std::string& assignment : options.variables) {
+    auto [name, value] = split_assignment(assignment, "--var");
+    if (name == "case" || name == "root" || name == "scratch")
+      wrong_usage(fmt::format("${{{}}} is set by tracegold.", name));
+    suite.variables[name] = value;
+  }
+  return suite;
+}
+
+Output output_from(const Options& options) {
+  Output output{.golden = options.shape ? GoldenKind::shape : GoldenKind::exact, .off = options.off};
+  output.declaration.dialect = options.dialect;
+  if (!options.dialect.empty() && std::ranges::count(dialect_names(), options.dialect) == 0) {
+    wrong_usage(fmt::format("There is no dialect {}.{}", in_quotes(options.dialect),
+                            suggest(options.dialect, dialect_names())));
+  }
+  if (!options.decimal.empty())
+    output.declaration.decimal = options.decimal == "comma" ? DecimalMark::comma : DecimalMark::point;
+  try {
+    for (const std::string& rule : options.off) validate_rule_pattern(rule, can_switch_off);
+    for (const std::string& assignment : options.thresholds) {
+      const auto [name, value] = split_assignment(assignment, "--set");
+      set_threshold(output.thresholds, name, value);
+    }
+  } catch (const std::invalid_argument& problem) {
+    wrong_usage(problem.what());
+  }
+  for (const std::string& mask : options.masks) output.leeway.masks.emplace_back(mask);
+  if (!options.keys.empty())
+    output.leeway.keys.push_back({Statement(join(options.keys, ", ")), std::nullopt, options.keys});
+  const Tolerance tolerance{tolerance_from(options.absolute, "--absolute", Unit::none),
+                            tolerance_from(options.relative, "--relative", Unit::percent), options.ulps};
+  if (tolerance.absolute || tolerance.relative || tolerance.ulps)
+    output.leeway.tolerances.push_back({Selector("/**"), tolerance});
+  return output;
+}
+
+std::vector<std::string> cases_from(const Options& options, const Suite& suite) {
+  std::vector<std::string> names = select_cases(suite, options.words);
+  if (options.shard.empty()) return names;
+  const auto parts = Pattern(R"(^([1-9]\d{0,5})/([1-9]\d{0,5})$)").groups(options.shard);
+  const size_t shard = parts ? std::stoul(std::string((*parts)[0])) : 1;
+  const size_t shards = parts ? std::stoul(std::string((*parts)[1])) : 0;
+  if (shard > shards)
+    wrong_usage(fmt::format("--shard takes I/N with I from 1 to N, such as 2/4, not {}.", in_quotes(options.shard)));
+  // Dealt like cards, so that a folder of slow cases is spread over all machines.
+  std::vector<std::string> own;
+  for (size_t i = shard - 1; i < names.size(); i += shards) own.push_back(names[i]);
+  if (own.empty())
+    wrong_usage(
+        fmt::format("Shard {} is empty: the selection has only {}.", options.shard, counted(names.size(), "case")));
+  return own;
+}
+
+}  // namespace tracegold

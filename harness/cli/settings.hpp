@@ -1,0 +1,19 @@
+// What the options say, in the suite's terms. Each throws Stop for a value that is wrong.
+#pragma once
+
+#include "cli/options.hpp"
+#include "suite/case.hpp"
+#include "suite/suite.hpp"
+
+namespace tracegold {
+
+Limits limits_from(const Options& options);
+Suite suite_from(const Options& options);
+Output output_from(const Options& options);
+
+// Within the shard, if there is one.
+std::vector<std::string> cases_from(const Options& options, const Suite& suite);
+
+[[noreturn]] void wrong_usage(const std::string& message);
+
+}  // namespace tracegold

@@ -1,0 +1,17 @@
+// Starts a process as the leader of a new session. Apart from process.cpp because Boost.Process is slow to compile.
+#pragma once
+
+#include <sys/types.h>
+
+#include <array>
+#include <system_error>
+
+#include "process/process.hpp"
+
+namespace tracegold {
+
+// `streams` become its standard input, output and error. The caller reaps it, unless `problem` is set.
+pid_t launch(const std::filesystem::path& program, const Command& command, std::array<int, 3> streams,
+             std::error_code& problem);
+
+}  // namespace tracegold

@@ -1,0 +1,71 @@
+#include "report/html_pictures.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/wording.hpp"
+
+namespace tracegold {
+namespace {
+
+bool continues_code_point(std::string_view text, size_t at) {
+  return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0) == 0x80;
+}
+
+// `text` with the part that `other` does not share at its start or end marked.
+std::string mark_change(std::string_view text, std::string_view other) {
+  auto head = static_cast<size_t>(std::ranges::mismatch(text, other).in1 - text.begin());
+  while (head > 0 && continues_code_point(text, head)) --head;
+  size_t tail = 0;
+  while (head + tail < std::min(text.size(), other.size()) &&
+         text[text.size() - 1 - tail] == other[other.size() - 1 - tail])
+    ++tail;
+  while (tail > 0 && continues_code_point(text, text.size() - tail)) --tail;
+  const std::string_view changed = text.substr(head, text.size() - head - tail);
+  if (text.empty()) return "<i>none</i>";
+  return escape_html(text.substr(0, head)) +
+         (changed.empty() ? "" : fmt::format("<mark>{}</mark>", escape_html(changed))) +
+         escape_html(text.substr(text.size() - tail));
+}
+
+std::string share_cell(double share, double largest, std::string_view kind) {
+  return fmt::format(R"(<td><span class="bar {}" style="width:{:.1f}%"></span> {:.2f}&nbsp;%</td>)", kind,
+                     largest > 0 ? std::clamp(share / largest, 0.0, 1.0) * 70 : 0, share * 100);
+}
+
+}  // namespace
+
+std::string escape_html(std::string_view text) {
+  std::string escaped = replace_all(printable(text), "&", "&amp;");
+  return replace_all(replace_all(replace_all(escaped, "<", "&lt;"), ">", "&gt;"), "\"", "&quot;");
+}
+
+std::string draw_shares(const ShareChart& chart) {
+  double largest = 0;
+  for (const ShareChart::Bar& bar : chart.bars) largest = std::max({largest, bar.reported, bar.right});
+  std::string html =
+      R"(<table class="shares"><thead><tr><th scope="col">Operation</th><th scope="col">As reported</th><th scope="col">As it should be</th></tr></thead><tbody>)";
+  for (const ShareChart::Bar& bar : chart.bars) {
+    const bool pseudo = bar.right == 0 && bar.reported > 0;
+    html += fmt::format(R"(<tr><th scope="row">{}</th>{}{}</tr>)", escape_html(bar.name),
+                        share_cell(bar.reported, largest, pseudo ? "fault" : "reported"),
+                        pseudo ? "<td><i>not listed</i></td>" : share_cell(bar.right, largest, "right"));
+  }
+  return html + "</tbody></table>";
+}
+
+std::string draw_side_by_side(const SideBySide& fields) {
+  if (fields.fields.empty()) return "";
+  std::string html =
+      R"(<table class="sides"><thead><tr><td></td><th scope="col">Expected</th><th scope="col">Actual</th></tr></thead><tbody>)";
+  for (const SideBySide::Field& field : fields.fields) {
+    html += fmt::format(R"(<tr{}><th scope="row">{}</th><td>{}</td><td>{}</td></tr>)",
+                        field.changed ? R"( class="changed")" : "", escape_html(field.name),
+                        field.changed ? mark_change(field.expected, field.actual) : escape_html(field.expected),
+                        field.changed ? mark_change(field.actual, field.expected) : escape_html(field.actual));
+  }
+  return html + "</tbody></table>";
+}
+
+}  // namespace tracegold

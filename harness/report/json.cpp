@@ -1,0 +1,95 @@
+// Version 1 of the JSON report. Keys may be added; none may go or change its meaning.
+#include "model/value.hpp"
+#include "report/reporters.hpp"
+
+namespace tracegold {
+namespace {
+
+Value number(size_t value) { return make_number(std::to_string(value)); }
+
+Value strings(const std::vector<std::string>& texts) {
+  Value list = make_array();
+  for (const std::string& text : texts) list.items.push_back(make_string(text));
+  return list;
+}
+
+Value describe_finding(const Finding& finding, const Result& result) {
+  Value object = make_object();
+  add(object, "rule", make_string(finding.rule));
+  add(object, "severity", make_string(finding.severity == Severity::error ? "error" : "warning"));
+  if (result.is_case) add(object, "case", make_string(result.name));
+  add(object, "file", make_string(finding.file));
+  const bool by_line = finding.place.path.empty() && finding.place.line > 0;
+  add(object, "location", make_string(by_line ? "line " + std::to_string(finding.place.line) : finding.place.path));
+  if (finding.place.line > 0) add(object, "line", number(finding.place.line));
+  add(object, "message", make_string(finding.message));
+  if (finding.expected) add(object, "expected", make_string(*finding.expected));
+  if (finding.actual) add(object, "actual", make_string(*finding.actual));
+  if (!finding.stated_in.empty()) add(object, "stated_in", make_string(finding.stated_in));
+  if (!finding.stated_in.empty() && finding.stated_line > 0) add(object, "stated_line", number(finding.stated_line));
+  if (finding.pinned) add(object, "pinned", {Kind::boolean, "true"});
+  return object;
+}
+
+Value describe_inspection(const Inspection& inspection, const Result& result) {
+  Value object = make_object();
+  if (result.is_case) add(object, "case", make_string(result.name));
+  add(object, "file", make_string(inspection.file));
+  add(object, "dialect", make_string(inspection.dialect));
+  add(object, "assumptions", strings(inspection.assumptions));
+  Value& counts = add(object, "looked_at", make_object());
+  for (const auto& [rule, items] : inspection.coverage) add(counts, rule, number(items));
+  return object;
+}
+
+Value describe_case(const Result& result) {
+  Value object = make_object();
+  add(object, "name", make_string(result.name));
+  add(object, "status", make_string(std::string(describe(status_of(result)))));
+  add(object, "seconds", make_number(spell_in(result.took, Unit::s)));
+  if (!result.skip_reason.empty()) add(object, "reason", make_string(result.skip_reason));
+  if (!result.kept_in.empty()) add(object, "kept_in", make_string(result.kept_in));
+  if (!result.notes.empty()) add(object, "notes", strings(result.notes));
+  return object;
+}
+
+Value describe_change(const Change& change) {
+  Value object = make_object();
+  add(object, "kind", make_string(change.kind));
+  add(object, "path", make_string(change.path));
+  add(object, "made", {Kind::boolean, change.made ? "true" : "false"});
+  return object;
+}
+
+}  // namespace
+
+std::string json_report(const Report& report) {
+  Value findings = make_array();
+  Value cases = make_array();
+  Value outputs = make_array();
+  Value changes = make_array();
+  for (const Result& result : report.results) {
+    for (const Finding& finding : result.findings) findings.items.push_back(describe_finding(finding, result));
+    for (const Inspection& inspection : result.inspections)
+      outputs.items.push_back(describe_inspection(inspection, result));
+    for (const Change& change : result.changes) changes.items.push_back(describe_change(change));
+    if (result.is_case) cases.items.push_back(describe_case(result));
+  }
+  Value root = make_object();
+  add(root, "version", number(1));
+  add(root, "findings", std::move(findings));
+  if (report.command != "check" && report.command != "diff") add(root, "cases", std::move(cases));
+  if (!outputs.items.empty()) add(root, "outputs", std::move(outputs));
+  if (report.command == "update" || report.command == "new") add(root, "changes", std::move(changes));
+  return to_indented_json(root);
+}
+
+std::string json_listing(std::string key, Value listing) {
+  Value root = make_object();
+  add(root, "version", number(1));
+  add(root, "findings", make_array());
+  add(root, std::move(key), std::move(listing));
+  return to_indented_json(root);
+}
+
+}  // namespace tracegold

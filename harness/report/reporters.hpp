@@ -1,0 +1,36 @@
+// Finished results as text. A reporter is a function; users' text stays text in each of them.
+#pragma once
+
+#include <string>
+
+#include "model/report.hpp"
+#include "model/value.hpp"
+
+namespace tracegold {
+
+struct TerminalStyle {
+  bool colour = false;
+  bool detailed = false;  // dialects, assumptions, coverage and pinned findings
+};
+
+std::string terminal_result(const Result& result, const TerminalStyle& style);
+std::string terminal_summary(const Report& report);
+
+// Safe to print: it can neither act on a terminal nor pass for a command to a CI runner.
+std::string for_terminal(std::string_view text);
+
+std::string json_report(const Report& report);
+
+// For `show`, `list` and `explain`: a report without findings that has the listing under that key.
+std::string json_listing(std::string key, Value listing);
+
+std::string junit_report(const Report& report);
+std::string html_report(const Report& report);
+
+// Workflow commands for GitHub Actions. Paths are made relative to `workspace`.
+std::string github_annotations(const Report& report, const std::string& workspace);
+
+// "trace.json:212  /traceEvents/14"
+std::string describe_place(const Finding& finding);
+
+}  // namespace tracegold

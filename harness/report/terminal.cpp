@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "model/wording.hpp"
+#include "report/reporters.hpp"
+
+namespace tracegold {
+namespace {
+
+enum class Ink : std::uint8_t { bold = 1, faint = 2, red = 31, green = 32, yellow = 33, magenta = 35 };
+
+class Printer {
+ public:
+  explicit Printer(const TerminalStyle& style) : style_(style) {}
+
+  [[nodiscard]] std::string paint(Ink ink, std::string_view text) const {
+    const std::string safe = one_line(text);
+    return style_.colour ? fmt::format("\x1B[{}m{}\x1B[0m", static_cast<int>(ink), safe) : safe;
+  }
+
+  static std::string one_line(std::string_view text) { return replace_all(for_terminal(text), "\n", "\\n"); }
+
+  void add_lines(std::string_view text, size_t indent) {
+    for (const std::string_view line : split(text, '\n'))
+      out.append(indent, ' ').append(for_terminal(line)).append("\n");
+  }
+
+  void add_finding(const Finding& finding) {
+    std::string kind = finding.severity == Severity::error ? paint(Ink::red, "error") : paint(Ink::yellow, "warning");
+    if (finding.pinned) kind = paint(Ink::faint, "pinned");
+    out += fmt::format("  {} {}  {}", kind, paint(Ink::bold, finding.rule), one_line(describe_place(finding)));
+    out.erase(out.find_last_not_of(' ') + 1).append("\n");
+    if (finding.pinned && !style_.detailed) return;
+    add_lines(finding.message, 4);
+    const bool states_it =
+        is_difference(finding) || finding.rule.starts_with("expect.") || finding.rule == "case.selector";
+    if (states_it && finding.stated_line > 0 && !finding.stated_in.empty() && finding.stated_in != finding.file) {
+      out +=
+          fmt::format("    {}\n", paint(Ink::faint, fmt::format("See {}:{}", finding.stated_in, finding.stated_line)));
+    }
+  }
+
+  void add_inspection(const Inspection& inspection, bool named) {
+    if (inspection.dialect.empty()) return;
+    const std::string whose = named ? inspection.file + ": " : "";
+    out += fmt::format("  {}\n", paint(Ink::faint, fmt::format("{}dialect {}", whose, inspection.dialect)));
+    if (!inspection.assumptions.empty())
+      out += fmt::format("  {}\n", paint(Ink::faint, "assumed: " + join(inspection.assumptions, "; ")));
+    out += fmt::format("  {}\n", paint(Ink::faint, "looked at: " + describe(inspection.coverage)));
+  }
+
+  std::string out;
+
+ private:
+  const TerminalStyle& style_;
+};
+
+}  // namespace
+
+// GitHub's runner takes a line that starts with :: for a command, and it and Azure's take ##[ and ##vso[ anywhere.
+std::string for_terminal(std::string_view text) {
+  std::string safe = replace_all(replace_all(printable(text), "##[", "#\\x23["), "##vso[", "#\\x23vso[");
+  if (trim(safe).starts_with("::")) safe.replace(safe.find(':'), 1, "\\x3a");
+  return replace_all(safe, "\n::", "\n\\x3a:");
+}
+
+std::string describe_place(const Finding& finding) {
+  std::string place = finding.file;
+  if (finding.place.line > 0) place += fmt::format(":{}", finding.place.line);
+  if (!finding.place.path.empty()) place.append("  ").append(finding.place.path);
+  return place;
+}
+
+std::string terminal_result(const Result& result, const TerminalStyle& style) {
+  constexpr std::array<std::pair<std::string_view, Ink>, 4> kLabels{
+      {{"PASS", Ink::green}, {"FAIL", Ink::red}, {"SKIP", Ink::yellow}, {"BROKEN", Ink::magenta}}};
+  const Status status = status_of(result);
+  const auto [label, ink] = kLabels.at(static_cast<size_t>(status));
+  Printer printer(style);
+  printer.out = fmt::format("{} {}", printer.paint(ink, label), Printer::one_line(result.name));
+  if (result.took >= kSecond)
+    printer.out += printer.paint(Ink::faint, fmt::format("  {:.1f} s", in_seconds(result.took)));
+  printer.out += '\n';
+  if (status == Status::skipped) printer.add_lines(result.skip_reason, 2);
+  for (const Inspection& inspection : result.inspections) {
+    if (style.detailed) printer.add_inspection(inspection, result.is_case);
+  }
+  for (const Finding& finding : result.findings) printer.add_finding(finding);
+  for (const std::string& note : result.notes) printer.add_lines(note, 2);
+  for (const Change& change : result.changes)
+    printer.add_lines(fmt::format("{}{} {}", change.made ? "" : "would be ", change.kind, change.path), 2);
+  if (!result.rerun.empty()) {
+    printer.add_lines(
+        fmt::format("{}Again: {}", result.kept_in.empty() ? "" : fmt::format("Outputs kept in {}. ", result.kept_in),
+                    result.rerun),
+        2);
+  }
+  return std::move(printer.out);
+}
+
+std::string terminal_summary(const Report& report) {
+  if (report.command != "update") return summary(report) + "\n";
+  size_t changes = 0;
+  bool made = true;
+  for (const Result& result : report.results) {
+    changes += result.changes.size();
+    made = made && std::ranges::all_of(result.changes, &Change::made);
+  }
+  return fmt::format("{}; {} {}\n", summary(report), counted(changes, "golden"), made ? "changed" : "would change");
+}
+
+}  // namespace tracegold

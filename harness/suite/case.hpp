@@ -1,0 +1,79 @@
+// A case, as its case.json describes it. docs/cases.md has the keys.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compare/leeway.hpp"
+#include "dialects/declaration.hpp"
+#include "process/process.hpp"
+#include "read/source.hpp"
+#include "rules/expect.hpp"
+#include "rules/number_roundtrip.hpp"
+
+namespace tracegold {
+
+constexpr std::string_view kCaseFile = "case.json";
+constexpr std::string_view kStandardOutput = "stdout";
+
+enum class GoldenKind : std::uint8_t { exact, shape, none };
+
+struct RoundTrip {
+  HardValues kind;
+  Selector selector;
+};
+
+// How one output is read and compared. `check` and `diff` fill one in from their flags.
+struct Output {
+  std::string name;  // a file, a glob or "stdout"
+  std::uint32_t line = 0;
+  GoldenKind golden = GoldenKind::exact;
+  Declaration declaration;
+  Leeway leeway;
+  std::optional<Arrangement> arrangement;
+  Thresholds thresholds;
+  std::vector<std::string> off;  // rule ids and families
+  std::vector<Statement> must_flag;
+  std::vector<Expectation> expectations;
+  std::vector<RoundTrip> round_trips;
+};
+
+using Arguments = std::vector<std::string>;
+
+struct Requirement {
+  std::string program;  // must exist, or
+  Arguments probe;      // must succeed
+  std::optional<Pattern> prints;
+  std::string remedy;
+  std::uint32_t line = 0;
+};
+
+struct Case {
+  struct Same {
+    size_t first;
+    size_t second;
+  };
+
+  std::string name;
+  std::filesystem::path folder;
+  std::string description;
+  std::vector<Arguments> commands;
+  std::uint32_t run_line = 0;
+  Environment environment;
+  Time timeout = kSecond * 60;
+  std::uint64_t seed = 1;
+  std::vector<Requirement> requirements;
+  std::vector<Output> outputs;
+  std::vector<Same> same;  // outputs that must be equal
+};
+
+// Both throw Stop, with the line, for anything that is malformed or not known.
+Case read_case(const std::filesystem::path& folder, const std::string& name, const Limits& limits);
+Case parse_case(const Source& source, const std::filesystem::path& folder, const std::string& name);
+
+// In the case's folder under golden/. Empty for an output that has none.
+std::string golden_name(const Output& output);
+
+}  // namespace tracegold

@@ -1,0 +1,235 @@
+#include "suite/case_output.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "dialects/dialect.hpp"
+#include "model/wording.hpp"
+#include "rules/catalogue.hpp"
+
+namespace tracegold {
+namespace {
+
+// For a check that reports through std::invalid_argument.
+template <class Check>
+void check_at(const CaseField& field, const Check& check) {
+  try {
+    check();
+  } catch (const std::invalid_argument& problem) {
+    field.fail(problem.what());
+  }
+}
+
+ToleranceRule read_tolerance(const CaseField& field) {
+  field.allow({"absolute", "relative", "ulps"});
+  if (field.members().empty()) field.fail("A tolerance needs \"absolute\", \"relative\" or \"ulps\".");
+  const auto size = [](const CaseField& bound) {
+    const Amount amount = bound.amount();
+    if (amount.number.negative) bound.fail("A tolerance cannot be below zero.");
+    return amount;
+  };
+  ToleranceRule rule{Selector(field.key(), field.line())};
+  if (const auto absolute = field["absolute"]) {
+    rule.tolerance.absolute = size(*absolute).number;
+    rule.absolute_unit = size(*absolute).unit;
+  }
+  if (const auto relative = field["relative"]) {
+    const Amount share = size(*relative);
+    if (share.unit != Unit::none && share.unit != Unit::percent)
+      relative->fail("A relative tolerance is a fraction, or a percentage such as \"5%\".");
+    rule.tolerance.relative = in_base_unit(share);
+  }
+  if (const auto ulps = field["ulps"]) rule.tolerance.ulps = ulps->whole_number();
+  return rule;
+}
+
+KeyRule read_key(const CaseField& fields, std::optional<Selector> at) {
+  std::vector<std::string> names = fields.is(Kind::array) ? fields.texts() : std::vector{fields.name()};
+  if (names.empty()) fields.fail("A key needs at least one field or column.");
+  return {Statement(at ? at->text() + "/*/" + join(names, ", ") : join(names, ", "), fields.line()), std::move(at),
+          std::move(names)};
+}
+
+Leeway read_leeway(const CaseField& output) {
+  Leeway leeway;
+  for (const CaseField& mask : output.elements_of("mask")) leeway.masks.emplace_back(mask.name(), mask.line());
+  for (const CaseField& mask : output.elements_of("mask_text"))
+    leeway.text_masks.push_back({Statement(mask.name(), mask.line()), mask.pattern()});
+  for (const CaseField& name : output.elements_of("ignore"))
+    leeway.ignored.push_back({Statement(name.name(), name.line()), name.pattern()});
+  for (const CaseField& tolerance : output.members_of("tolerance"))
+    leeway.tolerances.push_back(read_tolerance(tolerance));
+  if (const auto key = output["key"]; key && key->is(Kind::object)) {
+    for (const CaseField& list : key->members())
+      leeway.keys.push_back(read_key(list, Selector(list.key(), list.line())));
+  } else if (key) {
+    leeway.keys.push_back(read_key(*key, std::nullopt));
+  }
+  return leeway;
+}
+
+DeclaredColumn read_column(const CaseField& field) {
+  const std::vector<std::string_view> words = split_words(field.name());
+  const std::vector<std::string> roles = declarable_roles();
+  DeclaredColumn column{field.key(), std::string(words[0]), Unit::none, field.line()};
+  if (std::ranges::count(roles, column.role) == 0) {
+    field.fail(fmt::format("There is no role {}.{}\nRoles: {}.", in_quotes(column.role), suggest(column.role, roles),
+                           join(roles, ", ")));
+  }
+  if (words.size() > 1) column.unit = parse_unit(words[1]).value_or(Unit::none);
+  if (words.size() > 2 || (words.size() == 2 && column.unit == Unit::none))
+    field.fail("After the role, give a unit such as ns, us, ms, s or %.");
+  return column;
+}
+
+DeclaredTable read_table_roles(const CaseField& field) {
+  field.allow({"at", "columns", "total", "idle", "complete", "row_limit"});
+  DeclaredTable table{.line = field.line()};
+  if (const auto at = field["at"]) {
+    table.at = at->is(Kind::number) ? std::to_string(at->whole_number()) : at->name();
+    if (at->is(Kind::number) ? table.at == "0" : !table.at.starts_with('/'))
+      at->fail("This must be a JSON pointer such as \"/ops\", or a table's number from 1.");
+  }
+  for (const CaseField& column : field.members_of("columns")) table.columns.push_back(read_column(column));
+  if (const auto total = field["total"]) table.total = total->name();
+  if (const auto idle = field["idle"])
+    table.idle = idle->choice({"included", "excluded"}) == 0 ? Idle::included : Idle::excluded;
+  if (const auto complete = field["complete"]) table.complete = complete->flag();
+  if (const auto limit = field["row_limit"]) table.row_limit = limit->whole_number();
+  return table;
+}
+
+Declaration read_declaration(const CaseField& output) {
+  Declaration declaration;
+  if (const auto dialect = output["dialect"]) declaration.dialect = dialect_names()[dialect->choice(dialect_names())];
+  if (const auto mark = output["decimal"])
+    declaration.decimal = mark->choice({"point", "comma"}) == 0 ? DecimalMark::point : DecimalMark::comma;
+  const auto roles = output["roles"];
+  if (!roles) return declaration;
+  roles->allow({"clock", "unit", "session", "device_categories", "pseudo_ops", "tables"});
+  if (const auto clock = (*roles)["clock"])
+    declaration.clock = static_cast<Clock>(clock->choice({"unknown", "system", "steady", "relative"}));
+  if (const auto unit = (*roles)["unit"])
+    declaration.unit = static_cast<Unit>(static_cast<size_t>(Unit::ps) + unit->choice({"ps", "ns", "us", "ms", "s"}));
+  if (const auto session = (*roles)["session"]) declaration.session = session->name();
+  if (const auto categories = (*roles)["device_categories"]) declaration.device_categories = categories->texts();
+  if (const auto names = (*roles)["pseudo_ops"]) declaration.pseudo_ops = names->texts();
+  for (const CaseField& table : roles->elements_of("tables")) declaration.tables.push_back(read_table_roles(table));
+  return declaration;
+}
+
+std::optional<Bound> read_bound(const std::optional<CaseField>& field, bool of_event, bool has_run) {
+  if (!field) return std::nullopt;
+  if (field->text_or_number() == "run") {
+    if (!has_run) field->fail("\"run\" stands for the length of the run, but this case runs nothing.");
+    return Bound{.is_run = true};
+  }
+  const Amount amount = field->amount();
+  if (of_event && dimension(amount.unit) != Dimension::time)
+    field->fail("A bound on a duration needs its unit, as in \"20ms\".");
+  return Bound{amount};
+}
+
+void read_counts(const CaseField& field, Expectation& expectation) {
+  const auto count = field["count"];
+  const auto absent = field["absent"];
+  if ((count || absent) && (field["at_least"] || field["at_most"] || (count && absent))) {
+    field.fail("Give one of \"count\", \"absent\", or \"at_least\" and \"at_most\".");
+  }
+  if (count) expectation.at_least = expectation.at_most = count->whole_number();
+  if (absent && absent->flag()) expectation.at_most = 0;
+  if (const auto least = field["at_least"]) expectation.at_least = least->whole_number();
+  if (const auto most = field["at_most"]) expectation.at_most = most->whole_number();
+}
+
+Expectation read_expectation(const CaseField& field, bool has_run) {
+  const std::vector<std::string> targets{"event", "category", "row"};
+  const auto names_target = [&](const std::string& key) { return field[key].has_value(); };
+  field.allow({"event", "category", "row", "regex", "count", "at_least", "at_most", "absent", "inside", "column", "min",
+               "max"});
+  if (std::ranges::count_if(targets, names_target) != 1)
+    field.fail("An expectation needs exactly one of \"event\", \"category\" and \"row\".");
+  const auto target = std::ranges::find_if(targets, names_target);
+  Expectation expectation{static_cast<Expectation::Target>(target - targets.begin()), field[*target]->text()};
+  expectation.line = field.line();
+  if (const auto regex = field["regex"]; regex && regex->flag()) expectation.pattern = field[*target]->pattern();
+  read_counts(field, expectation);
+  const bool of_event = *target != "row";
+  expectation.min = read_bound(field["min"], of_event, has_run);
+  expectation.max = read_bound(field["max"], of_event, has_run);
+  if (const auto inside = field["inside"]) expectation.inside = inside->name();
+  if (const auto column = field["column"]) expectation.column = column->name();
+  if (!(of_event ? expectation.column : expectation.inside).empty())
+    field.fail("\"inside\" goes with events, and \"column\" with rows.");
+  if (!of_event && expectation.column.empty() == (expectation.min || expectation.max))
+    field.fail("For a row, \"column\" goes together with \"min\" or \"max\".");
+  return expectation;
+}
+
+// A key that has no effect on this kind of golden would seem to check something that it does not.
+void refuse_idle_keys(const CaseField& field, GoldenKind golden) {
+  for (const char* key : {"tolerance", "key"}) {
+    if (field[key] && golden == GoldenKind::shape)
+      field[key]->fail("This applies to exact goldens only. A shape has no times, and its rows are sorted.");
+  }
+  for (const char* key : {"ignore", "arrange"}) {
+    if (field[key] && golden != GoldenKind::shape) field[key]->fail("This applies only where \"golden\" is \"shape\".");
+  }
+}
+
+}  // namespace
+
+void read_rule_settings(const CaseField& owner, Output& output) {
+  for (const CaseField& rule : owner.members_of("off")) {
+    check_at(rule, [&] { validate_rule_pattern(rule.key(), can_switch_off); });
+    if (!rule.is(Kind::string) || trim(rule.text()).empty())
+      rule.fail("Give the reason why this rule is off, as text.");
+    output.off.push_back(rule.key());
+  }
+  for (const CaseField& threshold : owner.members_of("thresholds")) {
+    check_at(threshold, [&] { set_threshold(output.thresholds, threshold.key(), threshold.text_or_number()); });
+  }
+}
+
+Output read_output(const CaseField& field, const Output& defaults, bool has_run) {
+  field.allow({"golden", "expect", "must_flag", "mask", "mask_text", "tolerance", "key", "ignore", "arrange",
+               "round_trip", "dialect", "decimal", "roles", "off", "thresholds"});
+  Output output = defaults;
+  output.name = field.key();
+  output.line = field.line();
+  const std::vector<std::string_view> parts = split(output.name, '/');
+  if (std::ranges::count(parts, "") + std::ranges::count(parts, "..") > 0 || printable(output.name) != output.name ||
+      output.name == ".") {
+    field.fail(
+        "An output's name is a path inside the working directory: not absolute, and without \"..\" or control "
+        "characters.");
+  }
+  if (output.name == kStandardOutput && !has_run) field.fail("A case without \"run\" has no standard output.");
+  if (const auto golden = field["golden"])
+    output.golden = static_cast<GoldenKind>(golden->choice({"exact", "shape", "none"}));
+  refuse_idle_keys(field, output.golden);
+  if (const auto arrange = field["arrange"])
+    output.arrangement = static_cast<Arrangement>(arrange->choice({"tree", "counts", "list"}));
+  output.leeway = read_leeway(field);
+  output.declaration = read_declaration(field);
+  read_rule_settings(field, output);
+  for (const CaseField& expectation : field.elements_of("expect"))
+    output.expectations.push_back(read_expectation(expectation, has_run));
+  for (const CaseField& rule : field.elements_of("must_flag")) {
+    check_at(rule, [&] { validate_rule_pattern(rule.text(), can_pin); });
+    output.must_flag.emplace_back(rule.text(), rule.line());
+  }
+  if (const auto trip = field["round_trip"]) {
+    trip->allow({"doubles", "integers"});
+    if (trip->members().empty()) trip->fail("Say where the \"doubles\" or \"integers\" come back.");
+    for (const CaseField& where : trip->members()) {
+      output.round_trips.push_back({where.key() == "doubles" ? HardValues::doubles : HardValues::integers,
+                                    Selector(where.name(), where.line())});
+    }
+  }
+  return output;
+}
+
+}  // namespace tracegold

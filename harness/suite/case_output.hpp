@@ -1,0 +1,15 @@
+// The part of a case file that describes one output.
+#pragma once
+
+#include "suite/case.hpp"
+#include "suite/case_field.hpp"
+
+namespace tracegold {
+
+// "off" and "thresholds", which may stand in the case and again in an output.
+void read_rule_settings(const CaseField& owner, Output& output);
+
+// `defaults` has the case's own rule settings.
+Output read_output(const CaseField& field, const Output& defaults, bool has_run);
+
+}  // namespace tracegold

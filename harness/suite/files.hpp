@@ -1,0 +1,22 @@
+// The commands that work on files and need no case.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/report.hpp"
+#include "suite/case.hpp"
+
+namespace tracegold {
+
+// One result for each file; with `same_run`, contradictions are added to the file that they name.
+std::vector<Result> check_files(const std::vector<std::string>& files, const Output& settings, bool same_run,
+                                const Limits& limits);
+
+// Exact, or by shape, as `settings` says.
+Result diff_files(const std::string& expected, const std::string& actual, const Output& settings, const Limits& limits);
+
+// The golden form. Throws Stop.
+std::string show_file(const std::string& file, const Output& settings, const Limits& limits);
+
+}  // namespace tracegold

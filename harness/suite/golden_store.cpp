@@ -1,0 +1,148 @@
+#include "suite/golden_store.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+
+#include "model/wording.hpp"
+#include "suite/case.hpp"
+
+namespace tracegold {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kDraftPrefix = ".tracegold-draft-";
+
+[[noreturn]] void unwritable(const fs::path& path, std::string_view why) {
+  throw Stop("golden.unwritable", {},
+             fmt::format("This cannot be written: {}. No golden of the case was changed.", why), shown_path(path));
+}
+
+void refuse_link(const fs::path& path) {
+  if (std::error_code absent; fs::is_symlink(fs::symlink_status(path, absent)))
+    unwritable(path, "it is a symbolic link, which could lead out of golden/");
+}
+
+void make_folder(const fs::path& path) {
+  refuse_link(path);
+  std::error_code problem;
+  fs::create_directory(path, problem);
+  if (problem) unwritable(path, problem.message());
+}
+
+// Makes two updates at once take turns. The system lets go of it if this process is killed.
+class StoreLock {
+ public:
+  explicit StoreLock(const Suite& suite) {
+    make_folder(suite.goldens());
+    descriptor_ = ::open(suite.goldens().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor_ < 0) unwritable(suite.goldens(), std::strerror(errno));
+    while (::flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) {
+    }
+  }
+  StoreLock(const StoreLock&) = delete;
+  StoreLock& operator=(const StoreLock&) = delete;
+  ~StoreLock() { ::close(descriptor_); }
+
+ private:
+  int descriptor_;
+};
+
+// Returns the system's error number, or zero.
+int write_durably(const fs::path& path, std::string_view content) {
+  constexpr mode_t kAnyone = 0666;
+  const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kAnyone);
+  if (file < 0) return errno;
+  int problem = 0;
+  while (!content.empty() && problem == 0) {
+    const ssize_t written = ::write(file, content.data(), content.size());
+    if (written < 0 && errno != EINTR) problem = errno;
+    if (written > 0) content.remove_prefix(static_cast<size_t>(written));
+  }
+  if (problem == 0 && ::fsync(file) != 0) problem = errno;
+  return ::close(file) != 0 && problem == 0 ? errno : problem;
+}
+
+// Also those of an update that was killed.
+void remove_drafts(const fs::path& folder) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (std::error_code ignored; entry.path().filename().string().starts_with(kDraftPrefix)) fs::remove(entry, ignored);
+  }
+}
+
+// Notes for people and settings for git.
+bool is_no_golden(const std::string& name) {
+  return (name.starts_with('.') && !name.starts_with(kDraftPrefix)) || name.starts_with("README");
+}
+
+}  // namespace
+
+void write_goldens(const Suite& suite, const std::string& case_name, const std::vector<Golden>& goldens) {
+  if (goldens.empty()) return;
+  if (!is_case_name(case_name)) unwritable(suite.goldens(), "the case's name leads out of it");
+  const StoreLock lock(suite);
+  fs::path folder = suite.goldens();
+  for (const std::string_view part : split(case_name, '/')) make_folder(folder /= part);
+  remove_drafts(folder);
+  const auto draft = [&](size_t index) { return folder / fmt::format("{}{}", kDraftPrefix, index); };
+  for (const Golden& golden : goldens) {
+    refuse_link(folder / golden.name);
+    if (fs::is_directory(folder / golden.name)) unwritable(folder / golden.name, "it is a folder");
+  }
+  for (size_t i = 0; i < goldens.size(); ++i) {
+    const int problem = write_durably(draft(i), goldens[i].content);
+    if (problem == 0) continue;
+    remove_drafts(folder);
+    unwritable(folder / goldens[i].name, std::strerror(problem));
+  }
+  for (size_t i = 0; i < goldens.size(); ++i) fs::rename(draft(i), folder / goldens[i].name);
+}
+
+std::vector<std::string> find_orphans(const Suite& suite) {
+  refuse_link(suite.goldens());
+  if (!fs::exists(suite.goldens())) return {};
+  std::set<fs::path> owned;
+  std::set<fs::path> folders_of_broken;
+  for (const std::string& name : discover_cases(suite)) {
+    try {
+      for (const Output& output : read_case(suite.cases() / name, name, suite.limits).outputs)
+        owned.insert(fs::path(name) / golden_name(output));
+    } catch (const Stop&) {
+      folders_of_broken.insert(name);
+    }
+  }
+  std::vector<std::string> orphans;
+  for (fs::recursive_directory_iterator entry(suite.goldens()), end; entry != end; ++entry) {
+    const fs::path path = entry->path().lexically_relative(suite.goldens());
+    if (is_no_golden(path.filename().string())) {
+      entry.disable_recursion_pending();
+    } else if ((entry->is_symlink() || !entry->is_directory()) && !owned.contains(path) &&
+               !folders_of_broken.contains(path.parent_path())) {
+      orphans.push_back(path.string());
+    }
+  }
+  std::ranges::sort(orphans);
+  return orphans;
+}
+
+void remove_orphans(const Suite& suite, const std::vector<std::string>& orphans) {
+  if (orphans.empty()) return;
+  const StoreLock lock(suite);
+  for (const std::string& orphan : orphans) {
+    std::error_code problem;
+    fs::remove(suite.goldens() / orphan, problem);
+    if (problem)
+      throw Stop("golden.unwritable", {}, fmt::format("This cannot be removed: {}.", problem.message()),
+                 shown_path(suite.goldens() / orphan));
+    for (fs::path folder = fs::path(orphan).parent_path(); !folder.empty() && !problem; folder = folder.parent_path())
+      fs::remove(suite.goldens() / folder, problem);
+  }
+}
+
+}  // namespace tracegold

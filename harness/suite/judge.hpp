@@ -1,0 +1,29 @@
+// All that is asked of a case's outputs: rules, expectations, agreement, pinned faults, and the goldens.
+#pragma once
+
+#include <functional>
+
+#include "suite/golden_store.hpp"
+#include "suite/inspection.hpp"
+#include "suite/scenario.hpp"
+
+namespace tracegold {
+
+struct Judgement {
+  Findings findings;
+  std::vector<Inspection> inspections;
+  std::vector<Golden> stale;  // what `update` would write; filled in only where it is asked for
+};
+
+enum class Purpose : std::uint8_t { check, update };
+
+// Gives the output with that position in the case. `audit` puts a planted one in its place.
+using OpenOutput = std::function<Source(size_t)>;
+
+Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, Purpose purpose,
+                const OpenOutput& open = nullptr);
+
+// Findings that are about the case itself name its file; the others get it as the place that states what was expected.
+void attribute_to_case(Findings& findings, const Suite& suite, const std::string& case_name);
+
+}  // namespace tracegold

@@ -1,0 +1,351 @@
+#include "suite/learning.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "compare/shape_compare.hpp"
+#include "compare/shaping.hpp"
+#include "model/wording.hpp"
+#include "suite/golden_form.hpp"
+
+namespace tracegold {
+namespace {
+
+Value list_of(const std::set<std::string>& texts) {
+  Value list = make_array();
+  for (const std::string& text : texts) list.items.push_back(make_string(text));
+  return list;
+}
+
+std::string_view without_category(std::string_view name) {
+  return name.ends_with(']') ? name.substr(0, name.rfind(" [")) : name;
+}
+
+// How often each event or row occurs.
+std::map<std::string, size_t> count_names(const Profile& profile) {
+  std::map<std::string, size_t> counts;
+  if (profile.trace) {
+    for (const Event& event : profile.trace->events) {
+      if (event.timed && !event.is_end() && !event.is_flow() && !profile.trace_roles.labels[event.label].bookkeeping)
+        ++counts[profile.trace->labels[event.label].name];
+    }
+    return counts;
+  }
+  for (size_t index = 0; index < profile.text.tables.size(); ++index) {
+    const Table& table = profile.text.tables[index];
+    for (size_t row = 0; !table.loose && !table.columns.empty() && row < table.rows.size(); ++row)
+      ++counts[table.rows[row].cells[naming_column(profile, index)].text];
+  }
+  return counts;
+}
+
+class Learner {
+ public:
+  Learner(const std::vector<Inspected>& runs, const std::vector<std::vector<Rewrite>>& rewrites, const Limits& limits)
+      : runs_(runs), rewrites_(rewrites), limits_(limits), profile_(*runs[0].profile) {}
+
+  Lesson run() {
+    if (!profile_.shape_roles.unstable.empty()) return without_golden(profile_.shape_roles.unstable);
+    if (is_repeatable()) return {{}, "the same in every run, so its golden is exact"};
+    for (const View& view : profile_.views) {
+      // Shares that fall short may also be of a wall time, but hardly in a ranking of a round number of rows.
+      constexpr size_t kRoundNumber = 5;
+      const bool known_total = !view.assumed && !view.overlapping;
+      if (is_cut_off(profile_, view) &&
+          (known_total || (view.idle == Idle::excluded && view.rows.size() % kRoundNumber == 0))) {
+        return without_golden("the table is cut to its top rows, and which those are depends on the times");
+      }
+    }
+    // Each round adds to what is masked, and a report lists only so many differences.
+    constexpr int kMostRounds = 40;
+    for (int round = 0; round < kMostRounds; ++round) {
+      const Findings differences = compare_runs();
+      if (differences.empty()) return with_shape();
+      if (!learn_masks(differences) && !learn_racy_events() && !learn_order()) {
+        return without_golden("it differs between runs in more than masks can cover: " +
+                              std::string(split(differences[0].message, '\n').front()));
+      }
+    }
+    return without_golden("too much of it differs between runs");
+  }
+
+ private:
+  [[nodiscard]] Output settings(size_t run) const {
+    Output output;
+    output.leeway.rewrites = rewrites_[run];
+    for (const std::string& mask : masks_) output.leeway.masks.emplace_back(mask);
+    for (const std::string& mask : text_masks_) output.leeway.text_masks.push_back({Statement(mask), Pattern(mask)});
+    for (const std::string& name : ignored_) output.leeway.ignored.push_back({Statement(name), Pattern(name)});
+    return output;
+  }
+
+  // A real timer that is too coarse to differ in a few runs will differ some day.
+  [[nodiscard]] bool is_repeatable() const {
+    const ExactForm first = exact_form(*runs_[0].input, settings(0));
+    for (size_t run = 1; run < runs_.size(); ++run) {
+      if (!compare_exact_forms(first, exact_form(*runs_[run].input, settings(run)), {}).empty()) return false;
+    }
+    bool has_times = false;
+    for (const Table& table : profile_.text.tables) {
+      for (size_t column = 0; column < table.columns.size(); ++column) {
+        for (size_t row = 0; is_duration(table.columns[column].quantity) && row < table.rows.size(); ++row) {
+          constexpr double kFineEnough = 1000;  // steps of the last digit
+          const Cell& cell = table.rows[row].cells[column];
+          if (cell.value >= kFineEnough * std::pow(10.0, cell.last_place)) return true;
+          has_times = true;
+        }
+      }
+    }
+    return !has_times;
+  }
+
+  [[nodiscard]] Findings compare_runs() const {
+    const auto shape = [&](size_t run) {
+      return shape_of(*runs_[run].profile, settings(run).leeway, arrangement_, limits_);
+    };
+    const Shape first = shape(0);
+    Findings all;
+    for (size_t run = 1; run < runs_.size(); ++run) append(all, compare_shapes(first, shape(run)));
+    return all;
+  }
+
+  [[nodiscard]] bool has_key(const std::string& key) const {
+    return std::ranges::count(selectable_names(*runs_[0].input, {}), key) > 0;
+  }
+
+  bool learn_masks(const Findings& differences) {
+    const size_t before = masks_.size() + text_masks_.size();
+    const bool in_step = std::ranges::all_of(differences, [](const Finding& difference) {
+      return difference.rule == "diff.value" || difference.rule == "diff.renamed" || difference.rule == "diff.more";
+    });
+    std::map<std::string, std::vector<const Finding*>> by_key;
+    for (const Finding& difference : differences) {
+      if (difference.rule == "diff.value" && !difference.key.empty()) by_key[difference.key].push_back(&difference);
+      if (difference.rule == "diff.renamed")
+        learn_text(without_category(*difference.expected), without_category(*difference.actual));
+    }
+    for (const auto& [key, changes] : by_key) {
+      // Items that are out of step get paired wrongly, and show differences that are none.
+      if (in_step || values_vary(key)) learn_value(key, *changes[0]->expected, *changes[0]->actual);
+    }
+    if (!in_step) learn_lone_names(differences);
+    return masks_.size() + text_masks_.size() > before;
+  }
+
+  void learn_lone_names(const Findings& differences) {
+    for (const Finding& gone : differences) {
+      for (const Finding& added : differences) {
+        if (gone.rule == "diff.missing" && added.rule == "diff.extra")
+          learn_text(without_category(gone.key), without_category(added.key));
+      }
+    }
+  }
+
+  // Whether the runs have different values under a key, in whatever order.
+  [[nodiscard]] bool values_vary(const std::string& key) const {
+    const auto values_of = [&](size_t run) {
+      const Shape shape = shape_of(*runs_[run].profile, settings(run).leeway, Arrangement::counts, limits_);
+      std::set<std::string> values;
+      for (const Shape::Head& head : shape.heads()) {
+        for (const auto& [field, value] : details_in(head.text)) {
+          if (unescape_field(field) == key) values.insert(value);
+        }
+      }
+      return values;
+    };
+    const std::set<std::string> first = values_of(0);
+    for (size_t run = 1; run < runs_.size(); ++run) {
+      if (values_of(run) != first) return true;
+    }
+    return false;
+  }
+
+  // Names of the two runs that differ in a number are one name only if neither run has the other's.
+  void learn_text(std::string_view first, std::string_view second) {
+    for (const std::string_view prefix : {"> ", "- ", "track "}) {
+      if (!first.starts_with(prefix) || !second.starts_with(prefix)) continue;
+      first.remove_prefix(prefix.size());
+      second.remove_prefix(prefix.size());
+    }
+    const auto everywhere = [&](std::string_view name) {
+      return std::ranges::all_of(
+          runs_, [&](const Inspected& run) { return count_names(*run.profile).contains(std::string(name)); });
+    };
+    const std::string expression = expression_for_change(first, second);
+    if (!expression.empty() && !everywhere(first) && !everywhere(second)) text_masks_.insert(expression);
+  }
+
+  // No more than must go: the keys inside an object, or the number inside a long text, or else the whole value.
+  void learn_value(const std::string& key, const std::string& first, const std::string& second) {
+    static const Pattern has_words(R"(^"[^"]*[A-Za-z]{3}[^"]*[ /][^"]*"$)");
+    const size_t before = masks_.size() + text_masks_.size();
+    if (first.starts_with('{') && second.starts_with('{')) {
+      Findings inside;
+      attempt(inside, "", [&] {
+        const auto form = [](const std::string& text) {
+          return exact_form({memory_source(replace_all(text, ": *", ": 0"), "")}, {});
+        };
+        inside = compare_exact_forms(form(first), form(second), {});
+      });
+      const bool values_only =
+          std::ranges::all_of(inside, [](const Finding& change) { return change.rule == "diff.value"; });
+      for (const Finding& change : values_only ? inside : Findings{}) masks_.insert(change.key);
+    } else if (has_words.matches_all_of(first) && has_words.matches_all_of(second)) {
+      const std::string expression =
+          expression_for_change(first.substr(1, first.size() - 2), second.substr(1, second.size() - 2));
+      if (!expression.empty()) text_masks_.insert(expression);
+    }
+    if (masks_.size() + text_masks_.size() == before && has_key(key))
+      masks_.insert(key.starts_with('/') ? "/**" + child_path("", key) : key);
+  }
+
+  bool learn_order() {
+    const bool has_order = profile_.trace ? profile_.shape_roles.arrangement != Arrangement::counts
+                                          : profile_.json && !profile_.shape_roles.tables_say_all;
+    if (arrangement_ || !has_order) return false;
+    arrangement_ = Arrangement::counts;
+    return true;
+  }
+
+  // Leaving out more than a few names would leave a golden that says little.
+  bool learn_racy_events() {
+    std::set<std::string> racy;
+    const std::map<std::string, size_t> first = count_names(profile_);
+    const Leeway leeway = settings(0).leeway;
+    const Shaper shaper(profile_, leeway);
+    for (const Inspected& run : runs_) {
+      std::map<std::string, std::ptrdiff_t> balance;
+      for (const auto& [name, count] : first) balance[shaper.stable_text(name)] += static_cast<std::ptrdiff_t>(count);
+      for (const auto& [name, count] : count_names(*run.profile))
+        balance[shaper.stable_text(name)] -= static_cast<std::ptrdiff_t>(count);
+      for (const auto& [name, surplus] : balance) {
+        if (surplus != 0 && !shaper.is_ignored(name)) racy.insert(literal_expression(printable(name)));
+      }
+    }
+    constexpr size_t kMostIgnored = 4;
+    if (racy.empty() || racy.size() + ignored_.size() > std::min(kMostIgnored, first.size() / 3)) return false;
+    ignored_.merge(racy);
+    return true;
+  }
+
+  [[nodiscard]] Lesson with_shape() const {
+    Lesson lesson{{{"golden", make_string("shape"), "Times differ between runs, so the golden holds the rest."}},
+                  "its golden is its shape"};
+    if (arrangement_)
+      lesson.keys.push_back(
+          {"arrange", make_string("counts"), "The order differed between runs, so it does not count."});
+    if (!masks_.empty())
+      lesson.keys.push_back({"mask", list_of(masks_), "These values differed between runs. Their keys still count."});
+    if (!text_masks_.empty())
+      lesson.keys.push_back({"mask_text", list_of(text_masks_), "The part in parentheses differed between runs."});
+    if (!ignored_.empty())
+      lesson.keys.push_back({"ignore", list_of(ignored_), "How often these occur differed between runs."});
+    return lesson;
+  }
+
+  // What every run has. In a ranking, only the rows that lead by far are safe from the cut.
+  [[nodiscard]] Value propose_expectations() const {
+    constexpr size_t kMostProposed = 5;
+    constexpr double kSafeShare = 0.2;
+    std::map<std::string, size_t> shared = count_names(profile_);
+    std::set<std::string> uneven;
+    for (const Inspected& run : runs_) {
+      const std::map<std::string, size_t> counts = count_names(*run.profile);
+      const auto total = static_cast<double>(run.profile->trace ? run.profile->trace->events.size() : 0);
+      std::erase_if(shared, [&](const auto& entry) {
+        const auto found = counts.find(entry.first);
+        if (found != counts.end() && found->second != entry.second) uneven.insert(entry.first);
+        if (found == counts.end() || entry.first.empty()) return true;
+        if (!run.profile->trace) return largest_share(*run.profile, entry.first) < kSafeShare;
+        return !profile_.shape_roles.unstable.empty() && static_cast<double>(found->second) < kSafeShare * total;
+      });
+    }
+    Value list = make_array();
+    for (const auto& [name, count] : shared) {
+      if (list.items.size() == kMostProposed) break;
+      Value& expectation = list.items.emplace_back(make_object());
+      add(expectation, profile_.trace ? "event" : "row", make_string(name));
+      const bool exact = !uneven.contains(name) && profile_.trace && profile_.shape_roles.unstable.empty();
+      add(expectation, exact ? "count" : "at_least", make_number(exact ? std::to_string(count) : "1"));
+    }
+    if (list.items.empty()) {
+      Value& any = list.items.emplace_back(make_object());
+      add(any, profile_.trace ? "event" : "row", make_string(".+"));
+      add(any, "regex", {Kind::boolean, "true"});
+    }
+    return list;
+  }
+
+  // One for a table without shares, of which nothing is known to be marginal.
+  static double largest_share(const Profile& profile, const std::string& name) {
+    std::optional<double> largest;
+    for (const View& view : profile.views) {
+      for (const size_t row : view.rows) {
+        const auto share = reading(profile, view, row, Role::share);
+        if (share && row_name(profile, view, row) == name) largest = std::max(largest.value_or(0), middle(*share));
+      }
+    }
+    return largest.value_or(1);
+  }
+
+  [[nodiscard]] Lesson without_golden(std::string why) const {
+    if (why.ends_with('.')) why.pop_back();
+    Lesson lesson{{{"golden", make_string("none"), fmt::format("No golden can hold: {}.", why)}},
+                  fmt::format("no golden can hold, because {}", why)};
+    if (!count_names(profile_).empty()) {
+      lesson.keys.push_back({"expect", propose_expectations(),
+                             "These held in every run. Add what the scenario knows, such as a count or a sleep."});
+      lesson.summary += "; expectations are proposed in its place";
+    }
+    return lesson;
+  }
+
+  const std::vector<Inspected>& runs_;
+  const std::vector<std::vector<Rewrite>>& rewrites_;
+  const Limits& limits_;
+  const Profile& profile_;
+  std::set<std::string> masks_;
+  std::set<std::string> text_masks_;
+  std::set<std::string> ignored_;
+  std::optional<Arrangement> arrangement_;
+};
+
+}  // namespace
+
+std::string expression_for_change(std::string_view first, std::string_view second) {
+  const auto in_word = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; };
+  auto from = static_cast<size_t>(std::ranges::mismatch(first, second).in1 - first.begin());
+  while (from > 0 && in_word(first[from - 1])) --from;
+  const auto word_at = [&](std::string_view text) {
+    return text.substr(from, static_cast<size_t>(std::find_if_not(text.begin() + static_cast<std::ptrdiff_t>(from),
+                                                                  text.end(), in_word) -
+                                                 text.begin()) -
+                                 from);
+  };
+  static const Pattern numbered(R"(^([A-Za-z]*)\d+$)");
+  static const Pattern random(R"([0-9a-fA-F]{4,}|\w*\d\w*\d\w*|\w{6,}\d\w*|\w*\d\w{6,})");
+  const auto first_parts = numbered.groups(word_at(first));
+  const auto second_parts = numbered.groups(word_at(second));
+  const bool counter = first_parts && second_parts && (*first_parts)[0] == (*second_parts)[0];
+  if (first == second ||
+      (!counter && !(random.matches_all_of(word_at(first)) && random.matches_all_of(word_at(second)))))
+    return "";
+  // The words before it say which number is meant. Their own numbers may vary too, or be masked already.
+  const std::string_view before = first.substr(0, from + (counter ? (*first_parts)[0].size() : 0));
+  std::string context = literal_expression(printable(before));
+  Pattern(R"(\d+)").replace(context, R"(\d+)");
+  context = replace_all(replace_all(context, kMasked, R"(\S+?)"), R"(\*)", ".+?");
+  return fmt::format("^{}({})", context, counter ? R"(\d+)" : "[0-9A-Za-z]+");
+}
+
+Lesson learn_output(const std::vector<Inspected>& runs, const std::vector<std::vector<Rewrite>>& rewrites,
+                    const Limits& limits) {
+  return Learner(runs, rewrites, limits).run();
+}
+
+}  // namespace tracegold

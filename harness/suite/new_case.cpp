@@ -1,0 +1,246 @@
+#include "suite/new_case.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <fstream>
+#include <map>
+
+#include "dialects/describe.hpp"
+#include "dialects/load.hpp"
+#include "model/wording.hpp"
+#include "suite/learning.hpp"
+#include "suite/run_case.hpp"
+
+namespace tracegold {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The scenario runs in a scratch folder, so the files that its arguments name need paths that hold from there.
+// A file that looks like an output may be left from a run by hand, and must not be overwritten.
+Arguments relocate(const Arguments& command, const Suite& suite, const fs::path& case_folder) {
+  static const Pattern names_output(R"((?i)-o|--?\w*-?out\w*|--?\w*(?:trace|profile|report)[\w-]*)");
+  static const Pattern like_output(R"((?i).*\.(?:json|gz|txt|csv|tsv|pb|log|md|cpuprofile)|\.)");
+  Arguments relocated;
+  for (size_t i = 0; i < command.size(); ++i) {
+    const std::string& word = command[i];
+    std::error_code ignored;
+    const bool on_path = i == 0 && !contains(word, "/");
+    const bool maybe_output = i > 0 && !contains(word, "/") &&
+                              (names_output.matches_all_of(command[i - 1]) || like_output.matches_all_of(word));
+    std::string text = replace_all(word, "${", "$${");
+    for (const auto& variable : suite.variables)
+      text = replace_all(text, fmt::format("$${{{}}}", variable.first), fmt::format("${{{}}}", variable.first));
+    for (const char* name : {"case", "root", "scratch", "bin"})
+      text = replace_all(text, fmt::format("$${{{}}}", name), fmt::format("${{{}}}", name));
+    if (!on_path && !maybe_output && !word.empty() && fs::exists(word, ignored)) {
+      const fs::path path = fs::absolute(word).lexically_normal();
+      text = path.string();
+      for (const auto& [folder, variable] : {std::pair{suite.root, "${root}/"}, {case_folder, "${case}/"}}) {
+        if (const std::string below = path.lexically_relative(folder).string();
+            !below.empty() && !below.starts_with(".."))
+          text = variable + below;
+      }
+    }
+    relocated.push_back(std::move(text));
+  }
+  return relocated;
+}
+
+// Dates, process ids and counters in a file's name become stars.
+std::string generalise(std::string name) {
+  static const Pattern varying(R"(\d[\d_.:T-]*\d|\d)");
+  varying.replace(name, "*");
+  return name;
+}
+
+bool is_profile(const Scenario& scenario, const std::string& name) {
+  Findings findings;
+  bool useful = false;
+  attempt(findings, name, [&] {
+    const Profile profile = load_profile(recognise_syntax(scenario.open_output(name)), {});
+    useful = (profile.json && (name != kStandardOutput || !profile.json->items.empty())) ||
+             !tables_with(profile, {}).empty();
+  });
+  // Malformed JSON is the profiler's fault, which has to be reported rather than passed over.
+  return useful || std::ranges::any_of(findings, [&](const Finding& finding) {
+           return finding.rule.starts_with("json.") || finding.rule.starts_with("trace.") ||
+                  finding.rule == "number.sentinel" || name.ends_with(".pb") || name.ends_with(".gz");
+         });
+}
+
+std::vector<std::string> find_outputs(const std::deque<Scenario>& runs, std::vector<std::string>& notes) {
+  constexpr size_t kMostOutputs = 20;
+  const auto in_every_run = [&](const std::string& name) {
+    Findings ignored;
+    return std::ranges::all_of(
+        runs, [&](const Scenario& run) { return attempt(ignored, "", [&] { (void)run.open_output(name); }); });
+  };
+  std::vector<std::string> candidates = runs[0].files();
+  candidates.emplace_back(kStandardOutput);
+  std::vector<std::string> outputs;
+  std::vector<std::string> passed_over;
+  for (const std::string& file : candidates) {
+    // A name with a date may hold for all these runs and change in the next second. XPlane's has the host's name.
+    static const Pattern dated(R"(\d{4}[-_]?\d\d[-_]?\d\d)");
+    std::string name = in_every_run(file) && !dated.found_in(file) ? file : generalise(file);
+    if (contains(file, "plugins/profile/"))
+      name = fmt::format("{}plugins/profile/*/*{}", file.substr(0, file.find("plugins/profile/")),
+                         file.ends_with(".pb") ? ".xplane.pb" : ".trace.json.gz");
+    if (!in_every_run(name))
+      name = (fs::path(generalise(file)).parent_path() / ("*" + fs::path(file).extension().string())).string();
+    const bool wanted = outputs.size() < kMostOutputs && in_every_run(name) && std::ranges::count(outputs, name) == 0 &&
+                        is_profile(runs[0], name);
+    if (wanted) outputs.push_back(name);
+    if (!wanted && file != kStandardOutput) passed_over.push_back(file);
+  }
+  if (!passed_over.empty())
+    notes.push_back("Passed over, as no trace, report or table that every run writes: " +
+                    abridge(join(passed_over, ", "), 300));
+  return outputs;
+}
+
+std::string write_lesson(const std::string& output, const Lesson& lesson) {
+  if (lesson.keys.empty())
+    return fmt::format("    // This was the same in every run, so it is compared exactly.\n    {}: {{}}",
+                       json_string(output));
+  std::vector<std::string> keys;
+  for (const Lesson::Key& key : lesson.keys) {
+    std::string value = to_json(key.value);
+    if (key.name == "expect") value = replace_all(trim(to_indented_json(key.value)), "\n", "\n      ");
+    keys.push_back(
+        fmt::format("      // {}\n      \"{}\": {}", replace_all(printable(key.comment), "\n", " "), key.name, value));
+  }
+  return fmt::format("    {}: {{\n{}\n    }}", json_string(output), join(keys, ",\n"));
+}
+
+class CaseMaker {
+ public:
+  CaseMaker(const Suite& suite, const NewCase& request, Result& result)
+      : suite_(suite), request_(request), result_(result), case_{request.name, suite.cases() / request.name} {
+    if (fs::exists(case_.folder / kCaseFile))
+      throw Stop("usage.invalid", {}, "This case exists already. Edit it, or remove its case.json to start again.");
+    case_.commands = {relocate(request.command, suite, case_.folder)};
+    if (!request.timeout.empty()) case_.timeout = std::min(*parse_duration(request.timeout), kDay);
+  }
+
+  void run() {
+    while (runs_.size() < request_.runs) runs_.emplace_back(suite_, case_).run(true);
+    // If a fresh run shows something new, it is one more to learn from.
+    constexpr int kMostTries = 3;
+    for (int tries = 1;; ++tries) {
+      const std::optional<std::string> text = learn();
+      if (!text) return;
+      const Case learned = parse_case(memory_source(*text, ""), case_.folder, case_.name);
+      const Suite trial{trial_root_.path(), suite_.scratch, {}, suite_.limits};
+      const Judgement first = judge(trial, learned, runs_.front(), Purpose::update);
+      write_goldens(trial, case_.name, first.stale);
+      runs_.emplace_back(suite_, case_).run(true);
+      Findings findings = judge(trial, learned, runs_.back(), Purpose::check).findings;
+      if (!has_error(findings)) return write(*text, learned, std::move(findings));
+      if (tries == kMostTries || !std::ranges::all_of(findings, [](const Finding& finding) {
+            return is_difference(finding) || finding.rule.starts_with("expect.") ||
+                   finding.severity == Severity::warning;
+          })) {
+        return refuse(std::move(findings), runs_.back(), "a fresh run did not confirm it.");
+      }
+    }
+  }
+
+ private:
+  void refuse(Findings findings, Scenario& run, std::string_view why) {
+    for (Finding& finding : findings) finding.stated_line = 0;
+    result_.findings = std::move(findings);
+    result_.notes = {fmt::format("No case was written: {}", why), fmt::format("Outputs kept in {}.", run.keep())};
+  }
+
+  // The text of the case file, unless the outputs show a fault.
+  std::optional<std::string> learn() {
+    result_.notes.clear();
+    const std::vector<std::string> outputs = find_outputs(runs_, result_.notes);
+    if (outputs.empty()) {
+      refuse({error("scenario.no-output", {},
+                    "The command printed no table, and wrote no trace, report or table into its working directory, "
+                    "which is a fresh scratch folder.")},
+             runs_.front(), "there is nothing to check.");
+      return std::nullopt;
+    }
+    std::vector<std::vector<Inspected>> by_output(outputs.size());
+    std::vector<std::vector<Rewrite>> rewrites;
+    for (Scenario& run : runs_) {
+      std::vector<Inspected> inspected;
+      Findings findings;
+      for (const std::string& name : outputs) {
+        inspected.push_back(inspect(
+            name, [&] { return run.open_output(name); }, {.golden = GoldenKind::shape}, run.window()));
+        append(findings, inspected.back().findings);
+      }
+      append(findings, inspect_together(inspected, {}, false));
+      if (has_error(findings)) {
+        refuse(std::move(findings), run,
+               "its goldens would bless this fault. To pin a known fault, write a case with \"must_flag\".");
+        return std::nullopt;
+      }
+      for (size_t i = 0; i < outputs.size(); ++i) by_output[i].push_back(std::move(inspected[i]));
+      rewrites.push_back(run.path_rewrites());
+    }
+    std::vector<std::string> entries;
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      const Lesson lesson = learn_output(by_output[i], rewrites, suite_.limits);
+      entries.push_back(write_lesson(outputs[i], lesson));
+      result_.notes.push_back(
+          fmt::format("{} ({}): {}.", outputs[i], by_output[i][0].profile->dialect, lesson.summary));
+    }
+    Value command = make_array();
+    for (const std::string& word : case_.commands[0]) command.items.push_back(make_string(word));
+    return fmt::format(
+        "{{\n  // Say here what the case proves.\n  \"description\": {},\n  \"run\": {},\n{}  \"outputs\": {{\n{}\n  "
+        "}}\n}}\n",
+        json_string("The output of " + fs::path(request_.command.back()).filename().string()), to_json(command),
+        request_.timeout.empty() ? "" : fmt::format("  \"timeout\": {},\n", json_string(request_.timeout)),
+        join(entries, ",\n"));
+  }
+
+  void write(const std::string& text, const Case& learned, Findings warnings) {
+    std::vector<Golden> goldens;
+    for (const Output& output : learned.outputs) {
+      if (output.golden == GoldenKind::none) continue;
+      goldens.push_back(
+          {golden_name(output),
+           read_all(open_source(trial_root_.path() / "golden" / case_.name / golden_name(output), "", suite_.limits))});
+    }
+    fs::create_directories(case_.folder);
+    write_goldens(suite_, case_.name, goldens);
+    if (!(std::ofstream(case_.folder / kCaseFile) << text << std::flush))
+      throw Stop("input.unreadable", {}, "The case file cannot be written.");
+    result_.findings = std::move(warnings);
+    result_.notes.push_back(
+        fmt::format("Learned from {} and confirmed by a fresh one.", counted(runs_.size() - 1, "run")));
+    result_.changes.push_back({"added", shown_path(case_.folder / kCaseFile)});
+    for (const Golden& golden : goldens)
+      result_.changes.push_back({"added", shown_path(suite_.goldens() / case_.name / golden.name)});
+  }
+
+  const Suite& suite_;
+  const NewCase& request_;
+  Result& result_;
+  Case case_;
+  std::deque<Scenario> runs_;
+  Scratch trial_root_{suite_, "new"};  // has the goldens until they are confirmed
+};
+
+}  // namespace
+
+Result create_case(const Suite& suite, const NewCase& request) {
+  Result result{.name = request.name, .is_case = true};
+  if (!attempt(result.findings, "", [&] { CaseMaker(suite, request, result).run(); }) &&
+      result.findings[0].rule == "scenario.exit") {
+    result.notes = {
+        "The command runs in a fresh scratch folder. Name a data file that it reads with a path, as in ./input.json."};
+  }
+  return result;
+}
+
+}  // namespace tracegold

@@ -1,0 +1,20 @@
+// `tracegold new`: from a command to a case and goldens that hold.
+#pragma once
+
+#include "model/report.hpp"
+#include "suite/case.hpp"
+#include "suite/suite.hpp"
+
+namespace tracegold {
+
+struct NewCase {
+  std::string name;
+  Arguments command;
+  size_t runs = 0;
+  std::string timeout;  // as it is written in a case file; empty for the default
+};
+
+// Writes nothing where the output shows a fault, or where a fresh run does not confirm the case.
+Result create_case(const Suite& suite, const NewCase& request);
+
+}  // namespace tracegold

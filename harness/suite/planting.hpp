@@ -1,0 +1,34 @@
+// Copies of a real output with one fault each, for `audit`.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "model/profile.hpp"
+
+namespace tracegold {
+
+struct Planting {
+  std::string fault;  // several plantings may share one; it is caught only if all of them are
+  std::string where;
+  std::string advice;  // what would catch it
+  std::function<std::string()> bytes;
+};
+
+// Both give the faults that would change this output. `json` is the whole of it, events too; for printed tables it is
+// null. The plantings refer to the arguments.
+std::vector<Planting> plant_in_trace(const Value& json, const Profile& profile);
+std::vector<Planting> plant_in_tables(const Value* json, const Profile& profile);
+
+// The first, middle and last, so that no verdict rests on one lucky place.
+template <class T>
+std::vector<T> spread(std::vector<T> candidates) {
+  if (candidates.size() <= 3) return candidates;
+  return {candidates.front(), candidates[candidates.size() / 2], candidates.back()};
+}
+
+// What to add where a golden would have to see the fault.
+constexpr std::string_view kGoldenAdvice = R"(or "golden": "shape" with fewer masks)";
+
+}  // namespace tracegold

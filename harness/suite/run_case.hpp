@@ -1,0 +1,30 @@
+// One case from its folder to its result, and many of them at once.
+#pragma once
+
+#include <functional>
+
+#include "model/report.hpp"
+#include "suite/judge.hpp"
+
+namespace tracegold {
+
+// Reads the case, skips it or runs its scenario, and calls `then` if that went well. Keeps the scratch folder of a
+// case that did not pass.
+Result with_scenario(const Suite& suite, const std::string& name,
+                     const std::function<void(const Case&, Scenario&, Result&)>& then);
+
+Result run_case(const Suite& suite, const std::string& name);
+
+// Runs it `times` times, and says so where the runs disagree.
+Result repeat_case(const Suite& suite, const std::string& name, size_t times);
+
+// Writes nothing for a case that has an error other than a difference from its golden.
+Result update_case(const Suite& suite, const std::string& name, bool dry_run);
+
+// Calls `work` for each name on up to `jobs` threads, and `done` for each result as it comes, one call at a time.
+// After an interrupt, no further case starts. The results are in the order of the names.
+std::vector<Result> for_each_case(const std::vector<std::string>& names, size_t jobs,
+                                  const std::function<Result(const std::string&)>& work,
+                                  const std::function<void(const Result&)>& done);
+
+}  // namespace tracegold

@@ -1,0 +1,258 @@
+#include "suite/scenario.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+
+#include "model/wording.hpp"
+#include "numbers/hard_values.hpp"
+
+namespace tracegold {
+namespace {
+
+namespace fs = std::filesystem;
+using Ending = Outcome::Ending;
+
+template <class ChronoClock>
+Time now() {
+  return kNanosecond *
+         std::chrono::duration_cast<std::chrono::nanoseconds>(ChronoClock::now().time_since_epoch()).count();
+}
+
+std::chrono::nanoseconds to_chrono(Time time) {
+  return std::chrono::nanoseconds(static_cast<std::int64_t>(time.ps / kNanosecond.ps));
+}
+
+std::string last_lines(std::string_view text) {
+  constexpr size_t kMostLines = 12;
+  if (trim(text).empty()) return "";
+  const std::vector<std::string_view> lines = split(trim(text), '\n');
+  std::string shown = "\nThe end of its standard error:";
+  for (size_t i = lines.size() - std::min(lines.size(), kMostLines); i < lines.size(); ++i)
+    shown += "\n| " + abridge(lines[i], 240);
+  return shown;
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+  if (!(std::ofstream(path, std::ios::binary) << content << std::flush)) {
+    throw Stop("input.unreadable", {}, fmt::format("{} cannot be written: {}.", path.string(), std::strerror(errno)));
+  }
+}
+
+}  // namespace
+
+Scratch::Scratch(const Suite& suite, const std::string& case_name) {
+  static const Pattern unusual(R"([^\w-]+)");
+  std::string name = case_name;
+  unusual.replace(name, "-");
+  std::error_code problem;
+  fs::create_directories(suite.scratch, problem);
+  std::string pattern =
+      (fs::weakly_canonical(suite.scratch, problem) / fmt::format("tracegold-{}-XXXXXX", name.substr(0, 60))).string();
+  if (::mkdtemp(pattern.data()) == nullptr) {
+    throw Stop("input.unreadable", {},
+               fmt::format("No scratch folder can be made in {}: {}.", suite.scratch.string(), std::strerror(errno)));
+  }
+  path_ = pattern;
+}
+
+Scratch::~Scratch() {
+  std::error_code problem;
+  if (kept_ || (fs::remove_all(path_, problem), !problem)) return;
+  // A scenario may leave folders that it made read-only.
+  fs::permissions(path_, fs::perms::owner_all, fs::perm_options::add, problem);
+  for (fs::recursive_directory_iterator entry(path_, problem), end; !problem && entry != end;
+       entry.increment(problem)) {
+    if (!entry->is_symlink(problem) && entry->is_directory(problem))
+      fs::permissions(*entry, fs::perms::owner_all, fs::perm_options::add, problem);
+  }
+  fs::remove_all(path_, problem);
+}
+
+Scenario::Scenario(const Suite& suite, const Case& test) : suite_(suite), case_(test), variables_(suite.variables) {
+  if (!test.commands.empty()) scratch_.emplace(suite, test.name);
+  variables_["case"] = test.folder;
+  variables_["root"] = suite.root;
+  variables_["scratch"] = directory();
+  variables_.emplace("bin", own_executable().parent_path());
+  for (const char* name : {"hard_doubles", "hard_integers"}) {
+    if (scratch_) variables_[name] = directory() / fmt::format(".{}.txt", name);
+  }
+}
+
+// A name in capitals that is not defined stays as it is, for a shell that the command may start.
+std::string Scenario::expand(const std::string& text, std::uint32_t line) {
+  static const Pattern reference(R"((?s)^(.*?)(\$?)\$\{([\w.-]+)\}(.*)$)");
+  static const Pattern for_shell("[A-Z0-9_]+");
+  std::string result;
+  std::string_view rest = text;
+  for (auto parts = reference.groups(rest); parts; rest = (*parts)[3], parts = reference.groups(rest)) {
+    const std::string name((*parts)[2]);
+    const auto variable = variables_.find(name);
+    result += (*parts)[0];
+    if (!(*parts)[1].empty() || (variable == variables_.end() && for_shell.matches_all_of(name))) {
+      result += fmt::format("${{{}}}", name);
+    } else if (variable == variables_.end()) {
+      std::vector<std::string> names;
+      for (const auto& known : variables_) names.push_back(known.first);
+      throw Stop(error_stated_at(
+          line, "case.invalid",
+          fmt::format(
+              "There is no variable {}.{}\nDefine it with --var {}=VALUE, or write $${{{}}} to pass the text on.",
+              in_quotes(name), suggest(name, names), name, name)));
+    } else {
+      if (name == "hard_doubles") write_file(variable->second, join(hard_doubles(case_.seed), "\n") + "\n");
+      if (name == "hard_integers") write_file(variable->second, join(hard_integers(case_.seed), "\n") + "\n");
+      result += variable->second;
+    }
+  }
+  return result.append(rest);
+}
+
+Command Scenario::command_for(const Arguments& arguments, std::uint32_t line) {
+  Command command{.directory = directory(), .timeout = to_chrono(case_.timeout)};
+  for (const std::string& argument : arguments) command.arguments.push_back(expand(argument, line));
+  for (const auto& [name, value] : case_.environment) command.environment[name] = expand(value, line);
+  return command;
+}
+
+std::string Scenario::unmet_requirement() {
+  for (const Requirement& requirement : case_.requirements) {
+    const Command command =
+        command_for(requirement.probe.empty() ? Arguments{requirement.program} : requirement.probe, requirement.line);
+    std::string reason;
+    if (!find_program(command.arguments[0], command.directory, command.environment)) {
+      reason = fmt::format("{} is not installed.", in_quotes(command.arguments[0]));
+    } else if (!requirement.probe.empty()) {
+      const Outcome outcome = run_command(command);
+      if (outcome.ending == Ending::interrupted || outcome.ending == Ending::timed_out) check(command, outcome);
+      const std::string printed(trim(outcome.output + outcome.error_tail));
+      if (outcome.ending != Ending::exited || outcome.code != 0) {
+        reason = fmt::format("Its probe failed: {}.", in_quotes(split(printed, '\n').back()));
+      } else if (requirement.prints && !requirement.prints->found_in(printed)) {
+        reason = fmt::format("It needs {}, but found {}.", in_quotes(requirement.prints->expression()),
+                             in_quotes(split(printed, '\n').front()));
+      }
+    }
+    if (!reason.empty()) return std::string(trim(reason + " " + requirement.remedy));
+  }
+  return "";
+}
+
+void Scenario::check(const Command& command, const Outcome& outcome) const {
+  const std::string program = in_quotes(command.arguments[0]);
+  const auto stop = [&](std::string_view rule, const std::string& message) {
+    throw Stop(error_stated_at(case_.run_line, rule, message + last_lines(outcome.error_tail)));
+  };
+  switch (outcome.ending) {
+    case Ending::exited:
+      if (outcome.code != 0) stop("scenario.exit", fmt::format("{} exited with status {}.", program, outcome.code));
+      return;
+    case Ending::signalled:
+      return stop("scenario.signal",
+                  fmt::format("{} was killed by signal {} ({}).", program, outcome.code, outcome.reason));
+    case Ending::timed_out:
+      return stop("scenario.timeout", fmt::format("{} ran past the time limit of {}, and its processes were ended.",
+                                                  program, describe(case_.timeout)));
+    case Ending::not_started:
+      return stop("scenario.not-found", fmt::format("The program {} cannot be started: {}.", program, outcome.reason));
+    case Ending::too_much_output:
+      refuse(suite_.limits, &Limits::output_bytes, {std::string(kStandardOutput)});
+    case Ending::interrupted:
+      throw Stop("input.interrupted", {}, "tracegold was interrupted, and ended the scenario.");
+  }
+}
+
+void Scenario::run(bool keep_standard_output) {
+  std::vector<Command> commands;
+  for (const Arguments& arguments : case_.commands) commands.push_back(command_for(arguments, case_.run_line));
+  if (commands.empty()) return;
+  RunWindow window{{now<std::chrono::system_clock>()}, {now<std::chrono::steady_clock>()}};
+  for (Command& command : commands) {
+    command.timeout -= to_chrono(now<std::chrono::steady_clock>() - window.steady.begin);
+    if (keep_standard_output)
+      command.output_limit = std::max<size_t>(suite_.limits.output_bytes - standard_output_.size(), 1);
+    if (const auto program = find_program(command.arguments[0], command.directory, command.environment);
+        program && program->parent_path().filename() == "bin") {
+      installations_.push_back(program->parent_path().parent_path());
+    }
+    Outcome outcome = run_command(command);
+    standard_output_ += outcome.output;
+    error_tail_ = outcome.error_tail;
+    check(command, outcome);
+  }
+  window.system.end = now<std::chrono::system_clock>();
+  window.steady.end = now<std::chrono::steady_clock>();
+  window_ = window;
+}
+
+std::vector<std::string> Scenario::files() const {
+  std::vector<std::string> names;
+  for (const fs::directory_entry& entry :
+       fs::recursive_directory_iterator(directory(), fs::directory_options::skip_permission_denied)) {
+    if (std::error_code ignored; entry.is_regular_file(ignored))
+      names.push_back(entry.path().lexically_relative(directory()).string());
+  }
+  std::erase_if(
+      names, [&](const std::string& name) { return name.starts_with(".hard_") || (!scratch_ && name == kCaseFile); });
+  std::ranges::sort(names);
+  return names;
+}
+
+Source Scenario::open_output(const std::string& name) const {
+  if (name == kStandardOutput) return memory_source(standard_output_, name, suite_.limits);
+  if (std::error_code ignored; fs::is_regular_file(directory() / name, ignored))
+    return open_source(directory() / name, name, suite_.limits);
+  const std::vector<std::string> present = files();
+  std::vector<std::string> matching = present;
+  const int flags = contains(name, "**") ? 0 : FNM_PATHNAME | FNM_PERIOD;
+  const std::string at_top = replace_all(name, "**/", "");
+  std::erase_if(matching, [&](const std::string& file) {
+    return ::fnmatch(name.c_str(), file.c_str(), flags) != 0 &&
+           ::fnmatch(at_top.c_str(), file.c_str(), FNM_PATHNAME) != 0;
+  });
+  if (matching.size() == 1) return open_source(directory() / matching[0], matching[0], suite_.limits);
+  const std::string listed = abridge(join(matching.empty() ? present : matching, ", "), 300);
+  if (!matching.empty())
+    throw Stop("scenario.no-output", {}, fmt::format("{} files match, where one must: {}.", matching.size(), listed));
+  throw Stop("scenario.no-output", {},
+             fmt::format("{} no such output. {}{}", scratch_ ? "The scenario left" : "The case folder has",
+                         present.empty() ? "There is no file at all." : fmt::format("The files are: {}.", listed),
+                         last_lines(error_tail_)));
+}
+
+std::vector<Rewrite> Scenario::path_rewrites() const {
+  if (!scratch_) return {};  // recorded files are the same on every machine as they are
+  std::vector<std::pair<std::string, std::string>> paths;
+  for (const auto& [name, value] : variables_) {
+    if (value.starts_with('/') && !name.starts_with("hard_")) paths.emplace_back(value, fmt::format("${{{}}}", name));
+  }
+  for (const fs::path& prefix : installations_) {
+    if (prefix != "/usr" && prefix.is_absolute()) paths.emplace_back(prefix, "<installation>");
+  }
+  std::ranges::stable_sort(paths, std::greater{},
+                           [](const auto& path) { return path.first.size(); });  // the innermost first
+  std::vector<Rewrite> rewrites;
+  for (auto& [path, replacement] : paths) {
+    if (path.size() > 1)
+      rewrites.push_back(
+          {Pattern(fmt::format(R"((?:^|[^\w.}}>-])({})(?:[^\w.-]|$))", literal_expression(printable(path)))),
+           std::move(replacement)});
+  }
+  return rewrites;
+}
+
+std::string Scenario::keep() {
+  if (!scratch_) return "";
+  scratch_->keep();
+  for (const auto& [name, text] : {std::pair{"stdout", &standard_output_}, {"stderr", &error_tail_}}) {
+    if (std::error_code ignored; !text->empty() && !fs::exists(fs::symlink_status(directory() / name, ignored)))
+      std::ofstream(directory() / name) << *text;
+  }
+  return shown_path(directory());
+}
+
+}  // namespace tracegold

@@ -1,0 +1,65 @@
+// Running a case's commands in a scratch folder, and finding what they wrote.
+#pragma once
+
+#include "model/profile.hpp"
+#include "suite/case.hpp"
+#include "suite/suite.hpp"
+
+namespace tracegold {
+
+// A folder of its own, which is removed with it unless it is kept.
+class Scratch {
+ public:
+  Scratch(const Suite& suite, const std::string& case_name);
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  void keep() { kept_ = true; }
+
+ private:
+  std::filesystem::path path_;
+  bool kept_ = false;
+};
+
+class Scenario {
+ public:
+  Scenario(const Suite& suite, const Case& test);
+
+  // Why the case cannot run here, and the remedy; empty if it can.
+  std::string unmet_requirement();
+
+  // Throws Stop where a command fails. Standard output is kept whole only where it is wanted.
+  void run(bool keep_standard_output);
+
+  // Throws Stop where there is no such output, or several.
+  [[nodiscard]] Source open_output(const std::string& name) const;
+
+  // Regular files below the working directory, sorted, by their path there.
+  [[nodiscard]] std::vector<std::string> files() const;
+
+  [[nodiscard]] const std::optional<RunWindow>& window() const { return window_; }
+
+  // Takes the paths of this machine out of what is compared.
+  [[nodiscard]] std::vector<Rewrite> path_rewrites() const;
+
+  // Keeps the scratch folder, with what the scenario printed, and returns its path. Empty if there is none.
+  std::string keep();
+
+ private:
+  [[nodiscard]] const std::filesystem::path& directory() const { return scratch_ ? scratch_->path() : case_.folder; }
+  std::string expand(const std::string& text, std::uint32_t line);
+  Command command_for(const Arguments& arguments, std::uint32_t line);
+  void check(const Command& command, const Outcome& outcome) const;
+
+  const Suite& suite_;
+  const Case& case_;
+  std::optional<Scratch> scratch_;
+  Variables variables_;
+  std::optional<RunWindow> window_;
+  std::vector<std::filesystem::path> installations_;
+  std::string standard_output_;
+  std::string error_tail_;
+};
+
+}  // namespace tracegold

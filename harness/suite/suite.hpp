@@ -1,0 +1,45 @@
+// The folder that holds cases/ and golden/, and the cases in it.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/limits.hpp"
+
+namespace tracegold {
+
+using Variables = std::map<std::string, std::string>;
+
+struct Suite {
+  std::filesystem::path root;     // absolute
+  std::filesystem::path scratch;  // where scratch folders are made
+  Variables variables;            // from --var
+  Limits limits;
+  bool no_skip = false;
+
+  [[nodiscard]] std::filesystem::path cases() const { return root / "cases"; }
+  [[nodiscard]] std::filesystem::path goldens() const { return root / "golden"; }
+};
+
+// The given folder, or else the nearest one from the working directory up that has cases/.
+std::filesystem::path find_root(const std::string& given);
+
+// Sorted. Throws Stop where cases/ cannot be read.
+std::vector<std::string> discover_cases(const Suite& suite);
+
+// Each word is a case, a folder of cases, a glob, or the path of either; no word selects all.
+// Throws Stop for a word that selects nothing.
+std::vector<std::string> select_cases(const Suite& suite, const std::vector<std::string>& words);
+
+// Whether a name stays inside the folder that it is joined to.
+bool is_case_name(std::string_view name);
+
+// Relative to the working directory where the path is below it.
+std::string shown_path(const std::filesystem::path& path);
+
+// For a POSIX shell.
+std::string shell_word(std::string_view word);
+
+}  // namespace tracegold

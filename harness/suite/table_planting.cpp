@@ -1,0 +1,191 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "model/wording.hpp"
+#include "read/text_golden.hpp"
+#include "suite/planting.hpp"
+
+namespace tracegold {
+namespace {
+
+// A copy of the output in which one table can be edited, whether it is printed or in JSON.
+class EditedTable {
+ public:
+  EditedTable(const Value* json, const Profile& profile, size_t index)
+      : original_(profile.text.tables[index]), index_(index) {
+    if (json != nullptr) {
+      json_ = *json;
+    } else {
+      text_ = profile.text;
+      std::erase_if(text_.tables, [](const Table& table) { return table.loose; });
+    }
+  }
+
+  void set(size_t row, size_t column, std::string text) {
+    if (!json_) {
+      text_.tables[index_].rows[row].cells[column].text = std::move(text);
+    } else if (Value* cell = follow(*json_, place_of(original_, row, column).path)) {
+      // In a map of records, the name is the key.
+      (is_container(cell->kind) ? cell->key : cell->text) = std::move(text);
+    }
+  }
+
+  void repeat(size_t row, size_t times) {
+    if (!json_) return repeat_in(text_.tables[index_].rows, row, times);
+    const std::string& path = original_.rows[row].path;
+    Value* list = follow(*json_, path.substr(0, path.rfind('/')));
+    repeat_in(list->items, static_cast<size_t>(follow(*json_, path) - list->items.data()), times);
+  }
+
+  [[nodiscard]] std::string bytes() const { return json_ ? to_json(*json_) : write_text_golden(text_); }
+
+ private:
+  template <class Item>
+  static void repeat_in(std::vector<Item>& items, size_t index, size_t times) {
+    const Item item = items[index];
+    items.insert(items.erase(items.begin() + static_cast<std::ptrdiff_t>(index)), times, item);
+  }
+
+  const Table& original_;
+  size_t index_;
+  std::optional<Value> json_;
+  Text text_;
+};
+
+std::string scaled(const Cell& cell, std::string_view factor) {
+  return to_string(multiply(parse_amount(cell.text)->number, parse_decimal(factor).value())).append(symbol(cell.unit));
+}
+
+class TablePlanter {
+ public:
+  TablePlanter(const Value* json, const Profile& profile, size_t index, std::vector<Planting>& plantings)
+      : json_(json),
+        profile_(profile),
+        index_(index),
+        table_(profile.text.tables[index]),
+        plantings_(plantings),
+        rows_(table_.rows.size()) {
+    std::iota(rows_.begin(), rows_.end(), 0);
+    const auto view = std::ranges::find_if(
+        profile.views, [&](const View& candidate) { return candidate.table == index && !candidate.rows.empty(); });
+    if (view != profile.views.end()) {
+      view_ = &*view;
+      rows_ = view->rows;
+    }
+    naming_ = naming_column(profile, index);
+  }
+
+  void run() {
+    if (rows_.empty() || (table_.loose && rows_.size() == 1)) return;
+    for (const size_t row : spread(rows_)) plant_in_row(row);
+    const auto time =
+        std::ranges::find_if(table_.columns, [](const Column& column) { return is_duration(column.quantity); });
+    const auto basis = view_ != nullptr ? share_basis(*view_) : std::nullopt;
+    if (time != table_.columns.end())
+      plant_in_times(basis.value_or(static_cast<size_t>(time - table_.columns.begin())));
+    if (table_.from_json) plant_six_decimals();
+    if (view_ != nullptr && view_->idle == Idle::excluded) plant_idle();
+  }
+
+ private:
+  void add(std::string fault, std::string where, std::string advice, const std::function<void(EditedTable&)>& edit) {
+    plantings_.push_back({std::move(fault), std::move(where), std::move(advice),
+                          [edit, json = json_, &profile = profile_, index = index_] {
+                            EditedTable copy(json, profile, index);
+                            edit(copy);
+                            return copy.bytes();
+                          }});
+  }
+
+  [[nodiscard]] const std::string& name(size_t row) const { return table_.rows[row].cells[naming_].text; }
+
+  void plant_in_row(size_t row) {
+    const auto count =
+        std::ranges::count_if(table_.rows, [&](const Row& other) { return other.cells[naming_].text == name(row); });
+    const std::string advice =
+        fmt::format(R"("expect": [{{"row": {}, "count": {}}}], {})", json_string(name(row)), count, kGoldenAdvice);
+    const std::string where = place_of(table_, row, naming_).path;
+    add("a lost row", where, advice, [row](EditedTable& copy) { copy.repeat(row, 0); });
+    add("a doubled row", where, advice, [row](EditedTable& copy) { copy.repeat(row, 2); });
+    if (table_.rows[row].cells[naming_].is_number) return;
+    add("a renamed row", where, advice,
+        [row, column = naming_, text = "renamed " + name(row)](EditedTable& copy) { copy.set(row, column, text); });
+  }
+
+  void plant_in_times(size_t column) {
+    const auto size = [&](size_t row) { return middle(reading(table_, row, column).value_or(Interval{})); };
+    const size_t row = std::ranges::max(rows_, {}, size);
+    const Cell& cell = table_.rows[row].cells[column];
+    if (size(row) <= 0) return;
+    const std::string where = place_of(table_, row, column).path;
+    const std::string header = json_string(table_.columns[column].header);
+    add("a unit slip", where,
+        fmt::format(R"("expect": [{{"row": {}, "column": {}, "max": "{}"}}], or "max": "run")", json_string(name(row)),
+                    header, scaled(cell, "100")),
+        [=, text = scaled(cell, "1000")](EditedTable& copy) { copy.set(row, column, text); });
+    add("a sentinel", where, "number.sentinel switched on",
+        [=, text = fmt::format("1.0e103{}", symbol(cell.unit))](EditedTable& copy) { copy.set(row, column, text); });
+  }
+
+  void plant_six_decimals() {
+    std::vector<std::tuple<size_t, size_t, std::string>> rounded;
+    for (const size_t row : rows_) {
+      for (size_t column = 0; column < table_.columns.size(); ++column) {
+        const Cell& cell = table_.rows[row].cells[column];
+        if (!cell.is_number || table_.columns[column].quantity == Quantity::none) continue;
+        const std::string text = fmt::format("{:.6f}", cell.value);
+        if (make_cell(text).value != cell.value) rounded.emplace_back(row, column, text);
+      }
+    }
+    if (rounded.empty()) return;
+    add("six decimals",
+        "every measurement in " + in_quotes(table_.rows[0].path.substr(0, table_.rows[0].path.rfind('/'))),
+        R"("round_trip": {"doubles": SELECTOR}, with a scenario that writes ${hard_doubles} through the profiler)",
+        [rounded](EditedTable& copy) {
+          for (const auto& [row, column, text] : rounded) copy.set(row, column, text);
+        });
+  }
+
+  void plant_idle() {
+    add("an IDLE row", place_of(table_, rows_[0], naming_).path, R"("expect": [{"row": "IDLE", "absent": true}])",
+        [row = rows_[0], column = naming_](EditedTable& copy) { copy.set(row, column, "IDLE"); });
+    if (!column_for(*view_, Role::share)) return;
+    add("IDLE in the total", "every share",
+        R"("roles": {"tables": [{"idle": "excluded", "row_limit": N}]}, with a workload of fewer than N operations)",
+        [&table = table_, view = *view_](EditedTable& copy) {
+          for (const Role role : {Role::share, Role::running_share}) {
+            const auto column = column_for(view, role);
+            for (const size_t row : column ? view.rows : std::vector<size_t>{}) {
+              const Cell& cell = table.rows[row].cells[*column];
+              const int decimals = table.exact ? 17 : std::clamp(-cell.last_place, 0, 17);
+              if (cell.is_number)
+                copy.set(row, *column, fmt::format("{:.{}f}{}", cell.value * 0.8, decimals, symbol(cell.unit)));
+            }
+          }
+        });
+  }
+
+  const Value* json_;
+  const Profile& profile_;
+  size_t index_;
+  const Table& table_;
+  std::vector<Planting>& plantings_;
+  std::vector<size_t> rows_;
+  const View* view_ = nullptr;
+  size_t naming_ = 0;
+};
+
+}  // namespace
+
+std::vector<Planting> plant_in_tables(const Value* json, const Profile& profile) {
+  constexpr size_t kMostPlantings = 100;  // an op profile has a table for every node
+  std::vector<Planting> plantings;
+  for (size_t index = 0; index < profile.text.tables.size() && plantings.size() < kMostPlantings; ++index) {
+    if (!profile.text.tables[index].columns.empty()) TablePlanter(json, profile, index, plantings).run();
+  }
+  return plantings;
+}
+
+}  // namespace tracegold
