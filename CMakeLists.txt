@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.21)
+project(tracegold VERSION 0.1.0 DESCRIPTION "Regression tests for profiler correctness" LANGUAGES CXX)
+
+option(TRACEGOLD_TESTS "Build the tests, the specimen and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(TRACEGOLD_WERROR "Treat warnings as errors" OFF)
+option(TRACEGOLD_FUZZ "Build the libFuzzer targets; needs clang" OFF)
+set(TRACEGOLD_SANITIZE "" CACHE STRING "For -fsanitize, such as address,undefined or thread")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+endif()
+if(TRACEGOLD_TESTS)
+  enable_testing()
+endif()
+
+include(harness/cmake/dependencies.cmake)
+include(harness/cmake/tracegold-cases.cmake)
+add_subdirectory(harness)
+
+if(TRACEGOLD_TESTS)
+  tracegold_add_cases(ROOT "${PROJECT_SOURCE_DIR}" LABELS case DEPENDS tracegold-specimen)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(harness/cmake/packaging.cmake)
+endif()

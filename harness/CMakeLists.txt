@@ -1,0 +1,72 @@
+# Each folder is one library, and may use only those that are named for it here. A new source file needs no edit.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+include_directories("${CMAKE_CURRENT_SOURCE_DIR}")
+
+# Aggregates are often given only their first members.
+add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+# g++ 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# As fast here as -O3, and quicker to compile. A project that fetches tracegold with no build type gets it too.
+if(NOT CMAKE_BUILD_TYPE OR CMAKE_BUILD_TYPE STREQUAL "Release")
+  add_compile_options(-O2)
+endif()
+if(TRACEGOLD_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(TRACEGOLD_SANITIZE)
+  add_compile_options(-fsanitize=${TRACEGOLD_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  # RapidJSON 1.1.0 adds an offset to a null pointer before its first allocation.
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
+  add_link_options(-fsanitize=${TRACEGOLD_SANITIZE})
+endif()
+if(TRACEGOLD_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
+function(sources_in folder result)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# Most of each file's compile time is in these headers. They are compiled once, with the flags that all folders share.
+file(CONFIGURE OUTPUT standard_headers.cpp CONTENT "")
+add_library(tracegold_standard_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/standard_headers.cpp")
+target_link_libraries(tracegold_standard_headers PRIVATE fmt::fmt Threads::Threads)
+target_precompile_headers(tracegold_standard_headers PRIVATE <algorithm> <deque> <filesystem> <functional> <future> <map>
+                          <optional> <set> <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>)
+
+function(add_folder folder)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "USES;LIBRARIES")
+  sources_in(${folder} sources)
+  add_library(tracegold_${folder} STATIC ${sources})
+  list(TRANSFORM ARG_USES PREPEND tracegold_)
+  target_link_libraries(tracegold_${folder} PUBLIC ${ARG_USES} PRIVATE fmt::fmt Threads::Threads ${ARG_LIBRARIES})
+  target_precompile_headers(tracegold_${folder} REUSE_FROM tracegold_standard_headers)
+endfunction()
+
+add_folder(numbers LIBRARIES Boost::headers)
+add_folder(model USES numbers LIBRARIES tracegold::rapidjson tracegold::re2)
+add_folder(read USES model LIBRARIES tracegold::rapidjson tracegold::protozero tracegold::libcsv ZLIB::ZLIB)
+add_folder(dialects USES read)
+add_folder(rules USES model)
+add_folder(compare USES model LIBRARIES tracegold::dtl)
+add_folder(process LIBRARIES Boost::headers)
+add_folder(suite USES dialects rules compare process)
+add_folder(report USES model LIBRARIES pugixml::pugixml)
+
+sources_in(cli sources)
+add_executable(tracegold ${sources})
+add_executable(tracegold::tracegold ALIAS tracegold)
+target_link_libraries(tracegold PRIVATE tracegold_suite tracegold_report fmt::fmt CLI11::CLI11)
+target_precompile_headers(tracegold REUSE_FROM tracegold_standard_headers)
+set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_DEFINITIONS TRACEGOLD_VERSION="${PROJECT_VERSION}")
+
+if(TRACEGOLD_TESTS)
+  sources_in(specimen sources)
+  add_executable(tracegold-specimen ${sources})
+  target_link_libraries(tracegold-specimen PRIVATE fmt::fmt)
+endif()

@@ -1,0 +1,25 @@
+# cmake --install, and the .deb and tarball of cpack.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+# The package has only a program, so it serves a project of any architecture or language.
+set(package_dir "${CMAKE_INSTALL_DATADIR}/cmake/tracegold")
+write_basic_package_version_file(tracegold-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+set_target_properties(tracegold PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS tracegold EXPORT tracegold-targets)
+install(EXPORT tracegold-targets NAMESPACE tracegold:: DESTINATION "${package_dir}")
+install(FILES harness/cmake/tracegold-config.cmake harness/cmake/tracegold-cases.cmake harness/cmake/tracegold-discover.cmake
+              "${PROJECT_BINARY_DIR}/tracegold-config-version.cmake" DESTINATION "${package_dir}")
+install(FILES docs/case.schema.json DESTINATION "${CMAKE_INSTALL_DATADIR}/tracegold")
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The tracegold maintainers")
+set(CPACK_PACKAGE_DESCRIPTION "Runs profiler scenarios, compares their traces and tables with golden files,
+and flags mixed clocks, idle time in rankings, lost digits and sentinel values.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS cmake)
+include(CPack)

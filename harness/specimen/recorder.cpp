@@ -1,0 +1,85 @@
+#include "specimen/recorder.hpp"
+
+#include <chrono>
+#include <cmath>
+#include <thread>
+
+namespace specimen {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::int64_t kScriptedEpochNs = 1'750'000'000'000'000'000;
+constexpr std::int64_t kScriptedUptimeNs = 2'000'000'000'000;
+
+template <class Clock>
+std::int64_t read() {
+  return std::chrono::duration_cast<std::chrono::nanoseconds>(Clock::now().time_since_epoch()).count();
+}
+
+void compute(int rounds) {
+  volatile double sum = 0;
+  for (int i = 0; i < rounds; ++i) sum = sum + std::sqrt(i);
+}
+
+}  // namespace
+
+std::int64_t Recorder::system_ns() const {
+  return scripted_ ? kScriptedEpochNs + scripted_ns_ : read<std::chrono::system_clock>();
+}
+std::int64_t Recorder::steady_ns() const {
+  return scripted_ ? kScriptedUptimeNs + scripted_ns_ : read<std::chrono::steady_clock>();
+}
+
+void Recorder::record(const std::string& name, int step, bool is_operation, const std::function<void()>& work) {
+  // As in Kineto: one call site reads another clock than all the rest.
+  const auto now = [&] { return fault_ == Fault::mixed_clock && name == "store" ? steady_ns() : system_ns(); };
+  const std::int64_t start = now();
+  work();
+  std::int64_t duration = now() - start;
+  // As in Caffe2: the timer returns a float.
+  if (fault_ == Fault::float32) duration = static_cast<std::int64_t>(static_cast<float>(duration));
+  spans_.push_back({name, start, duration, step, is_operation});
+}
+
+void Recorder::spend(std::int64_t scripted_ns, const std::function<void()>& work) {
+  scripted_ns_ += scripted_ns;
+  if (!scripted_) work();
+}
+
+std::vector<Span> profile_workload(bool scripted, Fault fault) {
+  // The scripted session lasts 4 s, of which load takes 10.55500025 %. That prints as 10.56, but is stored in six
+  // decimals as 10.555000, which prints as 10.55: the double rounding that TVM had.
+  constexpr std::int64_t kSessionNs = 4'000'000'000;
+  constexpr std::int64_t kLoadNs = 140'733'337;
+  constexpr int kSteps = 3;
+  Recorder recorder(scripted, fault);
+  std::int64_t spent = 0;
+  const auto spend = [&](std::int64_t scripted_ns, const std::function<void()>& work) {
+    spent += scripted_ns;
+    recorder.spend(scripted_ns, work);
+  };
+  const auto idle = [&](std::int64_t scripted_ns) { spend(scripted_ns, [] { std::this_thread::sleep_for(200us); }); };
+  const auto run_step = [&](int step) {
+    const auto operation = [&](const char* name, std::int64_t scripted_ns, const std::function<void()>& work) {
+      idle(1013);
+      recorder.record(name, step, true, [&] { spend(scripted_ns, work); });
+    };
+    operation("load", kLoadNs - (step == 0 ? 1 : 0), [] { compute(20'000); });
+    operation("matmul", 611'204'113 + step * 7'130'021, [] { compute(200'000); });
+    operation("relu", 37'132'867 + step * 1'000'003, [] { compute(10'000); });
+    operation("nap", 20'063'419 + step * 2'117, [] { std::this_thread::sleep_for(20ms); });
+    operation("store", 264'739'307 - step * 9'000'011, [] { compute(20'000); });
+    idle(2027);
+  };
+  recorder.record("session", 0, false, [&] {
+    for (int step = 0; step < kSteps; ++step) {
+      idle(150'000'007);
+      recorder.record("step", step, false, [&] { run_step(step); });
+    }
+    idle(kSessionNs - spent);
+  });
+  return recorder.spans();
+}
+
+}  // namespace specimen
