@@ -17,7 +17,7 @@ def training() -> profile:
     with profile(activities=CPU, record_shapes=True, profile_memory=True) as profiler:
         with record_function("forward"):
             loss = model(batch).relu().sum()
-        with record_function("étape 前向き <&>"):
+        with record_function("back <&> 'ward' 100% {x}"):
             loss.backward()
     return profiler
 
@@ -52,16 +52,16 @@ def comma_locale() -> profile:
     return profiler
 
 
-def quoted_name() -> profile:
-    with profile(activities=CPU) as profiler, record_function('say "hi"'):
+def annotation(name: str) -> profile:
+    with profile(activities=CPU) as profiler, record_function(name):
         torch.ones(1)
     return profiler
 
 
 def main() -> None:
     torch.set_num_threads(1)
-    workloads = {workload.__name__: workload for workload in (training, schedule, sleep, comma_locale, quoted_name)}
-    profiler = workloads[sys.argv[1]]()
+    workloads = {workload.__name__: workload for workload in (training, schedule, sleep, comma_locale)}
+    profiler = annotation(sys.argv[2]) if sys.argv[1] == "annotation" else workloads[sys.argv[1]]()
     profiler.export_chrome_trace("trace.json")
     table = profiler.key_averages().table(sort_by="self_cpu_time_total", row_limit=-1)
     Path("table.txt").write_text(table, encoding="utf-8")

@@ -14,9 +14,10 @@ def main() -> None:
     name = "_pywrap_profiler_plugin"
     extension = next(Path(sysconfig.get_path("platlib"), "tensorflow").rglob(f"{name}.so"))
     specification = importlib.util.spec_from_file_location(name, extension)
-    if specification is None:
+    if specification is None or specification.loader is None:
         sys.exit(f"cannot load {extension}")
     converter = importlib.util.module_from_spec(specification)
+    specification.loader.exec_module(converter)
     data, succeeded = converter.xspace_to_tools_data([str(next(Path().rglob("*.xplane.pb")))], tool, {})
     if not succeeded:
         sys.exit(f"the converter failed: {data!r}")

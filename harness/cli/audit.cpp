@@ -1,4 +1,4 @@
-#include "suite/audit.hpp"
+#include "authoring/audit.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/delivery.hpp"

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
+#include "authoring/new_case.hpp"
 #include "cli/commands.hpp"
 #include "cli/delivery.hpp"
 #include "cli/settings.hpp"
 #include "model/wording.hpp"
-#include "suite/new_case.hpp"
 
 namespace tracegold {
 

@@ -121,7 +121,7 @@ HeaderGuess guess_measurement(std::string_view header, Dimension cells) {
     return {Quantity::ratio};
   }
   if (per && !per_call) return {Quantity::ratio};
-  if (in_percent || words.take("share fraction")) return guess_share(words, in_percent);
+  if (words.take("share fraction") || in_percent) return guess_share(words, in_percent);
   if (cells == Dimension::memory || words.take("bytes size mem memory flop flops kb mb gb")) return {};
 
   Unit unit = words.take_time_unit();

@@ -91,7 +91,7 @@ std::optional<Finding> find_idle_in_denominator(const Profile& profile, const Vi
 void check_idle_denominator(const Profile& profile, const RuleContext& context, Verdict& verdict) {
   for (const View& view : profile.views) {
     if (view.idle != Idle::excluded || view.rows.empty() || find_pseudo_op(profile, view)) continue;
-    if (!view.assumed || view.complete) count_looked_at(verdict, kRule, 1);
+    if ((!view.assumed || view.complete) && accounted_share(profile, view)) count_looked_at(verdict, kRule, 1);
     std::optional<Finding> finding;
     for (size_t i = 0; !view.subject_with_idle.empty() && !finding && i < profile.views.size(); ++i) {
       if (profile.views[i].subject == view.subject_with_idle)

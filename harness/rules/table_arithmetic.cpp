@@ -158,15 +158,16 @@ class ViewCheck {
 
   // Where the rows agree on a total and it is not the stated one, that is one fault and not one in each row.
   bool blame_total(size_t share, size_t time) {
-    const auto implied = likeliest_total(share, time);
-    const auto fits = [&](size_t row) {
-      const auto part = value(row, share);
-      const auto spent = value(row, time);
-      return !part || !spent || overlap(*spent / *implied, *part);
+    const auto rows_that_fit = [&](Interval total) {
+      return static_cast<size_t>(std::ranges::count_if(view_.rows, [&](size_t row) {
+        const auto part = value(row, share);
+        const auto spent = value(row, time);
+        return !part || !spent || overlap(*spent / total, *part);
+      }));
     };
-    if (!implied || view_.rows.size() < 2 || overlap(*implied, view_.total->value) ||
-        !std::ranges::all_of(view_.rows, fits))
-      return false;
+    const auto implied = likeliest_total(share, time);
+    const size_t rows = view_.rows.size();
+    if (!implied || rows_that_fit(*implied) < rows || rows_that_fit(view_.total->value) + 2 > rows) return false;
     verdict_.findings.push_back(error(
         kRule, view_.total->place,
         fmt::format("{} is {}, but the shares{} are of {}.\nThe total counts some time twice, or leaves some out.",

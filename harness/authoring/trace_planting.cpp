@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "authoring/planting.hpp"
 #include "model/wording.hpp"
-#include "suite/planting.hpp"
 
 namespace tracegold {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "authoring/planting.hpp"
 #include "model/wording.hpp"
 #include "read/text_golden.hpp"
-#include "suite/planting.hpp"
 
 namespace tracegold {
 namespace {

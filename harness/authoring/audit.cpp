@@ -1,14 +1,14 @@
-#include "suite/audit.hpp"
+#include "authoring/audit.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
+#include "authoring/planting.hpp"
 #include "dialects/load.hpp"
 #include "model/wording.hpp"
 #include "read/json.hpp"
-#include "suite/planting.hpp"
 #include "suite/run_case.hpp"
 
 namespace tracegold {

@@ -1,4 +1,4 @@
-#include "suite/learning.hpp"
+#include "authoring/learning.hpp"
 
 #include <fmt/format.h>
 

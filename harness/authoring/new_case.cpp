@@ -1,4 +1,4 @@
-#include "suite/new_case.hpp"
+#include "authoring/new_case.hpp"
 
 #include <fmt/format.h>
 
@@ -7,10 +7,10 @@
 #include <fstream>
 #include <map>
 
+#include "authoring/learning.hpp"
 #include "dialects/describe.hpp"
 #include "dialects/load.hpp"
 #include "model/wording.hpp"
-#include "suite/learning.hpp"
 #include "suite/run_case.hpp"
 
 namespace tracegold {
