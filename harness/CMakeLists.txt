@@ -56,17 +56,47 @@ add_folder(rules USES model)
 add_folder(compare USES model LIBRARIES tracegold::dtl)
 add_folder(process LIBRARIES Boost::headers)
 add_folder(suite USES dialects rules compare process)
+add_folder(authoring USES suite)
 add_folder(report USES model LIBRARIES pugixml::pugixml)
 
 sources_in(cli sources)
 add_executable(tracegold ${sources})
 add_executable(tracegold::tracegold ALIAS tracegold)
-target_link_libraries(tracegold PRIVATE tracegold_suite tracegold_report fmt::fmt CLI11::CLI11)
+target_link_libraries(tracegold PRIVATE tracegold_authoring tracegold_report fmt::fmt CLI11::CLI11)
 target_precompile_headers(tracegold REUSE_FROM tracegold_standard_headers)
 set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_DEFINITIONS TRACEGOLD_VERSION="${PROJECT_VERSION}")
 
-if(TRACEGOLD_TESTS)
-  sources_in(specimen sources)
-  add_executable(tracegold-specimen ${sources})
-  target_link_libraries(tracegold-specimen PRIVATE fmt::fmt)
+if(NOT TRACEGOLD_TESTS)
+  return()
 endif()
+
+sources_in(specimen sources)
+add_executable(tracegold-specimen ${sources})
+target_link_libraries(tracegold-specimen PRIVATE fmt::fmt)
+
+add_library(tracegold_training_trace OBJECT bench/training_trace.cpp)
+target_link_libraries(tracegold_training_trace PUBLIC fmt::fmt)
+add_executable(tracegold-bench bench/main.cpp)
+target_link_libraries(tracegold-bench PRIVATE tracegold_training_trace tracegold::rapidjson)
+
+add_library(tracegold_fuzz_targets OBJECT fuzz/targets.cpp)
+target_link_libraries(tracegold_fuzz_targets PUBLIC tracegold_suite tracegold_report)
+if(TRACEGOLD_FUZZ)
+  add_executable(tracegold-fuzz fuzz/entry.cpp)
+  target_link_libraries(tracegold-fuzz PRIVATE tracegold_fuzz_targets)
+  target_link_options(tracegold-fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(tracegold_fuzz_entry OBJECT fuzz/entry.cpp)  # so that it is compiled and linted in every build
+endif()
+
+file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp testing/*.cpp)
+add_executable(tracegold-tests ${tests})
+target_link_libraries(tracegold-tests PRIVATE tracegold_authoring tracegold_fuzz_targets tracegold_training_trace
+                      Catch2::Catch2WithMain ZLIB::ZLIB tracegold::protozero tracegold::rapidjson pugixml::pugixml)
+target_compile_options(tracegold-tests PRIVATE -O0)  # optimising them takes longer than running them
+target_precompile_headers(tracegold-tests PRIVATE testing/catch.hpp testing/outputs.hpp testing/project.hpp <fmt/format.h>)
+# RapidJSON 1.1.0's class of member iterators is ambiguous in C++20.
+target_compile_definitions(tracegold-tests PRIVATE TRACEGOLD_SOURCE_DIR="${PROJECT_SOURCE_DIR}" RAPIDJSON_NOMEMBERITERATORCLASS)
+add_dependencies(tracegold-tests tracegold tracegold-specimen)
+include(Catch)
+catch_discover_tests(tracegold-tests PROPERTIES LABELS unit)

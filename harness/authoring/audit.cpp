@@ -54,6 +54,11 @@ void audit_output(const Output& output, const Source& source, const Trial& trial
   }
   if (plantings.empty())
     result.notes.push_back(fmt::format("{}: no fault applies, since it has no readable span or row", output.name));
+  std::erase_if(plantings, [&](const Planting& planting) {
+    if (!planting.bytes)
+      result.notes.push_back(fmt::format("{}: {} does not apply: {}", output.name, planting.fault, planting.advice));
+    return !planting.bytes;
+  });
   for (const FaultRecord& record : try_plantings(plantings, trial)) {
     if (record.missed == nullptr) {
       result.notes.push_back(fmt::format("{}: caught {} ({})", output.name, record.fault,

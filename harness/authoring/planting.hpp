@@ -12,8 +12,8 @@ namespace tracegold {
 struct Planting {
   std::string fault;  // several plantings may share one; it is caught only if all of them are
   std::string where;
-  std::string advice;  // what would catch it
-  std::function<std::string()> bytes;
+  std::string advice;                  // what would catch it
+  std::function<std::string()> bytes;  // none where this workload cannot show the fault
 };
 
 // Both give the faults that would change this output. `json` is the whole of it, events too; for printed tables it is

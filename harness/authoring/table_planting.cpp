@@ -6,6 +6,7 @@
 #include "authoring/planting.hpp"
 #include "model/wording.hpp"
 #include "read/text_golden.hpp"
+#include "rules/rule.hpp"
 
 namespace tracegold {
 namespace {
@@ -115,7 +116,9 @@ class TablePlanter {
   }
 
   void plant_in_times(size_t column) {
-    const auto size = [&](size_t row) { return middle(reading(table_, row, column).value_or(Interval{})); };
+    const auto size = [&](size_t row) {
+      return is_sentinel(table_, row, column, {}) ? 0 : middle(reading(table_, row, column).value_or(Interval{}));
+    };
     const size_t row = std::ranges::max(rows_, {}, size);
     const Cell& cell = table_.rows[row].cells[column];
     if (size(row) <= 0) return;

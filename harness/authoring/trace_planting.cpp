@@ -4,6 +4,7 @@
 
 #include "authoring/planting.hpp"
 #include "model/wording.hpp"
+#include "rules/rule.hpp"
 
 namespace tracegold {
 namespace {
@@ -28,24 +29,13 @@ class TracePlanter {
     if (spans_.empty()) return {};
     const EventIndex longest =
         std::ranges::max(spans_, {}, [&](EventIndex index) { return trace_.events[index].duration(); });
+    const Time usual = trace_.events[longest].duration();
     const std::string bounds = fmt::format(
-        R"("expect": [{{"event": {}, "min": "{}us", "max": "run"}}], or better a known sleep as the minimum)",
-        json_string(name_of(trace_, longest)), spell_in(trace_.events[longest].duration() / 100, Unit::us));
+        R"("expect": [{{"event": {}, "min": "{}us", "max": "{}us"}}], or better a known sleep and "max": "run")",
+        json_string(name_of(trace_, longest)), spell_in(usual / 100, Unit::us), spell_in(usual * 100, Unit::us));
     rescale("a unit slip", "every duration divided by 1000", bounds, [](Time duration) { return duration / 1000; });
     rescale("a unit slip", "every duration multiplied by 1000", bounds, [](Time duration) { return duration * 1000; });
-    const auto through_float = [](Time duration) {
-      const auto nanoseconds = static_cast<std::int64_t>(duration.ps / kNanosecond.ps);
-      return duration + kNanosecond * (static_cast<std::int64_t>(static_cast<float>(nanoseconds)) - nanoseconds);
-    };
-    // With fewer spans that a float would change, or with coarser times, the fault is not there to be seen.
-    constexpr std::ptrdiff_t kFewestChanged = 4;
-    const auto changed = std::ranges::count_if(spans_, [&](EventIndex index) {
-      return through_float(trace_.events[index].duration()) != trace_.events[index].duration();
-    });
-    if (changed >= kFewestChanged && trace_.tick < kMicrosecond) {
-      rescale("float32", "every duration",
-              "a workload with ten spans of more than 150 ms each, from which number.float32 can tell", through_float);
-    }
+    plant_float32();
     return std::move(plantings_);
   }
 
@@ -77,6 +67,29 @@ class TracePlanter {
       for (const EventIndex index : spans)
         set_span(trace, events, index, trace.events[index].start(), change(trace.events[index].duration()));
     });
+  }
+
+  // A float moves a time by one part in 16 million, which shows only in enough long spans, whatever the case says.
+  void plant_float32() {
+    const auto through_float = [](Time duration) {
+      const auto nanoseconds = static_cast<std::int64_t>(duration.ps / kNanosecond.ps);
+      return duration + kNanosecond * (static_cast<std::int64_t>(static_cast<float>(nanoseconds)) - nanoseconds);
+    };
+    Profile planted = profile_;
+    bool changed = false;
+    for (const EventIndex index : spans_) {
+      Event& event = planted.trace->events[index];
+      changed = changed || through_float(event.duration()) != event.duration();
+      event.set_duration(through_float(event.duration()));
+    }
+    Verdict verdict;
+    check_number_float32(planted, {}, verdict);
+    if (verdict.findings.empty()) {
+      plantings_.push_back(
+          {.fault = "float32", .advice = "it takes about ten spans of more than 150 ms, timed in nanoseconds"});
+    } else if (changed) {
+      rescale("float32", "every duration", "number.float32 switched on", through_float);
+    }
   }
 
   void plant_in_event(EventIndex index) {

@@ -13,11 +13,6 @@
 namespace tracegold {
 namespace {
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 TerminalStyle style_from(const Options& options) {
   const bool terminal =
       ::isatty(STDOUT_FILENO) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb";

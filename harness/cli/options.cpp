@@ -42,8 +42,7 @@ void add_general(CLI::App& command, Options& options) {
 void add_reports(CLI::App& command, Options& options) {
   command.add_option("--junit", options.junit, "Also write JUnit XML.")->type_name("FILE");
   command.add_option("--html", options.html, "Also write one self-contained page.")->type_name("FILE");
-  command.add_flag("--github", options.github, "Also print annotations for GitHub Actions.")
-      ->envname("TRACEGOLD_GITHUB");
+  command.add_flag("--github", options.github, "Also print annotations for GitHub Actions. Or set TRACEGOLD_GITHUB=1.");
 }
 
 void add_scenario_options(CLI::App& command, Options& options) {
@@ -64,8 +63,8 @@ void add_case_options(CLI::App& command, Options& options) {
   add_scenario_options(command, options);
   command.add_option("-j,--jobs", options.jobs, "How many cases run at once. Default: one on each core.")
       ->check(CLI::Range(1, 1024).description(""));
-  command.add_flag("--no-skip", options.no_skip, "Fail a case whose requirement is not met.")
-      ->envname("TRACEGOLD_NO_SKIP");
+  command.add_flag("--no-skip", options.no_skip,
+                   "Fail a case whose requirement is not met. Or set TRACEGOLD_NO_SKIP=1.");
   add_reports(command, options);
 }
 
@@ -152,6 +151,11 @@ void add_file_commands(CLI::App& app, Options& options) {
 
 }  // namespace
 
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
 bool parse_options(int argc, char** argv, Options& options) {
   CLI::App app(
       "tracegold: regression tests for profilers. It compares their output with goldens, and flags what a golden "
@@ -194,6 +198,9 @@ bool parse_options(int argc, char** argv, Options& options) {
   }
   const CLI::App& chosen = *app.get_subcommands()[0];
   options.command = chosen.get_name();
+  // Not through CLI11, which would let the commands that were not chosen undo the flag.
+  options.github = options.github || environment("TRACEGOLD_GITHUB") == "1";
+  options.no_skip = options.no_skip || environment("TRACEGOLD_NO_SKIP") == "1";
   options.scenario.insert(options.scenario.end(), scenario.begin(), scenario.end());
   if (chosen.count("--root") == 0) options.root = before_command.root;
   if (chosen.count("--format") == 0) options.format = before_command.format;

@@ -50,6 +50,9 @@ struct Options {
   bool names_only = false;
 };
 
+// Empty where the variable is not set.
+std::string environment(const char* name);
+
 // Returns false where it has printed the help or the version. Throws Stop for a wrong command line; `options` then
 // still says which format was asked for.
 bool parse_options(int argc, char** argv, Options& options);

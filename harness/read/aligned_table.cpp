@@ -98,9 +98,7 @@ std::optional<Pieces> columns_of_header(Lines lines, Pieces headers) {
   for (const Line& line : lines.subspan(1, std::min(lines.size() - 1, kLinesToFirstRow))) {
     if (is_rule(line.text)) continue;
     const Cells cells = cut_row(line.text, headers);
-    Table probe = table_with_headers(texts(headers), 0);
-    add_row(probe, cells, 0);
-    if (probe.rows.empty()) continue;
+    if (is_units_row(cells)) continue;
     const size_t needed = wide_gaps ? 1 : std::max<size_t>(2, headers.size() - 1);
     if (count_numbers(cells) >= needed && std::ranges::count(cells, "") * 2 <= std::ssize(cells)) return headers;
     break;
@@ -111,6 +109,8 @@ std::optional<Pieces> columns_of_header(Lines lines, Pieces headers) {
 bool is_row(const Line& line, const Cells& cells, bool fenced) {
   const auto filled = static_cast<size_t>(std::ssize(cells) - std::ranges::count(cells, ""));
   if (line.text.starts_with('#') && count_numbers(cells) == 0) return false;
+  // A footer such as "Wall (us): 40" can have as many words as the table has columns.
+  if (!fenced && contains(line.text, ": ") && !contains(trim(line.text), "  ")) return false;
   if (filled < 2) return fenced && cells[0].empty();
   if (count_numbers(cells) > 0) return !line.after_blank || filled * 2 > cells.size();
   return fenced || (filled == cells.size() && !line.after_blank && contains(trim(line.text), "  ") && cells.size() > 2);
@@ -135,7 +135,8 @@ std::optional<Scanned> scan_aligned_table(Lines lines) {
     }
     if (lines[i].text == "#" && found.table.rows.empty()) continue;
     const Cells cells = cut_row(lines[i].text, *columns);
-    if (!is_row(lines[i], cells, fenced && !lines[i].after_blank)) break;
+    const bool units = found.table.rows.empty() && is_units_row(cells);
+    if (!units && !is_row(lines[i], cells, fenced && !lines[i].after_blank)) break;
     add_row(found.table, cells, lines[i].number, below_rule);
     found.lines = i + 1;
   }

@@ -16,13 +16,13 @@ std::string_view without_brackets(std::string_view cell) {
   return bracketed ? cell.substr(1, cell.size() - 2) : cell;
 }
 
+}  // namespace
+
 bool is_units_row(const std::vector<std::string_view>& cells) {
   const auto is_unit = [](std::string_view cell) { return parse_unit(without_brackets(trim(cell))).has_value(); };
   return std::ranges::any_of(cells, is_unit) &&
          std::ranges::all_of(cells, [&](std::string_view cell) { return trim(cell).empty() || is_unit(cell); });
 }
-
-}  // namespace
 
 bool is_rule(std::string_view line) {
   return line.find_first_not_of("-=_+|:.#~ \t") == std::string_view::npos &&

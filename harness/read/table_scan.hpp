@@ -47,6 +47,9 @@ bool looks_numeric(std::string_view cell);
 
 Table table_with_headers(const std::vector<std::string_view>& headers, std::uint32_t line);
 
+// Each cell is a unit or empty.
+bool is_units_row(const std::vector<std::string_view>& cells);
+
 // A row of units under the header becomes part of the header instead.
 void add_row(Table& table, const std::vector<std::string_view>& cells, std::uint32_t line, bool below_rule = false);
 

@@ -21,7 +21,7 @@ void CaseField::expect(Kind kind) const {
 
 void CaseField::allow(const std::vector<std::string>& keys) const {
   for (const CaseField& field : members()) {
-    if (field.key() == "$schema" || std::ranges::count(keys, field.key()) > 0) continue;
+    if (std::ranges::count(keys, field.key()) > 0) continue;
     field.fail(fmt::format("The key {} is not known here.{}\nKnown keys: {}.", in_quotes(field.key()),
                            suggest(field.key(), keys), join(keys, ", ")));
   }

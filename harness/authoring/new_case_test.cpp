@@ -1,0 +1,57 @@
+#include "testing/catch.hpp"
+#include "testing/project.hpp"
+
+namespace tracegold::testing {
+namespace {
+
+// A profiler that tracegold has never seen. Its names, ids and order vary, and its keys give no hint of it.
+const std::string kProfiler = R"(
+rows() { for op in load fft $EXTRA store; do echo "{\"op\": \"$op\", \"n\": 2, \"z\": $RANDOM$RANDOM, \"where\": \"cell 0$RANDOM$RANDOM\"}"; done; }
+echo "{\"tool\": \"abacus\", \"w\": $RANDOM$RANDOM, \"stages\": [$(rows | paste -sd,)]}" >"abacus-$$.json"
+)";
+
+TEST_CASE("new learns what varies in an unknown format, and masks no more") {
+  const Project project;
+  project.write("abacus.sh", kProfiler);
+  const Ran made = project.tracegold("new demo -- bash abacus.sh");
+  INFO(made.printed);
+  REQUIRE(made.status == 0);
+  CHECK_HAS(project.read("cases/demo/case.json"), R"("run": ["bash", "${root}/abacus.sh"])");
+  CHECK_HAS(project.read("cases/demo/case.json"), R"("mask": ["w", "z"])");
+  CHECK(project.tracegold("run --repeat 20").status == 0);
+  CHECK_HAS(project.shell("EXTRA=relu tracegold run").printed, "error diff.extra");
+  CHECK(project.shell("sed -i 's/: 2,/: 3,/' abacus.sh; tracegold run").status == 1);
+}
+
+TEST_CASE("new gives a repeatable output an exact golden, and a timed one a shape") {
+  const Project project;
+  REQUIRE(project.tracegold("new scripted -- tracegold-specimen --scripted trace").status == 0);
+  REQUIRE(project.tracegold("new timed -- tracegold-specimen trace").status == 0);
+  CHECK(project.has("golden/scripted/trace.json"));
+  CHECK(project.has("golden/timed/trace.json.shape"));
+  CHECK(project.tracegold("new timed -- tracegold-specimen trace").status == 2);
+}
+
+TEST_CASE("new proposes expectations where no golden can hold") {
+  const Project project;
+  project.write(
+      "sampler.sh",
+      R"(printf 'Name,Calls\nmain,1\n'; for op in $(seq 12); do [ $((RANDOM % 2)) = 0 ] || echo "$op" | tr 0-9 a-j | sed 's/$/,1/'; done)");
+  const Ran made = project.tracegold("new demo --runs 30 -- bash sampler.sh");
+  CHECK_HAS(made.printed, "no golden can hold");
+  CHECK_HAS(project.read("cases/demo/case.json"), R"({"row": "main", "at_least": 1})");
+}
+
+TEST_CASE("new reports a fault and writes nothing") {
+  const Project project;
+  const Ran ran = project.tracegold("new demo -- tracegold-specimen --fault mixed-clock trace");
+  CHECK(ran.status == 1);
+  CHECK_HAS(ran.printed, "error clock.mixed");
+  CHECK(project.tracegold("new demo -- true").status == 1);
+  CHECK(project.tracegold("new ../demo -- true").status == 2);
+  CHECK_FALSE(project.has("cases"));
+  CHECK_FALSE(project.has("golden"));
+}
+
+}  // namespace
+}  // namespace tracegold::testing

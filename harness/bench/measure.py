@@ -1,0 +1,148 @@
+"""Times commands on generated input and prints the results as Markdown tables. scripts/bench runs it."""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+STEPS_FOR_200_MB = 1100
+REPEATS = 5
+
+
+@dataclass(frozen=True)
+class Measurement:
+    seconds: float
+    peak_bytes: int
+    report_bytes: int
+
+
+def measure(command: str, status: int = 0, repeats: int = REPEATS) -> Measurement:
+    """The fastest of several runs, with the largest peak. A command that ends otherwise than expected is an error."""
+    runs = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        # GNU time reads the peak, since a child of this process would inherit this one's.
+        done = subprocess.run(
+            ["time", "--quiet", "--format=%M", "--output=peak", "bash", "-c", command], capture_output=True, check=False
+        )
+        seconds = time.perf_counter() - began
+        if done.returncode != status:
+            raise SystemExit(f"{command} exited with {done.returncode}: {(done.stdout + done.stderr)[-2000:]!r}")
+        runs.append(Measurement(seconds, int(Path("peak").read_text()) * 1024, len(done.stdout)))
+    return Measurement(min(run.seconds for run in runs), max(run.peak_bytes for run in runs), runs[0].report_bytes)
+
+
+def shell(command: str) -> None:
+    subprocess.run(["bash", "-c", command], check=True, stdout=subprocess.DEVNULL)
+
+
+def make_traces(steps: int) -> None:
+    """a.json; changed.json, with a time changed by 1 ns and two events renamed; other.json, another run."""
+    shell(f"tracegold-bench generate {steps} 1 >a.json; tracegold-bench generate {steps} 2 >other.json")
+    shutil.copyfile("a.json", "changed.json")
+    size = Path("a.json").stat().st_size
+    with open("changed.json", "r+b") as file:
+        for share, marker in ((0.05, b'"name": "aten::'), (0.3, b'"name": "aten::'), (0.9, b', "dur": ')):
+            file.seek(int(size * share))
+            text = file.read(4096)
+            at = text.index(marker) + (-1 if b"dur" in marker else len(marker))
+            file.seek(int(size * share) + at)
+            file.write(bytes([text[at] ^ 1]))
+    os.sync()
+
+
+class TraceTable:
+    def __init__(self) -> None:
+        self.size = Path("a.json").stat().st_size
+        self.parse_seconds = measure("tracegold-bench parse a.json").seconds
+        print(f"\nTrace of {self.size / 1e6:.0f} MB, B = {self.parse_seconds:.2f} s\n")
+        print("| Task | Seconds | x B | Peak MB | Share of input |\n|---|--:|--:|--:|--:|")
+
+    def add(self, task: str, command: str, status: int = 0, files: int = 1, repeats: int = REPEATS) -> None:
+        result = measure(command, status, repeats)
+        print(
+            f"| {task} | {result.seconds:.2f} | {result.seconds / self.parse_seconds:.2f} "
+            f"| {result.peak_bytes / 1e6:.0f} | {result.peak_bytes / self.size / files:.2f} |",
+            flush=True,
+        )
+        if result.report_bytes > 50_000:
+            raise SystemExit(f"{command} printed {result.report_bytes} bytes")
+
+
+def measure_traces(steps: int) -> TraceTable:
+    make_traces(steps)
+    table = TraceTable()
+    table.add("`check`", "tracegold check a.json")
+    table.add("`diff`, equal", "tracegold diff a.json a.json", files=2)
+    table.add("`diff`, three changes", "tracegold diff a.json changed.json", 1, files=2)
+    table.add("`diff`, every event differs", "tracegold diff a.json other.json", 1, files=2)
+    table.add("`diff --shape`, two runs", "tracegold diff --shape a.json other.json", files=2)
+    table.add("`diff --shape`, two changes", "tracegold diff --shape a.json changed.json", 1, files=2)
+    return table
+
+
+def measure_other_inputs(table: TraceTable) -> None:
+    shell("gzip --keep a.json changed.json; sed 's/\"dur\": /&-/' a.json >negative.json")
+    table.add("`check`, gzip", "tracegold check a.json.gz")
+    table.add("`diff`, three changes, gzip", "tracegold diff a.json.gz changed.json.gz", 1, files=2)
+    table.add("`check`, a fault in every span", "tracegold check negative.json", 1)
+
+
+def measure_other_tools(table: TraceTable, pytorch: Path) -> None:
+    table.add("Python's `json.load`", """python3 -c 'import json; json.load(open("a.json"))'""", repeats=1)
+    table.add("`jq -S` and `diff`", "diff <(jq -S . a.json) <(jq -S . changed.json) >/dev/null; wait", 0, 2, 1)
+    if pytorch.exists():
+        code = 'from torch.profiler._trace_validator import validate_trace; validate_trace("a.json")'
+        table.add("PyTorch's validator, with its import", f"{pytorch} -c '{code}'", repeats=1)
+
+
+def measure_tables_and_cases() -> None:
+    numbers = random.Random(1)
+    rows = [f"op_{i:<12}{numbers.randrange(1, 999):>8}{numbers.uniform(1, 1e5):>14.3f}\n" for i in range(100_000)]
+    header = f"{'Name':<15}{'Calls':>8}{'Total (us)':>14}\n"
+    Path("a.txt").write_text(header + "".join(rows))
+    Path("b.txt").write_text(header + "".join(rows[:500] + rows[501:]))
+    print("\n| Task | Result |\n|---|--:|")
+    print(f"| `diff`, tables of 100,000 rows | {measure('tracegold diff a.txt b.txt', 1).seconds:.2f} s |")
+
+    cases = 1000
+    command = ["cat", str(Path("small.txt").resolve())]
+    Path("small.txt").write_text(header + "".join(rows[:3]))
+    for i in range(cases):
+        Path(f"cases/{i}").mkdir(parents=True)
+        Path(f"cases/{i}/case.json").write_text(json.dumps({"run": command, "outputs": {"stdout": {}}}))
+    shell("tracegold update")
+    alone = measure(f"for i in $(seq {cases}); do cat small.txt; done").seconds
+    beyond = (measure("tracegold run -j 1").seconds - alone) / cases
+    print(f"| `run -j 1`, each of {cases:,} cases beyond its scenario | {beyond * 1000:.1f} ms |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, required=True)
+    parser.add_argument("--pytorch", type=Path, required=True)
+    parser.add_argument("--quick", action="store_true")
+    options = parser.parse_args()
+    os.environ["PATH"] = f"{options.build}{os.pathsep}{os.environ['PATH']}"
+    folder = options.build / "bench"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    os.chdir(folder)
+    try:
+        table = measure_traces(STEPS_FOR_200_MB)
+        measure_other_inputs(table)
+        if not options.quick:
+            measure_other_tools(table, options.pytorch)
+            measure_traces(10 * STEPS_FOR_200_MB)
+        measure_tables_and_cases()
+    finally:
+        shutil.rmtree(folder)
+
+
+if __name__ == "__main__":
+    main()

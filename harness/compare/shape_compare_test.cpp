@@ -1,0 +1,76 @@
+#include <sstream>
+#include "bench/training_trace.hpp"
+#include "testing/catch.hpp"
+#include "testing/outputs.hpp"
+
+namespace tracegold::testing {
+namespace {
+
+const std::string kAdd = span("add", "20", "5", R"("args": {"width": 8, "elapsed_us": 4})");
+const std::string kTrace =
+    trace_of({span("forward", "10", "50"), kAdd, span("relu", "30", "2"), span("relu", "35", "2"),
+              span("relu", "40", "2"), span("backward", "100", "50"), span("mul", "110", "5")});
+
+TEST_CASE("a shape is a tree without times, with repeats folded") {
+  CHECK(golden_of(kTrace, kByShape) == R"(# tracegold shape 1
+track N
+  forward
+    add  elapsed_us=*  width=8
+    relu  x3
+  backward
+    mul
+)");
+}
+
+TEST_CASE("two runs with other times have one shape") {
+  std::ostringstream first;
+  std::ostringstream second;
+  write_training_trace(first, {1, 1});
+  write_training_trace(second, {1, 2});
+  CHECK(messages_of(diff(first.str(), second.str(), kByShape)).empty());
+  CHECK_FALSE(diff(first.str(), second.str()).empty());
+}
+
+TEST_CASE("each change to a shape is one finding that says what it is") {
+  const auto [from, to, rule, said] = GENERATE(table<std::string, std::string, std::string, std::string>({
+      {kAdd + ",", "", "diff.missing", "\"add\" was dropped from \"forward\""},
+      {"\"mul\"", "\"div\"", "diff.renamed", "\"mul\" was renamed to \"div\""},
+      {kAdd, kAdd + "," + edited(kAdd, "20", "12"), "diff.count", "\"add\" is duplicated"},
+      {"\"ts\": 20", "\"ts\": 120", "diff.moved", "re-parented: it moved from \"forward\" to \"backward\""},
+      {"\"width\": 8", "\"width\": 16", "diff.value", "\"width\" of \"add\" changed: expected 8, got 16"},
+      {span("relu", "35", "2") + ",", "", "diff.count", "it was there 3 times, and now 2 times"},
+  }));
+  const Findings findings = diff(kTrace, edited(kTrace, from, to), kByShape);
+  CHECK(rules_of(findings) == rule);
+  CHECK_HAS(messages_of(findings), said);
+}
+
+TEST_CASE("counts per call path hold whichever worker ran the work") {
+  const std::string counts = R"({"golden": "shape", "arrange": "counts"})";
+  const std::string together = trace_of({span("a", "1", "1"), span("b", "3", "1")});
+  const std::string apart = trace_of({span("b", "1", "1"), span("a", "3", "1", R"("tid": 2)")});
+  CHECK_FALSE(diff(together, apart, kByShape).empty());
+  CHECK(diff(together, apart, counts).empty());
+  CHECK(rules_of(diff(together, trace_of({span("a", "1", "1"), span("b", "3", "1"), span("a", "5", "1")}), counts)) ==
+        "diff.count");
+}
+
+TEST_CASE("an ignored event leaves its children") {
+  CHECK_HAS(golden_of(kTrace, R"({"golden": "shape", "ignore": ["back.*"]})"), "    relu  x3\n  mul\n");
+}
+
+TEST_CASE("a table's shape is its stable columns, sorted") {
+  const std::string table = "Name,Calls,Total (ms)\nmul,4,2.5\nadd,3,1.5\n";
+  CHECK(diff(table, "Name,Calls,Total (ms)\nadd,3,9\nmul,4,8\n", kByShape).empty());
+  CHECK(rules_of(diff(table, edited(table, "mul,4", "mul,5"), kByShape)) == "diff.value");
+}
+
+TEST_CASE("awkward names survive the golden, and stay apart") {
+  const std::string name = GENERATE("a  x2", " a", "a ", "", "a\nb", "a\\nb", "k=v  k=w", "\x1B[0m", "<<<<<<< a");
+  const std::string trace = trace_of({span(name, "1", "1")});
+  CHECK(diff(trace, trace, kByShape).empty());
+  CHECK(rules_of(diff(trace, trace_of({span("a", "1", "1")}), kByShape)) == "diff.renamed");
+}
+
+}  // namespace
+}  // namespace tracegold::testing

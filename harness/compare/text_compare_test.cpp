@@ -1,0 +1,45 @@
+#include "testing/catch.hpp"
+#include "testing/outputs.hpp"
+
+namespace tracegold::testing {
+namespace {
+
+const std::string kTable =
+    "Profile of demo\nName  Calls   Time\nadd       3  1.5ms\nmul       4  2.5ms\n\nTotal: 4ms\n";
+
+TEST_CASE("column widths, line ends and units do not count") {
+  CHECK(diff(kTable,
+             "Profile  of demo\r\nName      Calls     Time\r\nadd           3   1500us\r\nmul           4   "
+             "2.50ms\r\nTotal: 0.004s")
+            .empty());
+}
+
+TEST_CASE("a changed cell has its row and column") {
+  const Findings findings = diff(kTable, edited(kTable, "2.5ms", "2.6ms"));
+  REQUIRE(rules_of(findings) == "diff.value");
+  CHECK_HAS(messages_of(findings),
+            "row 2 \"mul\", column \"Time\":4 \"Time\": expected 2.5ms, got 2.6ms (delta +0.1ms");
+}
+
+TEST_CASE("a row, a header or a line around the table is one difference") {
+  CHECK(rules_of(diff(kTable, edited(kTable, "add ", "div       1  1.0ms\nadd "))) == "diff.extra");
+  CHECK(rules_of(diff(kTable, edited(kTable, "Calls", "Count"))) == "diff.renamed");
+  CHECK(rules_of(diff(kTable, edited(kTable, "4ms", "5ms"))) == "diff.value");
+  CHECK(rules_of(diff(kTable, edited(kTable, "Profile of demo\n", ""))) == "diff.missing");
+}
+
+TEST_CASE("masks, tolerances and keys apply to columns and labels") {
+  const std::string slower = edited(edited(kTable, "2.5ms", "2.6ms"), "4ms", "4.1ms");
+  CHECK(diff(kTable, slower, R"({"mask": ["Time", "Total"]})").empty());
+  CHECK(diff(kTable, slower, R"({"tolerance": {"Time": {"absolute": "100us"}, "Total": {"relative": 0.03}}})").empty());
+  CHECK(rules_of(diff(kTable, slower, R"({"tolerance": {"Time": {"absolute": "99us"}}, "mask": ["Total"]})")) ==
+        "diff.value");
+
+  const std::string swapped =
+      edited(kTable, "add       3  1.5ms\nmul       4  2.5ms", "mul       4  2.5ms\nadd       3  1.5ms");
+  CHECK(rules_of(diff(kTable, swapped)) == "diff.moved");
+  CHECK(diff(kTable, swapped, R"({"key": "Name"})").empty());
+}
+
+}  // namespace
+}  // namespace tracegold::testing

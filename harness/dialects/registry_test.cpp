@@ -1,0 +1,165 @@
+#include <set>
+#include "dialects/dialect.hpp"
+#include "testing/catch.hpp"
+#include "testing/outputs.hpp"
+
+namespace tracegold::testing {
+namespace {
+
+// A healthy output, and an edit to it that only this dialect's roles can show to be a fault.
+struct Sample {
+  std::string dialect;
+  std::string bytes;
+  std::string from;
+  std::string to;
+  std::string rules;
+};
+
+const std::vector<Sample>& trace_samples() {
+  static const std::vector<Sample> samples{
+      {"kineto",
+       kineto_trace_of({span("PyTorch Profiler (0)", "9000", "100", R"("cat": "Trace")"),
+                        span("aten::add", "9010", "5", R"("cat": "cpu_op")")}),
+       "9010", "10", "clock.mixed"},
+      {"kineto", R"([{"name": "add", "ph": "X", "ts": 1, "dur": 5, "pid": "CPU functions", "tid": 1},
+                    {"name": "k", "ph": "X", "ts": 2, "dur": 5, "pid": "CUDA functions", "tid": 0},
+                    {"name": "k", "ph": "X", "ts": 9, "dur": 9, "pid": "CUDA functions", "tid": 0}])",
+       "\"ts\": 9", "\"ts\": 4", "span.overlap?"},
+      {"jax",
+       trace_of({R"({"ph": "M", "name": "process_name", "pid": 1, "args": {"name": "/host:CPU"}})",
+                 span("train", "1", "50"), span("$frame", "20", "50")}),
+       "$frame", "nap", "span.overlap"},
+      {"xplane",
+       R"({"xplane": {"profile_start_time": 1750000000000000000, "profile_stop_time": 1750000000001000000}, "traceEvents": [)" +
+           span("nap", "500", "5") + "]}",
+       "\"ts\": 500", "\"ts\": 5000", "clock.mixed"},
+      {"viztracer",
+       R"({"viztracer_metadata": {"overflow": false}, "traceEvents": [)" + span("f", "1", "5", R"("cat": "fee")") +
+           "]}",
+       "false", "true", "trace.incomplete?"},
+      {"clang",
+       trace_of({span("ExecuteCompiler", "9000", "100"), span("Total ExecuteCompiler", "0", "100"),
+                 span("Total Frontend", "0", "9")}),
+       "Total Frontend", "Frontend", "clock.mixed"},
+      {"onnxruntime",
+       "[" + span("model_run", "1", "50", R"("cat": "Session")") + ", " +
+           span("gemm", "20", "5", R"("cat": "Kernel")") + "]",
+       "\"dur\": 5,", "\"dur\": 55,", "span.overlap?"},
+      {"node", trace_of({span("V8.GCScavenger", "1", "5", R"("cat": "node,node.bootstrap")")}), "\"dur\": 5",
+       "\"dur\": -5", "time.negative"},
+      {"cmake", R"([{"ph": "B", "cat": "cmake", "name": "set", "ts": 1}, {"ph": "E", "ts": 2}])",
+       R"(, {"ph": "E", "ts": 2})", "", "span.unclosed"},
+      {"cpuprofile",
+       R"({"nodes": [{"id": 1, "callFrame": {"functionName": "spin"}}], "startTime": 9000, "endTime": 12000, "samples": [1, 1, 1], "timeDeltas": [900, -3, 1100]})",
+       "1100", "110000", "clock.mixed"},
+      {"trace-events",
+       trace_of({span("launch", "10", "5", R"("args": {"correlation": 1})"),
+                 span("gemm", "12", "5", R"("cat": "gpu", "tid": 2, "args": {"correlation": 1})")}),
+       "\"ts\": 12", "\"ts\": 2", "clock.causality"},
+  };
+  return samples;
+}
+
+const std::vector<Sample>& table_samples() {
+  static const std::vector<Sample> samples{
+      {"google-benchmark", R"({"context": {}, "benchmarks": [
+         {"name": "a", "run_name": "a", "run_type": "iteration", "iterations": 5, "real_time": 2, "time_unit": "us"},
+         {"name": "a", "run_name": "a", "run_type": "iteration", "iterations": 5, "real_time": 4, "time_unit": "us"},
+         {"name": "a_mean", "run_name": "a", "run_type": "aggregate", "aggregate_name": "mean", "real_time": 3, "time_unit": "us"},
+         {"name": "a_cv", "run_name": "a", "run_type": "aggregate", "aggregate_unit": "percentage", "zero": NaN}]})",
+       "\"real_time\": 3", "\"real_time\": 3.5", "table.arithmetic"},
+      {"tvm-report", R"(Name        Duration (us)  Percent  Device  Count  Argument Shapes
+fused_dense     41.463,85    82.93    cpu0      2   float32[1, 64]
+fused_add        5.000,00    10.00    cpu0      1
+----------
+Sum             46.463,85    92.93              3
+Total           50.000,00             cpu0      1
+)",
+       "46.463,85", "46.463,95", "table.arithmetic"},
+      {"tvm-meta-schedule", R"(2023-10-23 21:10:18 [INFO] [task_scheduler.cc:377]
+ ID |  Name |    FLOP | Weight | Speed (GFLOPS) | Latency (us) | Weighted Latency (us) | Trials | Done
+-------------------------------------------------------------------------------------------------------
+  0 | dense | 2000000 |      2 |       100.0000 |      20.0000 |               40.0000 |     64 |    Y
+  1 |  conv |    1000 |      1 |            N/A |          N/A |                   N/A |     32 |
+-------------------------------------------------------------------------------------------------------
+Total trials: 64
+Total latency (us): 40
+)",
+       "100.0000", "200.0000", "table.arithmetic"},
+      {"xprof-tables",
+       R"x([{"cols": [{"id": "selfTimePercent", "label": "Time (%)"}, {"id": "operation", "label": "Operation"}],
+         "rows": [{"c": [{"v": 0.75}, {"v": "dense/MatMul"}]}, {"c": [{"v": 0.25}, {"v": "Relu"}]}]}])x",
+       "0.75", "0.5", "idle.denominator"},
+      {"xprof-op-profile",
+       R"({"byCategory": {"name": "root", "metrics": {"rawTime": 100}, "children": [{"name": "IDLE", "metrics": {"rawTime": 60}}, {"name": "conv", "metrics": {"rawTime": 40}}]},
+         "byCategoryExcludeIdle": {"name": "busy", "metrics": {"rawTime": 40}, "children": [{"name": "conv", "metrics": {"rawTime": 40}}]}})",
+       R"("busy", "metrics": {"rawTime": 40})", R"("busy", "metrics": {"rawTime": 100})", "idle.denominator"},
+      {"xprof-op-metrics",
+       R"({"metricsDb": [{"name": "conv", "occurrences": 1, "timePs": "40", "selfTimePs": "40"}], "totalTimePs": "40", "totalOpTimePs": "40"})",
+       R"("totalTimePs": "40")", R"("totalTimePs": "100")", "idle.denominator"},
+      {"pytorch-table",
+       R"(---------  ----------  --------  -----------  ---------  ------------  ---------  -----------  ----------  -------------  ----------
+     Name  Self CPU %  Self CPU  CPU total %  CPU total  CPU time avg  Self CUDA  Self CUDA %  CUDA total  CUDA time avg  # of Calls
+---------  ----------  --------  -----------  ---------  ------------  ---------  -----------  ----------  -------------  ----------
+ aten::mm     100.00%   1.500ms      100.00%    1.500ms     750.000us   40.000us      100.00%    40.000us       20.000us           2
+sgemm_128       0.00%   0.000us        0.00%    0.000us       0.000us   40.000us      100.00%    40.000us       10.000us           4
+---------  ----------  --------  -----------  ---------  ------------  ---------  -----------  ----------  -------------  ----------
+Self CPU time total: 1.500ms
+Self CUDA time total: 40.000us
+)",
+       "10.000us", "10.000ms", "table.arithmetic"},
+      {"cprofile", R"(   ncalls  tottime  percall  cumtime  percall filename:lineno(function)
+     25/1    0.500    0.020    0.500    0.500 demo.py:7(fibonacci)
+123456789    1.000    0.000    1.000    0.000 {built-in method builtins.len}
+)",
+       "0.020", "0.050", "table.arithmetic"},
+      {"gprof", R"(Flat profile:
+
+  %   cumulative   self              self     total
+ time   seconds   seconds    calls  ms/call  ms/call  name
+100.17      0.60     0.60        3   200.34   200.34  spin(int)
+  0.00      0.60     0.00                             main
+)",
+       "        3   ", "        4   ", "table.arithmetic"},
+      {"perf", R"(# Samples: 1K of event 'cpu-clock'
+#
+# Overhead  Command  Shared Object  Symbol
+# ........  .......  .............  ........
+#
+    75.00%  demo     demo           [.] spin
+    24.00%  demo     libc.so.6      [.] sqrt
+)",
+       "24.00", "26.00", "table.arithmetic"},
+      {"plain",
+       R"({"ops": {"add": {"calls": 2, "total_ns": 10, "min_ns": 4}, "mul": {"calls": 1, "total_ns": 7, "min_ns": 7}}})",
+       "\"calls\": 2", "\"calls\": 18446744073709551615", "number.sentinel"},
+  };
+  return samples;
+}
+
+TEST_CASE("each dialect is recognised, is quiet on a healthy output and sees its fault") {
+  std::set<std::string> tried;
+  for (const std::vector<Sample>* samples : {&trace_samples(), &table_samples()}) {
+    for (const Sample& sample : *samples) {
+      const Inspected healthy = inspected(sample.bytes);
+      const Findings faulty = check(edited(sample.bytes, sample.from, sample.to));
+      INFO(sample.dialect << "\n" << messages_of(healthy.findings) << messages_of(faulty));
+      CHECK(healthy.inspection.dialect == sample.dialect);
+      CHECK(healthy.findings.empty());
+      CHECK(rules_of(faulty) == sample.rules);
+      CHECK(diff(sample.bytes, sample.bytes, kByShape).empty());
+      CHECK(diff(sample.bytes, sample.bytes).empty());
+      tried.insert(sample.dialect);
+    }
+  }
+  CHECK(tried.size() == dialects().size());
+}
+
+TEST_CASE("a named dialect replaces the recognised one, or fails with file.dialect") {
+  const std::string trace = trace_of({span("a", "1", "2")});
+  CHECK(inspected(trace, R"({"dialect": "kineto"})").inspection.dialect == "kineto");
+  CHECK(rules_of(check(trace, R"({"dialect": "gprof"})")) == "file.dialect");
+}
+
+}  // namespace
+}  // namespace tracegold::testing

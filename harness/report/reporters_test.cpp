@@ -1,0 +1,92 @@
+#include "report/reporters.hpp"
+#include <pugixml.hpp>
+#include "read/json.hpp"
+#include "testing/catch.hpp"
+#include "testing/outputs.hpp"
+
+namespace tracegold::testing {
+namespace {
+
+const std::string kHostile = "<img src=x onerror=alert(1)>]]>&\x1B[2J\r\n::error::x,%0A ##[group]\x01\xFF";
+
+Report hostile_report() {
+  Finding finding = error("diff.value", {kHostile, 3}, kHostile);
+  finding.file = finding.stated_in = kHostile;
+  finding.expected = finding.actual = kHostile;
+  Finding drawn = finding;
+  drawn.picture = Timeline{{{kHostile, kHostile, {Time{}, kSecond}, true}}};
+  Finding charted = finding;
+  charted.picture = ShareChart{{{kHostile, 0.5, 1}}};
+  return {"run",
+          {{.name = "fine", .is_case = true},
+           {.name = kHostile,
+            .findings = {finding, drawn, charted},
+            .notes = {kHostile},
+            .rerun = kHostile,
+            .is_case = true},
+           {.name = "skipped", .skip_reason = kHostile, .is_case = true},
+           {.name = "broken", .findings = {error("case.invalid", {}, "why")}, .is_case = true}}};
+}
+
+TEST_CASE("names stay text on a terminal and in a CI log") {
+  const std::string text = terminal_result(hostile_report().results[1], {});
+  CHECK(text.find_first_of("\x1B\r\x01\xFF") == std::string::npos);
+  CHECK_FALSE(Pattern(R"((?m)^\s*::|##\[)").found_in(text));
+  CHECK_HAS(text, "<img src=x");
+  CHECK_HAS(terminal_result(hostile_report().results[0], {.colour = true}), "\x1B[32mPASS");
+}
+
+TEST_CASE("each finding is one annotation, at the line that states what was expected") {
+  const std::string text = github_annotations(hostile_report(), "");
+  CHECK(std::ranges::count(text, '\n') == 4);
+  CHECK_HAS(text, "%250A");
+  Finding finding = error("diff.value", {"/a", 9}, "Changed.");
+  finding.file = "trace.json";
+  finding.stated_in = "/repository/golden/a,b/trace.json";
+  finding.stated_line = 4;
+  CHECK(github_annotations({"run", {{"demo", {finding}}}}, "/repository") ==
+        "::error file=golden/a%2Cb/trace.json,line=4,title=diff.value in demo::trace.json:9  /a%0AChanged.\n");
+}
+
+TEST_CASE("JUnit XML is well formed and has each status") {
+  const std::string text = junit_report(hostile_report());
+  pugi::xml_document document;
+  REQUIRE(document.load_string(text.c_str()).status == pugi::status_ok);
+  CHECK(text.find_first_of("\x1B\x01\xFF") == std::string::npos);
+  CHECK(document.select_nodes("//testsuite[@tests=4][@failures=1][@errors=1][@skipped=1]/testcase/*").size() == 3);
+  CHECK_HAS(document.select_node("//failure[@type='diff.value']").node().text().get(),
+            "<img src=x onerror=alert(1)>]]>&");
+}
+
+TEST_CASE("the JSON report is valid whatever the names") {
+  const JsonDocument document = read_json(memory_source(json_report(hostile_report()), ""));
+  CHECK(document.faults.empty());
+  std::string statuses;
+  for (const Value& entry : member(document.root, "cases").items) statuses += member(entry, "status").text + " ";
+  CHECK(statuses == "passed failed skipped broken ");
+}
+
+TEST_CASE("the page escapes names and puts failures first") {
+  const std::string page = html_report(hostile_report());
+  CHECK_FALSE(contains(page, "<img"));
+  CHECK(page.find("&lt;img") < page.find("fine"));
+}
+
+TEST_CASE("the page draws each kind of finding") {
+  const auto page_of = [](const Findings& findings) { return html_report({"check", {{"file", findings}}}); };
+  CHECK_HAS(page_of(check(trace_of(
+                {span("a", "1750000000000100", "9"), span("b", "1750000000000200", "9"), span("c", "5", "9")}))),
+            "class=\"break\"");
+  CHECK_HAS(page_of(check(trace_of({span("a", "10", "50"), span("b", "40", "50")}))), "<rect class=\"fault\"");
+  CHECK_HAS(page_of(check("Rank,Operation,Share (%)\n1,IDLE,60\n2,add,30\n3,mul,10\n")), "75.00&nbsp;%");
+  CHECK_HAS(page_of(diff("Name,Time\nadd,1234.5\n", "Name,Time\nadd,1284.5\n")), "12<mark>8</mark>4.5");
+}
+
+TEST_CASE("the page stays under 2 MB however much is wrong") {
+  Report report{"run"};
+  report.results.assign(3000, {"case", Findings(3, error("diff.value", {}, std::string(1000, '<')))});
+  CHECK(html_report(report).size() < 2'000'000);
+}
+
+}  // namespace
+}  // namespace tracegold::testing

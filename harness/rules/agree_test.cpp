@@ -1,0 +1,54 @@
+#include "testing/catch.hpp"
+#include "testing/outputs.hpp"
+
+namespace tracegold::testing {
+namespace {
+
+const std::string kOperator = R"("cat": "cpu_op")";
+
+// PyTorch does not count an only child that is named like its parent.
+const std::string kTrace = kineto_trace_of(
+    {span("aten::sum", "100.001", "60", kOperator), span("aten::sum", "110.001", "40", kOperator),
+     span("a_very_long_name", "200.001", "25", kOperator), span("a_very_long_name", "300.001", "15", kOperator)});
+
+const std::string kTable = R"(-----------  ----------  --------  -----------  ---------  ------------  ----------
+       Name  Self CPU %  Self CPU  CPU total %  CPU total  CPU time avg  # of Calls
+-----------  ----------  --------  -----------  ---------  ------------  ----------
+  aten::sum      60.00%  60.000us       60.00%   60.000us      60.000us           1
+a_very_l...      40.00%  40.000us       40.00%   40.000us      20.000us           2
+-----------  ----------  --------  -----------  ---------  ------------  ----------
+Self CPU time total: 100.000us
+)";
+
+TEST_CASE("a table agrees with its trace, through cut names and merged children") {
+  CHECK(rules_of(check_together({kTrace, kTable})).empty());
+}
+
+TEST_CASE("agree.count, agree.time and agree.missing say what differs") {
+  CHECK(rules_of(check_together({kTrace, edited(kTable, "20.000us           2", "10.000us           4")})) ==
+        "agree.count");
+  CHECK(rules_of(check_together({edited(kTrace, "\"dur\": 25", "\"dur\": 25.01"), kTable})) == "agree.time");
+  const Findings renamed = check_together({kTrace, edited(kTable, "aten::sum", "aten::mul")});
+  CHECK(rules_of(renamed) == "agree.missing");
+  CHECK_HAS(messages_of(renamed), "\"aten::mul\" is only in output1.");
+}
+
+TEST_CASE("a table that is cut to its top rows misses nothing") {
+  const size_t row = kTable.find("a_very");
+  CHECK(rules_of(check_together({kTrace, std::string(kTable).erase(row, kTable.find("---", row) - row)})).empty());
+}
+
+TEST_CASE("agree.total fires on two totals") {
+  const auto with_total = [](const std::string& total) {
+    return R"x({"calls": [], "device_metrics": {"cpu0": {"Duration (us)": {"microseconds": )x" + total + "}}}}";
+  };
+  CHECK(rules_of(check_together({with_total("100.5"), with_total("101.5")})) == "agree.total");
+  CHECK(rules_of(check_together({with_total("100.5"), with_total("100.50")})).empty());
+}
+
+TEST_CASE("agree.nothing warns where the files have nothing in common") {
+  CHECK(rules_of(check_together({kTrace, "Name,Calls\nadd,1\n"})) == "agree.nothing?");
+}
+
+}  // namespace
+}  // namespace tracegold::testing

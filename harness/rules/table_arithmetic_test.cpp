@@ -1,0 +1,48 @@
+#include "testing/catch.hpp"
+#include "testing/outputs.hpp"
+
+namespace tracegold::testing {
+namespace {
+
+const std::string kTable = R"(Name    Calls  Self (ms)  Total (ms)  Avg (ms)  Min (ms)  Max (ms)  Self %  Cumulative %
+matmul      3      60.00       70.00     23.33     20.00     29.00   60.00         60.00
+relu        4      30.00       30.00      7.50      7.10      7.90   30.00         90.00
+add         7      10.00       10.00      1.43      1.10      1.80   10.00        100.00
+Total      14     100.00
+)";
+
+TEST_CASE("table.arithmetic is quiet on rounding, on inclusive columns and on a table of the top rows") {
+  CHECK(rules_of(check(kTable)).empty());
+  CHECK(inspected(kTable).inspection.coverage.at("table.arithmetic") > 20);
+  CHECK(rules_of(check(kTable.substr(0, kTable.find("add")))).empty());
+}
+
+TEST_CASE("table.arithmetic fires on each relation") {
+  const auto [from, to, said] = GENERATE(table<std::string, std::string, std::string>({
+      {"7.10", "7.60", "\"Min (ms)\" exceeds \"Avg (ms)\""},
+      {"29.00", "23.00", "\"Avg (ms)\" exceeds \"Max (ms)\""},
+      {"10.00      1.43", " 9.98      1.43", "\"Self (ms)\" exceeds \"Total (ms)\""},
+      {"23.33", "23.36", "23.36 x 3 gives"},
+      {"7.90   30.00         90.00", "7.90   29.00         89.00", "\"Self %\" is not \"Self (ms)\" over"},
+      {"100.00\nTotal", " 99.00\nTotal", "is not the running sum"},
+      {"14     100.00", "14     200.00", "Every row is counted twice"},
+  }));
+  const Findings findings = check(edited(kTable, from, to));
+  CHECK(has_error(findings));
+  CHECK_HAS(rules_of(findings), "table.arithmetic");
+  CHECK_HAS(messages_of(findings), said);
+}
+
+TEST_CASE("one wrong share is blamed on its row, and a wrong total on the total") {
+  const std::string table =
+      "Name  Time (us)  Percent\na      1855.002    46.38\nb       767.218    19.18\nc       422.400    10.56\n\nWall "
+      "(us): 4000.000\n";
+  const std::string roles = R"x({"roles": {"tables": [{"total": "Wall (us)"}]}})x";
+  CHECK(rules_of(check(table, roles)).empty());
+  CHECK_HAS(messages_of(check(edited(table, "422.400", "422.610"), roles)),
+            "\"c\": 422.610 gives 10.56525, not 10.56.");
+  CHECK_HAS(messages_of(check(edited(table, "4000.000", "5000.000"), roles)), "is 5000.000, but the shares are of");
+}
+
+}  // namespace
+}  // namespace tracegold::testing
