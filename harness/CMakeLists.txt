@@ -11,7 +11,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # As fast here as -O3, and quicker to compile. A project that fetches tracegold with no build type gets it too.
 if(NOT CMAKE_BUILD_TYPE OR CMAKE_BUILD_TYPE STREQUAL "Release")
-  add_compile_options(-O2)
+  add_compile_options(-O2 -ftree-vectorize)
 endif()
 if(TRACEGOLD_WERROR)
   add_compile_options(-Werror)

@@ -9,32 +9,34 @@ import subprocess
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 STEPS_FOR_200_MB = 1100
-REPEATS = 5
+REPEATS = 7
+LONGEST_REPORT = 50_000
+PARSE = "tracegold-bench parse a.json"
 
 
 @dataclass(frozen=True)
-class Measurement:
+class Run:
     seconds: float
     peak_bytes: int
-    report_bytes: int
 
 
-def measure(command: str, status: int = 0, repeats: int = REPEATS) -> Measurement:
-    """The fastest of several runs, with the largest peak. A command that ends otherwise than expected is an error."""
-    runs = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        # GNU time reads the peak, since a child of this process would inherit this one's.
-        done = subprocess.run(
-            ["time", "--quiet", "--format=%M", "--output=peak", "bash", "-c", command], capture_output=True, check=False
-        )
-        seconds = time.perf_counter() - began
-        if done.returncode != status:
-            raise SystemExit(f"{command} exited with {done.returncode}: {(done.stdout + done.stderr)[-2000:]!r}")
-        runs.append(Measurement(seconds, int(Path("peak").read_text()) * 1024, len(done.stdout)))
-    return Measurement(min(run.seconds for run in runs), max(run.peak_bytes for run in runs), runs[0].report_bytes)
+def run_once(command: str, status: int = 0) -> Run:
+    began = time.perf_counter()
+    # GNU time reads the peak, since a child of this process would inherit this one's.
+    done = subprocess.run(
+        ["time", "--quiet", "--format=%M", "--output=peak", "bash", "-c", command], capture_output=True, check=False
+    )
+    seconds = time.perf_counter() - began
+    if done.returncode != status or len(done.stdout) > LONGEST_REPORT:
+        raise SystemExit(f"{command} exited with {done.returncode}, after {len(done.stdout)} bytes of report")
+    return Run(seconds, int(Path("peak").read_text()) * 1024)
+
+
+def seconds_for(command: str, status: int = 0) -> float:
+    return median(run_once(command, status).seconds for _ in range(REPEATS))
 
 
 def shell(command: str) -> None:
@@ -59,24 +61,22 @@ def make_traces(steps: int) -> None:
 class TraceTable:
     def __init__(self) -> None:
         self.size = Path("a.json").stat().st_size
-        self.parse_seconds = measure("tracegold-bench parse a.json").seconds
-        print(f"\nTrace of {self.size / 1e6:.0f} MB, B = {self.parse_seconds:.2f} s\n")
+        print(f"\nTrace of {self.size / 1e6:.0f} MB\n")
         print("| Task | Seconds | x B | Peak MB | Share of input |\n|---|--:|--:|--:|--:|")
 
     def add(self, task: str, command: str, status: int = 0, files: int = 1, repeats: int = REPEATS) -> None:
-        result = measure(command, status, repeats)
-        print(
-            f"| {task} | {result.seconds:.2f} | {result.seconds / self.parse_seconds:.2f} "
-            f"| {result.peak_bytes / 1e6:.0f} | {result.peak_bytes / self.size / files:.2f} |",
-            flush=True,
-        )
-        if result.report_bytes > 50_000:
-            raise SystemExit(f"{command} printed {result.report_bytes} bytes")
+        """B is measured again before each run, since the speed of a shared machine drifts."""
+        pairs = [(run_once(PARSE), run_once(command, status)) for _ in range(repeats)]
+        seconds = median(run.seconds for _, run in pairs)
+        ratio = median(run.seconds / parse.seconds for parse, run in pairs)
+        peak = max(run.peak_bytes for _, run in pairs)
+        print(f"| {task} | {seconds:.2f} | {ratio:.1f} | {peak / 1e6:.0f} | {peak / self.size / files:.2f} |", flush=True)
 
 
 def measure_traces(steps: int) -> TraceTable:
     make_traces(steps)
     table = TraceTable()
+    table.add("B, the parser alone", PARSE)
     table.add("`check`", "tracegold check a.json")
     table.add("`diff`, equal", "tracegold diff a.json a.json", files=2)
     table.add("`diff`, three changes", "tracegold diff a.json changed.json", 1, files=2)
@@ -95,7 +95,7 @@ def measure_other_inputs(table: TraceTable) -> None:
 
 def measure_other_tools(table: TraceTable, pytorch: Path) -> None:
     table.add("Python's `json.load`", """python3 -c 'import json; json.load(open("a.json"))'""", repeats=1)
-    table.add("`jq -S` and `diff`", "diff <(jq -S . a.json) <(jq -S . changed.json) >/dev/null; wait", 0, 2, 1)
+    table.add("`jq -S` and `diff`", "jq -S . a.json >x & jq -S . changed.json >y; wait; diff x y", 1, 2, 1)
     if pytorch.exists():
         code = 'from torch.profiler._trace_validator import validate_trace; validate_trace("a.json")'
         table.add("PyTorch's validator, with its import", f"{pytorch} -c '{code}'", repeats=1)
@@ -108,7 +108,7 @@ def measure_tables_and_cases() -> None:
     Path("a.txt").write_text(header + "".join(rows))
     Path("b.txt").write_text(header + "".join(rows[:500] + rows[501:]))
     print("\n| Task | Result |\n|---|--:|")
-    print(f"| `diff`, tables of 100,000 rows | {measure('tracegold diff a.txt b.txt', 1).seconds:.2f} s |")
+    print(f"| `diff`, tables of 100,000 rows | {seconds_for('tracegold diff a.txt b.txt', 1):.2f} s |")
 
     cases = 1000
     command = ["cat", str(Path("small.txt").resolve())]
@@ -117,8 +117,8 @@ def measure_tables_and_cases() -> None:
         Path(f"cases/{i}").mkdir(parents=True)
         Path(f"cases/{i}/case.json").write_text(json.dumps({"run": command, "outputs": {"stdout": {}}}))
     shell("tracegold update")
-    alone = measure(f"for i in $(seq {cases}); do cat small.txt; done").seconds
-    beyond = (measure("tracegold run -j 1").seconds - alone) / cases
+    alone = seconds_for(f"for i in $(seq {cases}); do cat small.txt; done")
+    beyond = (seconds_for("tracegold run -j 1") - alone) / cases
     print(f"| `run -j 1`, each of {cases:,} cases beyond its scenario | {beyond * 1000:.1f} ms |")
 
 

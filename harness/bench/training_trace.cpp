@@ -88,8 +88,9 @@ class Player {
     const std::int64_t kernel = std::max(device_free_ + 1024, launch + 3000);
     device_free_ = kernel + 2000 + static_cast<std::int64_t>(random_() % 50'000);
 
-    add(Part::operators, "cpu_op", called.inner, kProcess, thread, inner, pass(1000), host_ids() + inputs);
+    const std::int64_t inner_end = pass(1000);
     add(Part::operators, "cpu_op", called.outer, kProcess, thread, outer, pass(700), host_ids() + inputs);
+    add(Part::operators, "cpu_op", called.inner, kProcess, thread, inner, inner_end, host_ids() + inputs);
     add(Part::device, "kernel", called.kernel, 0, 7, kernel, device_free_,
         fmt::format(R"("External id": {0},
       "queued": 0, "device": 0, "context": 1,

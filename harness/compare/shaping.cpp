@@ -161,7 +161,7 @@ void Shaper::stabilise(Value& value, Path& path) const {
   }
   if (value.kind == Kind::string) value.text = stable_text(std::move(value.text));
   if (const auto number = value.kind == Kind::number ? parse_decimal(value.text) : std::nullopt)
-    value.text = to_string(simplest_form(*number));
+    value.text = canonical_spelling(*number);
   for (size_t i = 0; i < value.items.size(); ++i) {
     path.push_back(value.kind == Kind::array ? std::to_string(i) : value.items[i].key);
     stabilise(value.items[i], path);

@@ -1,6 +1,7 @@
 #include "compare/subsequence.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <dtl/dtl.hpp>
 
 namespace tracegold {
@@ -19,7 +20,17 @@ constexpr size_t kMostGaps = 200;
 
 // The first items that the other side has too; no others can match.
 std::vector<size_t> shared_items(Hashes items, Hashes other) {
-  std::vector<Hash> sorted(other.begin(), other.end());
+  // Nearly all of two unlike sequences is ruled out by one bit each, far more quickly than by a search.
+  constexpr size_t kBitsPerItem = 32;
+  const auto sift = [](Hashes sifted, Hashes by) {
+    std::vector<bool> present(std::bit_ceil(by.size() * kBitsPerItem));
+    const size_t mask = present.size() - 1;
+    for (const Hash item : by) present[item & mask] = true;
+    std::vector<Hash> left;
+    std::ranges::copy_if(sifted, std::back_inserter(left), [&](Hash item) { return present[item & mask]; });
+    return left;
+  };
+  std::vector<Hash> sorted = sift(other, sift(items, other));
   std::ranges::sort(sorted);
   std::vector<size_t> shared;
   for (size_t i = 0; i < items.size() && shared.size() < kLongestExact; ++i) {

@@ -75,12 +75,15 @@ class TraceShaper {
     Path path = pointer_steps(trace_.path);
     path.insert(path.end(), {std::to_string(index), "args"});
     if (shaper_.varies(path)) return;
-    const Value& given = trace_.arguments[arguments];
-    if (given.kind != Kind::object) details.emplace_back("args", shaper_.stable_value(given, path));
-    for (const Value& argument : given.kind == Kind::object ? given.items : std::vector<Value>{}) {
+    Value given = trace_.arguments[arguments].unpack();
+    if (given.kind != Kind::object) {
+      details.emplace_back("args", shaper_.stable_value(std::move(given), path));
+      return;
+    }
+    for (Value& argument : given.items) {
       path.push_back(argument.key);
-      const std::string value = shaper_.stable_value(argument, path);
-      details.emplace_back(shaper_.stable_text(argument.key), all_vary ? "*" : value);
+      std::string value = shaper_.stable_value(std::move(argument), path);
+      details.emplace_back(shaper_.stable_text(path.back()), all_vary ? "*" : std::move(value));
       path.pop_back();
     }
   }

@@ -11,8 +11,8 @@ namespace {
 std::vector<std::string> guess_varying_keys(const Trace& trace) {
   static const Pattern bare("(?i)min|max|mean|avg|sum|total|self|start|end|begin|stop|rank|samples|iterations");
   std::set<std::string> keys{"correlation"};
-  for (const Value& arguments : trace.arguments) {
-    for (const Value& argument : arguments.items) keys.insert(argument.key);
+  for (const PackedValue& arguments : trace.arguments) {
+    for (const Value& argument : arguments.unpack().items) keys.insert(argument.key);
   }
   std::erase_if(keys, [](const std::string& key) {
     return key != "correlation" && (!guess_header(key).varies || bare.matches_all_of(key));

@@ -1,6 +1,7 @@
 #include "model/flat_value.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tracegold {
 namespace {
@@ -14,7 +15,54 @@ std::string_view without_idle_zeros(std::string_view number) {
   return number.substr(0, number.size() - (number.ends_with('.') ? 1 : 0));
 }
 
+constexpr unsigned char kMoreFollows = 255;
+
+void put_size(std::string& bytes, size_t size) {
+  bytes.append(size / kMoreFollows, static_cast<char>(kMoreFollows)).push_back(static_cast<char>(size % kMoreFollows));
+}
+
+size_t take_size(std::string_view& bytes) {
+  const size_t full = bytes.find_first_not_of(static_cast<char>(kMoreFollows));
+  const size_t size = full * kMoreFollows + static_cast<unsigned char>(bytes[full]);
+  bytes.remove_prefix(full + 1);
+  return size;
+}
+
+std::string take_text(std::string_view& bytes) {
+  const size_t size = take_size(bytes);
+  return std::string(std::exchange(bytes, bytes.substr(size)).substr(0, size));
+}
+
+void pack(const FlatValue& value, std::string& bytes) {
+  put_size(bytes, static_cast<size_t>(value.kind));
+  for (const std::string_view text : {value.text, value.key}) {
+    put_size(bytes, text.size());
+    bytes += text;
+  }
+  size_t items = 0;
+  for (auto item = value.begin(); item != value.end(); ++item) ++items;
+  put_size(bytes, items);
+  for (const FlatValue& item : value) pack(item, bytes);
+}
+
+Value take_value(std::string_view& bytes) {
+  Value value{static_cast<Kind>(take_size(bytes)), take_text(bytes), take_text(bytes)};
+  value.items.resize(take_size(bytes));
+  for (Value& item : value.items) item = take_value(bytes);
+  return value;
+}
+
 }  // namespace
+
+PackedValue::PackedValue(const FlatValue& flat) {
+  pack(flat, bytes_);
+  bytes_.shrink_to_fit();
+}
+
+Value PackedValue::unpack() const {
+  std::string_view bytes = bytes_;
+  return take_value(bytes);
+}
 
 void flatten(const Value& value, std::vector<FlatValue>& flat) {
   const size_t at = flat.size();

@@ -38,6 +38,16 @@ struct FlatValue {
 void flatten(const Value& value, std::vector<FlatValue>& flat);
 Value unflatten(const FlatValue& flat);
 
+// A tenth of a Value's size, for the many that a trace has to keep.
+class PackedValue {
+ public:
+  explicit PackedValue(const FlatValue& flat);
+  [[nodiscard]] Value unpack() const;
+
+ private:
+  std::string bytes_;
+};
+
 // Ignores key order and zeros at the end of a fraction. The values of `masked` keys do not count.
 Hash fingerprint(const FlatValue& value, const std::vector<std::string>& masked = {});
 

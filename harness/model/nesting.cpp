@@ -19,8 +19,19 @@ void sort_parents_first(const Trace& trace, FileOrder order, std::vector<EventIn
     }
     return order == FileOrder::children_first && first.duration() > Time{} ? a > b : a < b;
   };
-  // Profilers write a few sorted runs, which a merge sort takes much faster than a quicksort does.
-  if (!std::is_sorted(track.begin(), track.end(), before)) std::stable_sort(track.begin(), track.end(), before);
+  // Profilers write a few sorted runs, such as the operators and then the launches, so those are merged pairwise.
+  std::vector<std::vector<EventIndex>::iterator> runs;
+  for (auto run = track.begin(); run != track.end(); run = std::is_sorted_until(run, track.end(), before))
+    runs.push_back(run);
+  const auto start_of = [&](size_t run) { return run < runs.size() ? runs[run] : track.end(); };
+  for (size_t width = 1; width < runs.size(); width *= 2) {
+    for (size_t run = 0; run + width < runs.size(); run += 2 * width) {
+      // Often only the few spans where two runs meet are out of order.
+      const auto middle = runs[run + width];
+      std::inplace_merge(std::upper_bound(runs[run], middle, *middle, before), middle,
+                         std::lower_bound(middle, start_of(run + 2 * width), *(middle - 1), before), before);
+    }
+  }
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "model/finding.hpp"
-#include "model/value.hpp"
+#include "model/flat_value.hpp"
 #include "numbers/time.hpp"
 
 namespace tracegold {
@@ -84,7 +84,7 @@ struct Trace {
   Time tick = kMicrosecond;      // the resolution of its times: a power of ten, or that of a double at their size
 
   // Kept only for shapes: the distinct "args" objects, and which of them each event has.
-  std::vector<Value> arguments;
+  std::vector<PackedValue> arguments;
   std::deque<std::uint32_t> arguments_of;
 };
 

@@ -27,16 +27,34 @@ struct Block {
   std::future<bool> clean;  // last, so that its destructor waits for the worker before the rest goes
 };
 
+// What one quick pass over a block rules out for all of its strings and numbers.
+struct Survey {
+  bool all_ascii;
+  bool no_exponent;
+};
+
+Survey survey(std::string_view bytes) {
+  unsigned char seen = 0;
+  unsigned char exponents = 0;
+  for (size_t i = 1; i < bytes.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(bytes[i]);
+    seen |= byte;
+    exponents |= static_cast<unsigned char>(bytes[i - 1] - '0') <= 9 && (byte | 0x20) == 'e' ? 1 : 0;
+  }
+  return {seen < 0x80 && !contains(bytes, "\\u"), exponents == 0};
+}
+
 class FlatBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, FlatBuilder> {
  public:
-  FlatBuilder(std::vector<FlatValue>& values, const Limits& limits, bool all_ascii)
-      : values_(values), limits_(limits), all_ascii_(all_ascii) {}
+  FlatBuilder(std::vector<FlatValue>& values, const Limits& limits, Survey survey)
+      : values_(values), limits_(limits), survey_(survey) {}
 
   // NOLINTBEGIN(readability-identifier-naming): RapidJSON's handler concept
   bool Null() { return add(Kind::null, ""); }
   bool Bool(bool value) { return add(Kind::boolean, value ? "true" : "false"); }
   bool RawNumber(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-    return (size < 3 || !number_past_limit({text, size}, limits_)) && add(Kind::number, {text, size});
+    const bool plain = survey_.no_exponent && size <= limits_.number_length;
+    return (plain || !number_past_limit({text, size}, limits_)) && add(Kind::number, {text, size});
   }
   bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
     return is_utf8({text, size}) && add(Kind::string, {text, size});
@@ -61,7 +79,7 @@ class FlatBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, FlatB
   static constexpr std::uint32_t kMostKeys = 256;
 
   [[nodiscard]] bool is_utf8(std::string_view text) const {
-    return all_ascii_ || find_invalid_utf8(text) == std::string_view::npos;
+    return survey_.all_ascii || find_invalid_utf8(text) == std::string_view::npos;
   }
 
   bool is_new(std::string_view key) {
@@ -70,7 +88,7 @@ class FlatBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, FlatB
         key.empty() ? 0 : key.size() * 11 + static_cast<size_t>(key.front()) * 3 + static_cast<size_t>(key.back());
     const std::uint64_t bit = std::uint64_t{1} << mixed % 64;
     if ((object.key_bits & bit) != 0) {
-      for (size_t i = object.index + 1; i < values_.size(); i += values_[i].extent) {
+      for (size_t i = object.index + 1; i < used_; i += values_[i].extent) {
         if (values_[i].key == key) return false;
       }
     }
@@ -78,48 +96,42 @@ class FlatBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, FlatB
     return ++object.keys <= kMostKeys;
   }
 
-  bool add(Kind kind, std::string_view text) {
-    FlatValue& value = values_.emplace_back();
-    value.key = key_;
-    value.text = text;
-    value.kind = kind;
+  [[gnu::always_inline]] bool add(Kind kind, std::string_view text) {
+    // Compilers do not inline push_back here, which costs a twentieth of all the time.
+    if (used_ == values_.size()) values_.resize(2 * values_.size() + 1);
+    values_[used_++] = {key_, text, 1, kind};
     key_ = {};
     return true;
   }
 
   bool open(Kind kind) {
     if (depth_ == kDeepest || depth_ + 2 >= limits_.depth) return false;
-    open_[depth_++] = {static_cast<std::uint32_t>(values_.size()), 0, 0};
+    open_[depth_++] = {used_, 0, 0};
     return add(kind, "");
   }
 
   bool close() {
     const std::uint32_t index = open_[--depth_].index;
-    values_[index].extent = static_cast<std::uint32_t>(values_.size()) - index;
+    values_[index].extent = used_ - index;
     return true;
   }
 
   std::vector<FlatValue>& values_;
+  std::uint32_t used_ = 0;
   const Limits& limits_;
-  bool all_ascii_;
+  Survey survey_;
   std::string_view key_;
   std::array<Open, kDeepest> open_{};
   size_t depth_ = 0;
 };
 
-bool is_all_ascii(std::string_view bytes) {
-  unsigned char seen = 0;
-  for (const char byte : bytes) seen |= static_cast<unsigned char>(byte);
-  return seen < 0x80 && !contains(bytes, "\\u");
-}
-
 bool parse(Block& block, const Limits& limits) {
   constexpr unsigned kFlags =
       rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseStopWhenDoneFlag;
   block.parsed = block.bytes;
-  block.values.clear();
+
   block.starts.clear();
-  FlatBuilder builder(block.values, limits, is_all_ascii(block.bytes));
+  FlatBuilder builder(block.values, limits, survey(block.bytes));
   rapidjson::InsituStringStream stream(block.parsed.data());
   rapidjson::Reader reader;
   for (Block::Start start{0, block.line}; stream.Tell() < block.bytes.size();) {

@@ -12,14 +12,14 @@ constexpr size_t kWindowBytes = 16 << 10;
 
 std::uint32_t count_lines(std::string_view text) {
   // A byte-wide counter over short stretches is what lets the compiler use its widest vector instructions.
-  constexpr size_t kStretch = 128;
+  constexpr size_t kStretch = 240;
   std::uint32_t lines = 0;
-  for (; text.size() >= kStretch; text.remove_prefix(kStretch)) {
+  for (size_t at = 0; at < text.size(); at += kStretch) {
     std::uint8_t in_stretch = 0;
-    for (size_t i = 0; i < kStretch; ++i) in_stretch += text[i] == '\n' ? 1 : 0;
+    for (const char byte : text.substr(at, kStretch)) in_stretch += byte == '\n' ? 1 : 0;
     lines += in_stretch;
   }
-  return lines + static_cast<std::uint32_t>(std::ranges::count(text, '\n'));
+  return lines;
 }
 
 JsonStream::JsonStream(const Source& source) : limits_(source.limits), reader_(source) {

@@ -58,7 +58,7 @@ struct TraceBuilder::Fields {
 
 TraceBuilder::TraceBuilder(TraceOptions options) : options_(std::move(options)) {
   trace_.unit = options_.unit;
-  trace_.arguments.push_back(make_object());
+  trace_.arguments.emplace_back(FlatValue{.kind = Kind::object});
 }
 
 void TraceBuilder::add(const RawEvent& raw) {
@@ -210,7 +210,7 @@ std::uint32_t TraceBuilder::arguments_for(const FlatValue* arguments) {
   if (arguments == nullptr || arguments->extent == 1) return 0;
   const auto [entry, added] =
       arguments_.try_emplace(fingerprint(*arguments, options_.varying_keys), trace_.arguments.size());
-  if (added) trace_.arguments.push_back(unflatten(*arguments));
+  if (added) trace_.arguments.emplace_back(*arguments);
   return entry->second;
 }
 
