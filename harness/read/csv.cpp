@@ -129,7 +129,8 @@ std::optional<Csv> read_csv(std::string_view bytes, bool certain) {
       csv.text.tables.push_back(table_with_headers(cells, record.line));
     } else if (record.unclosed_quote) {
       ragged.add([&] { return Example{{"", record.line}, "The file ends inside a quoted cell."}; });
-    } else if (i < best.header || (cells.size() == 1 && (cells[0].starts_with('#') || contains(cells[0], ": ")))) {
+    } else if (i < best.header || (cells.size() == 1 && (cells[0].starts_with('#') || cells[0].starts_with("```") ||
+                                                         contains(cells[0], ": ")))) {
       add_line(csv.text, record, best.separator);
     } else if (cells.size() == width || (cells.size() == width + 1 && cells.back().empty()) ||
                (cells.size() + 1 == width && records[best.header].fields.back().empty())) {

@@ -20,8 +20,9 @@ std::string_view without_brackets(std::string_view cell) {
 
 bool is_units_row(const std::vector<std::string_view>& cells) {
   const auto is_unit = [](std::string_view cell) { return parse_unit(without_brackets(trim(cell))).has_value(); };
-  return std::ranges::any_of(cells, is_unit) &&
-         std::ranges::all_of(cells, [&](std::string_view cell) { return trim(cell).empty() || is_unit(cell); });
+  return std::ranges::any_of(cells, is_unit) && std::ranges::all_of(cells, [&](std::string_view cell) {
+           return trim(cell).empty() || trim(cell) == "-" || is_unit(cell);
+         });
 }
 
 bool is_rule(std::string_view line) {
@@ -42,7 +43,8 @@ Table table_with_headers(const std::vector<std::string_view>& headers, std::uint
 void add_row(Table& table, const std::vector<std::string_view>& cells, std::uint32_t line, bool below_rule) {
   if (table.rows.empty() && is_units_row(cells)) {
     for (size_t i = 0; i < std::min(cells.size(), table.columns.size()); ++i) {
-      if (!trim(cells[i]).empty()) table.columns[i].header += fmt::format(" ({})", without_brackets(trim(cells[i])));
+      if (!trim(cells[i]).empty() && trim(cells[i]) != "-")
+        table.columns[i].header += fmt::format(" ({})", without_brackets(trim(cells[i])));
     }
     return;
   }

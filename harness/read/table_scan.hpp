@@ -47,7 +47,7 @@ bool looks_numeric(std::string_view cell);
 
 Table table_with_headers(const std::vector<std::string_view>& headers, std::uint32_t line);
 
-// Each cell is a unit or empty.
+// Each cell is a unit, a dash or empty.
 bool is_units_row(const std::vector<std::string_view>& cells);
 
 // A row of units under the header becomes part of the header instead.

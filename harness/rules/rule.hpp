@@ -27,6 +27,7 @@ void check_clock_causality(const Profile& profile, const RuleContext& context, V
 void check_time_negative(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_number_sentinel(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_number_non_finite(const Profile& profile, const RuleContext& context, Verdict& verdict);
+void check_number_unreadable(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_number_precision(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_number_float32(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_idle_row(const Profile& profile, const RuleContext& context, Verdict& verdict);

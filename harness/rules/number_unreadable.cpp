@@ -1,0 +1,36 @@
+// number.unreadable: a cell among measurements is no number, so the other rules pass over it.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/wording.hpp"
+#include "rules/rule.hpp"
+
+namespace tracegold {
+
+void check_number_unreadable(const Profile& profile, const RuleContext& /*context*/, Verdict& verdict) {
+  // Words such as N/A and bounds such as <0.01 are written on purpose. #DIV/0! and 1.2.5 are not.
+  static const Pattern garbled(R"(^#|^[^<>]*\pN)");
+  Instances cells;
+  for (const Table& table : profile.text.tables) {
+    for (size_t column = 0; column < table.columns.size(); ++column) {
+      const auto numbers =
+          std::ranges::count_if(table.rows, [&](const Row& row) { return row.cells[column].is_number; });
+      if (table.columns[column].quantity == Quantity::none || numbers * 2 <= std::ssize(table.rows)) continue;
+      for (size_t row = 0; row < table.rows.size(); ++row) {
+        const Cell& cell = table.rows[row].cells[column];
+        if (cell.is_number || parse_amount(cell.text) || is_non_finite_amount(cell.text) ||
+            !garbled.found_in(cell.text))
+          continue;
+        cells.add([&] {
+          const Place place = place_of(table, row, column);
+          return Example{place, fmt::format("{} is {}.", place.path, in_quotes(cell.text))};
+        });
+      }
+    }
+  }
+  cells.report(verdict.findings, "number.unreadable", Severity::warning,
+               fmt::format("No rule could check {} that should be a number.", counted(cells.count(), "cell")));
+}
+
+}  // namespace tracegold
