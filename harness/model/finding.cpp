@@ -47,8 +47,9 @@ Stop::Stop(std::string_view rule, Place place, std::string message, std::string 
 void Instances::report(Findings& findings, std::string_view rule, Severity severity, std::string_view headline,
                        std::string_view hint) const {
   if (count_ == 0) return;
-  std::string message = std::string(headline) + examples_;
-  if (count_ > kMostExamples) message += fmt::format("\n... and {} more.", count_ - kMostExamples);
+  std::string message(headline);
+  for (const std::string& example : examples_) message.append("\n").append(example);
+  if (count_ > examples_.size()) message += fmt::format("\n... and {} more.", count_ - examples_.size());
   if (!hint.empty()) message.append("\n").append(hint);
   findings.push_back({std::string(rule), severity, place_, std::move(message)});
 }

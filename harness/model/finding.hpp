@@ -1,6 +1,7 @@
 // What tracegold has to say about an output: what is wrong, where, and what a page needs to draw it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <exception>
 #include <optional>
@@ -105,7 +106,7 @@ class Instances {
     if (++count_ > kMostExamples) return;
     auto [place, text] = describe();
     if (count_ == 1) place_ = place;
-    examples_.append("\n").append(text);
+    if (std::ranges::count(examples_, text) == 0) examples_.push_back(std::move(text));
   }
 
   [[nodiscard]] size_t count() const { return count_; }
@@ -118,7 +119,7 @@ class Instances {
   static constexpr size_t kMostExamples = 3;
   size_t count_ = 0;
   Place place_;
-  std::string examples_;
+  std::vector<std::string> examples_;  // no two alike
 };
 
 using Example = std::pair<Place, std::string>;

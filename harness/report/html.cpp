@@ -32,7 +32,7 @@ code, td, svg { font: 13px ui-monospace, monospace; } h2 code { font-weight: nor
 .broken { color: var(--broken); } .pinned { color: var(--quiet); }
 summary b { display: inline-block; min-width: 4.5rem; text-transform: uppercase; font-size: .8rem; }
 table { border-collapse: collapse; width: 100%; table-layout: fixed; margin-top: .5rem; }
-th, td { text-align: left; vertical-align: top; padding: .15rem .5rem; border-bottom: 1px solid var(--line); }
+th, td { text-align: left; vertical-align: baseline; padding: .15rem .5rem; border-bottom: 1px solid var(--line); }
 tbody th { font-weight: normal; } thead :first-child { width: 24%; } .sides td { white-space: pre-wrap; }
 .changed { background: var(--changed); } .changed th { font-weight: 600; } mark { background: var(--mark); color: #000; font-weight: bold; }
 .bar { display: inline-block; height: .75rem; min-width: 1px; } .legend .bar { width: 1.2rem; margin-left: .5rem; }

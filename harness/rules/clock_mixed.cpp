@@ -96,12 +96,12 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
   if (!first_start) return false;
 
   std::string hint = likely_cause(profile, context, reference, *first_start);
-  if (strays.count() > 1) hint = "Taking one of them: " + hint;
+  if (strays.count() > 1) hint = "Taking one of them, " + lower_case(hint.substr(0, 1)) + hint.substr(1);
   if (strays.count() == clocked)
     hint += "\nIf the file was recorded earlier or its clock is scripted, declare \"clock\": \"unknown\".";
   if (reference.severity == Severity::warning)
     hint += "\nIt may also be a long pause. Under tracegold run, the length of the run decides.";
-  hint += fmt::format("\nReference: {}. An offset shows once it puts an event {} outside it, and always from {}.",
+  hint += fmt::format("\nReference: {}.\nThe smallest offset that could show is {}; from {} on, every offset shows.",
                       reference.how, describe(reference.slack),
                       describe(reference.window.end - reference.window.begin + reference.slack));
   strays.report(findings, kRule, reference.severity,

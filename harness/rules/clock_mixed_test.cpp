@@ -36,7 +36,7 @@ TEST_CASE("clock.mixed measures against the file's own session, and says the sma
     return trace_of({span("session", "50000", "9000"), span("a", start, "10")});
   };
   const std::string declared = R"({"roles": {"session": "session"}})";
-  CHECK_HAS(messages_of(check(starting_at("48000"), declared)), "puts an event 1 ms outside it, and always from 10 ms");
+  CHECK_HAS(messages_of(check(starting_at("48000"), declared)), "could show is 1 ms; from 10 ms on");
   CHECK(rules_of(check(starting_at("49500"), declared)).empty());
   CHECK(rules_of(
             check(starting_at("48000"), R"({"roles": {"session": "session"}, "thresholds": {"clock_slack": "5ms"}})"))
