@@ -17,7 +17,9 @@ def make_model(first_node: str) -> bytes:
     ]
     inputs, outputs = ([helper.make_tensor_value_info(name, TensorProto.FLOAT, SIZE)] for name in "xy")
     graph = helper.make_graph(nodes, "demo", inputs, outputs)
-    return bytes(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8).SerializeToString())
+    return bytes(
+        helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8).SerializeToString()
+    )
 
 
 def main() -> None:

@@ -70,7 +70,9 @@ class TraceTable:
         seconds = median(run.seconds for _, run in pairs)
         ratio = median(run.seconds / parse.seconds for parse, run in pairs)
         peak = max(run.peak_bytes for _, run in pairs)
-        print(f"| {task} | {seconds:.2f} | {ratio:.1f} | {peak / 1e6:.0f} | {peak / self.size / files:.2f} |", flush=True)
+        print(
+            f"| {task} | {seconds:.2f} | {ratio:.1f} | {peak / 1e6:.0f} | {peak / self.size / files:.2f} |", flush=True
+        )
 
 
 def measure_traces(steps: int) -> TraceTable:

@@ -2,6 +2,7 @@
 #include "dialects/dialect.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
+#include "testing/project.hpp"
 
 namespace tracegold::testing {
 namespace {
@@ -153,6 +154,12 @@ TEST_CASE("each dialect is recognised, is quiet on a healthy output and sees its
     }
   }
   CHECK(tried.size() == dialects().size());
+}
+
+TEST_CASE("the docs show a real dialect, and list them all") {
+  CHECK_HAS(read_source_file("docs/architecture.md"), read_source_file("harness/dialects/onnxruntime.cpp"));
+  for (const std::string& name : dialect_names())
+    CHECK(contains(read_source_file("docs/formats.md"), "`" + name + "`"));
 }
 
 TEST_CASE("a named dialect replaces the recognised one, or fails with file.dialect") {

@@ -46,7 +46,7 @@ Ran Project::shell(const std::string& script) const {
       {"GITHUB_WORKSPACE", path()},
       {"TRACEGOLD_GITHUB", "0"},
       {"TRACEGOLD_NO_SKIP", "0"}};
-  const Outcome outcome = run_command({{"bash", "-c", script}, path(), environment, 5min, 64 << 20});
+  const Outcome outcome = run_command({{"bash", "-c", script}, path(), environment, 15min, 64 << 20});
   return {outcome.ending == Outcome::Ending::exited ? outcome.code : -1, outcome.output + outcome.error_tail};
 }
 

@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+#include "process/process.hpp"
+#include "testing/catch.hpp"
+#include "testing/project.hpp"
+
+namespace tracegold::testing {
+namespace {
+
+Ran pack(const Project& project, const std::string& generator) {
+  const std::filesystem::path config = own_executable().parent_path() / "CPackConfig.cmake";
+  return project.shell(fmt::format("cpack -G {} --config {} -B package", generator, shell_word(config.string())));
+}
+
+struct Block {
+  std::string language;
+  std::string text;
+};
+
+std::vector<Block> blocks_of(const std::string& page) {
+  std::vector<Block> blocks;
+  bool inside = false;
+  for (const std::string_view line : split(page, '\n')) {
+    if (line.starts_with("```")) {
+      inside = !inside;
+      if (inside) blocks.push_back({std::string(line.substr(3))});
+    } else if (inside) {
+      blocks.back().text.append(line).append("\n");
+    }
+  }
+  return blocks;
+}
+
+TEST_CASE("docs/adopting.md works word for word from the tarball", "[package]") {
+  const Project project;
+  REQUIRE(pack(project, "TGZ").status == 0);
+  REQUIRE(project.shell("mkdir prefix; tar -xf package/*.tar.gz -C prefix --strip-components=1").status == 0);
+
+  Ran last;
+  std::string statuses;
+  for (const Block& block : blocks_of(read_source_file("docs/adopting.md"))) {
+    if (block.language == "sh") {
+      last = project.shell(fmt::format("PATH=$PWD/prefix/bin:$PATH; cd {}; set -e\n{}",
+                                       statuses.empty() ? "." : "my-profiler", block.text));
+      statuses += last.status == 0 ? "works " : "fails ";
+    }
+    if (block.language != "text") continue;
+    for (const std::string_view line : split(block.text, '\n')) CHECK_HAS(last.printed, line);
+  }
+  CHECK(statuses == "works works works fails fails fails works ");
+  CHECK_HAS(project.read("my-profiler/build/CMakeCache.txt"), "prefix/share/cmake/tracegold");
+}
+
+TEST_CASE("a project that fetches tracegold needs no Catch2, and gets its cases as tests", "[package]") {
+  const Project project;
+  project.write("use/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.21)
+project(use CXX)
+enable_testing()
+)" + blocks_of(read_source_file("docs/adopting.md")).back().text +
+                                          R"(
+tracegold_add_cases(ROOT . PREFIX profiler/ LABELS golden VARIABLES "word=a b")
+)");
+  project.write("use/cases/echo/case.json", R"({"run": ["echo", "${word}"], "outputs": {"stdout": {}}})");
+
+  // A build type without flags compiles quickest.
+  const Ran built = project.shell(fmt::format(R"(set -e; mkdir origin; cp -r {0}/CMakeLists.txt {0}/harness origin
+      git -C origin init -qb main; git -C origin add .; git -C origin -c user.name=test -c user.email=test@localhost commit -qm all
+      cmake -S use -B build -DTRACEGOLD_URL=file://$PWD/origin -DCMAKE_DISABLE_FIND_PACKAGE_Catch2=ON -DCMAKE_BUILD_TYPE=Plain
+      cmake --build build --parallel $(nproc); cmake --build build --target regenerate-golden)",
+                                              shell_word(source_path("").string())));
+  INFO(built.printed);
+  REQUIRE(built.status == 0);
+  CHECK(project.read("use/golden/echo/stdout.txt") == "# tracegold text 1\n> a b\n");
+  CHECK(project.shell("find build -name 'tracegold-tests*' -o -name 'tracegold-specimen*'").printed.empty());
+
+  project.write("use/cases/added later/case.json", R"({"requires": [{"program": "absent"}], "outputs": {"x": {}}})");
+  const Ran tested = project.shell("ctest --test-dir build -L golden");
+  CHECK_HAS(tested.printed, "0 tests failed out of 2");
+  CHECK_HAS(tested.printed, "profiler/added later (Skipped)");
+}
+
+TEST_CASE("the .deb has a program that runs, and depends on its libraries", "[deb]") {
+  const Project project;
+  REQUIRE(pack(project, "DEB").status == 0);
+  const std::string depends = project.shell("dpkg-deb --field package/*.deb Depends").printed;
+  for (const char* library : {"libc6", "libstdc++6", "libre2-", "libfmt", "libpugixml", "libcsv3", "zlib1g"})
+    CHECK_HAS(depends, library);
+  CHECK(project
+            .shell(
+                "dpkg-deb -x package/*.deb . && usr/bin/tracegold --version && ls usr/share/tracegold/case.schema.json")
+            .status == 0);
+}
+
+}  // namespace
+}  // namespace tracegold::testing
