@@ -1,3 +1,4 @@
+#include "model/wording.hpp"
 #include "testing/catch.hpp"
 #include "testing/project.hpp"
 

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "authoring/proposal.hpp"
 #include "compare/shape_compare.hpp"
 #include "compare/shaping.hpp"
 #include "model/wording.hpp"
@@ -16,32 +17,10 @@
 namespace tracegold {
 namespace {
 
-Value list_of(const std::set<std::string>& texts) {
-  Value list = make_array();
-  for (const std::string& text : texts) list.items.push_back(make_string(text));
-  return list;
-}
+Value list_of(const std::set<std::string>& texts) { return make_strings({texts.begin(), texts.end()}); }
 
 std::string_view without_category(std::string_view name) {
   return name.ends_with(']') ? name.substr(0, name.rfind(" [")) : name;
-}
-
-// How often each event or row occurs.
-std::map<std::string, size_t> count_names(const Profile& profile) {
-  std::map<std::string, size_t> counts;
-  if (profile.trace) {
-    for (const Event& event : profile.trace->events) {
-      if (event.timed && !event.is_end() && !event.is_flow() && !profile.trace_roles.labels[event.label].bookkeeping)
-        ++counts[profile.trace->labels[event.label].name];
-    }
-    return counts;
-  }
-  for (size_t index = 0; index < profile.text.tables.size(); ++index) {
-    const Table& table = profile.text.tables[index];
-    for (size_t row = 0; !table.loose && !table.columns.empty() && row < table.rows.size(); ++row)
-      ++counts[table.rows[row].cells[naming_column(profile, index)].text];
-  }
-  return counts;
 }
 
 class Learner {
@@ -248,57 +227,12 @@ class Learner {
     return lesson;
   }
 
-  // What every run has. In a ranking, only the rows that lead by far are safe from the cut.
-  [[nodiscard]] Value propose_expectations() const {
-    constexpr size_t kMostProposed = 5;
-    constexpr double kSafeShare = 0.2;
-    std::map<std::string, size_t> shared = count_names(profile_);
-    std::set<std::string> uneven;
-    for (const Inspected& run : runs_) {
-      const std::map<std::string, size_t> counts = count_names(*run.profile);
-      const auto total = static_cast<double>(run.profile->trace ? run.profile->trace->events.size() : 0);
-      std::erase_if(shared, [&](const auto& entry) {
-        const auto found = counts.find(entry.first);
-        if (found != counts.end() && found->second != entry.second) uneven.insert(entry.first);
-        if (found == counts.end() || entry.first.empty()) return true;
-        if (!run.profile->trace) return largest_share(*run.profile, entry.first) < kSafeShare;
-        return !profile_.shape_roles.unstable.empty() && static_cast<double>(found->second) < kSafeShare * total;
-      });
-    }
-    Value list = make_array();
-    for (const auto& [name, count] : shared) {
-      if (list.items.size() == kMostProposed) break;
-      Value& expectation = list.items.emplace_back(make_object());
-      add(expectation, profile_.trace ? "event" : "row", make_string(name));
-      const bool exact = !uneven.contains(name) && profile_.trace && profile_.shape_roles.unstable.empty();
-      add(expectation, exact ? "count" : "at_least", make_number(exact ? std::to_string(count) : "1"));
-    }
-    if (list.items.empty()) {
-      Value& any = list.items.emplace_back(make_object());
-      add(any, profile_.trace ? "event" : "row", make_string(".+"));
-      add(any, "regex", {Kind::boolean, "true"});
-    }
-    return list;
-  }
-
-  // One for a table without shares, of which nothing is known to be marginal.
-  static double largest_share(const Profile& profile, const std::string& name) {
-    std::optional<double> largest;
-    for (const View& view : profile.views) {
-      for (const size_t row : view.rows) {
-        const auto share = reading(profile, view, row, Role::share);
-        if (share && row_name(profile, view, row) == name) largest = std::max(largest.value_or(0), middle(*share));
-      }
-    }
-    return largest.value_or(1);
-  }
-
   [[nodiscard]] Lesson without_golden(std::string why) const {
     if (why.ends_with('.')) why.pop_back();
     Lesson lesson{{{"golden", make_string("none"), fmt::format("No golden can hold: {}.", why)}},
                   fmt::format("no golden can hold, because {}", why)};
     if (!count_names(profile_).empty()) {
-      lesson.keys.push_back({"expect", propose_expectations(),
+      lesson.keys.push_back({"expect", propose_expectations(runs_),
                              "These held in every run. Add what the scenario knows, such as a count or a sleep."});
       lesson.summary += "; expectations are proposed in its place";
     }

@@ -8,8 +8,7 @@
 #include <map>
 
 #include "authoring/learning.hpp"
-#include "dialects/describe.hpp"
-#include "dialects/load.hpp"
+#include "authoring/output_search.hpp"
 #include "model/wording.hpp"
 #include "suite/run_case.hpp"
 
@@ -47,59 +46,6 @@ Arguments relocate(const Arguments& command, const Suite& suite, const fs::path&
     relocated.push_back(std::move(text));
   }
   return relocated;
-}
-
-// Dates, process ids and counters in a file's name become stars.
-std::string generalise(std::string name) {
-  static const Pattern varying(R"(\d[\d_.:T-]*\d|\d)");
-  varying.replace(name, "*");
-  return name;
-}
-
-bool is_profile(const Scenario& scenario, const std::string& name) {
-  Findings findings;
-  bool useful = false;
-  attempt(findings, name, [&] {
-    const Profile profile = load_profile(recognise_syntax(scenario.open_output(name)), {});
-    useful = (profile.json && (name != kStandardOutput || !profile.json->items.empty())) ||
-             !tables_with(profile, {}).empty();
-  });
-  // Malformed JSON is the profiler's fault, which has to be reported rather than passed over.
-  return useful || std::ranges::any_of(findings, [&](const Finding& finding) {
-           return finding.rule.starts_with("json.") || finding.rule.starts_with("trace.") ||
-                  finding.rule == "number.sentinel" || name.ends_with(".pb") || name.ends_with(".gz");
-         });
-}
-
-std::vector<std::string> find_outputs(const std::deque<Scenario>& runs, std::vector<std::string>& notes) {
-  constexpr size_t kMostOutputs = 20;
-  const auto in_every_run = [&](const std::string& name) {
-    Findings ignored;
-    return std::ranges::all_of(
-        runs, [&](const Scenario& run) { return attempt(ignored, "", [&] { (void)run.open_output(name); }); });
-  };
-  std::vector<std::string> candidates = runs[0].files();
-  candidates.emplace_back(kStandardOutput);
-  std::vector<std::string> outputs;
-  std::vector<std::string> passed_over;
-  for (const std::string& file : candidates) {
-    // A name with a date may hold for all these runs and change in the next second. XPlane's has the host's name.
-    static const Pattern dated(R"(\d{4}[-_]?\d\d[-_]?\d\d)");
-    std::string name = in_every_run(file) && !dated.found_in(file) ? file : generalise(file);
-    if (contains(file, "plugins/profile/"))
-      name = fmt::format("{}plugins/profile/*/*{}", file.substr(0, file.find("plugins/profile/")),
-                         file.ends_with(".pb") ? ".xplane.pb" : ".trace.json.gz");
-    if (!in_every_run(name))
-      name = (fs::path(generalise(file)).parent_path() / ("*" + fs::path(file).extension().string())).string();
-    const bool wanted = outputs.size() < kMostOutputs && in_every_run(name) && std::ranges::count(outputs, name) == 0 &&
-                        is_profile(runs[0], name);
-    if (wanted) outputs.push_back(name);
-    if (!wanted && file != kStandardOutput) passed_over.push_back(file);
-  }
-  if (!passed_over.empty())
-    notes.push_back("Passed over, as no trace, report or table that every run writes: " +
-                    abridge(join(passed_over, ", "), 300));
-  return outputs;
 }
 
 std::string write_lesson(const std::string& output, const Lesson& lesson) {
@@ -193,12 +139,12 @@ class CaseMaker {
       result_.notes.push_back(
           fmt::format("{} ({}): {}.", outputs[i], by_output[i][0].profile->dialect, lesson.summary));
     }
-    Value command = make_array();
-    for (const std::string& word : case_.commands[0]) command.items.push_back(make_string(word));
+
     return fmt::format(
         "{{\n  // Say here what the case proves.\n  \"description\": {},\n  \"run\": {},\n{}  \"outputs\": {{\n{}\n  "
         "}}\n}}\n",
-        json_string("The output of " + fs::path(request_.command.back()).filename().string()), to_json(command),
+        json_string("The output of " + fs::path(request_.command.back()).filename().string()),
+        to_json(make_strings(case_.commands[0])),
         request_.timeout.empty() ? "" : fmt::format("  \"timeout\": {},\n", json_string(request_.timeout)),
         join(entries, ",\n"));
   }

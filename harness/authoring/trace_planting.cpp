@@ -97,7 +97,7 @@ class TracePlanter {
     const std::string& name = name_of(trace_, index);
     const std::string where = fmt::format("{} at {}", in_quotes(name), place_of(trace_, index).path);
     const auto count = std::ranges::count_if(trace_.events, [&](const Event& other) {
-      return other.timed && !other.is_end() && !other.is_flow() && trace_.labels[other.label].name == name;
+      return other.is_occurrence() && trace_.labels[other.label].name == name;
     });
     const std::string counting =
         fmt::format(R"("expect": [{{"event": {}, "count": {}}}], {})", json_string(name), count, kGoldenAdvice);

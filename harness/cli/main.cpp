@@ -4,7 +4,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/delivery.hpp"
-#include "suite/inspection.hpp"
 
 int main(int argc, char** argv) {
   using namespace tracegold;

@@ -54,11 +54,7 @@ Suite suite_from(const Options& options) {
 
 Output output_from(const Options& options) {
   Output output{.golden = options.shape ? GoldenKind::shape : GoldenKind::exact, .off = options.off};
-  output.declaration.dialect = options.dialect;
-  if (!options.dialect.empty() && std::ranges::count(dialect_names(), options.dialect) == 0) {
-    wrong_usage(fmt::format("There is no dialect {}.{}", in_quotes(options.dialect),
-                            suggest(options.dialect, dialect_names())));
-  }
+  if (!options.dialect.empty()) output.declaration.dialect = dialect_named(options.dialect).name;
   if (!options.decimal.empty())
     output.declaration.decimal = options.decimal == "comma" ? DecimalMark::comma : DecimalMark::point;
   try {

@@ -6,7 +6,6 @@
 #include "report/progress.hpp"
 #include "report/reporters.hpp"
 #include "suite/files.hpp"
-#include "suite/inspection.hpp"
 
 namespace tracegold {
 

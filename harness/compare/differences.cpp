@@ -27,7 +27,7 @@ std::string around_change(std::string_view text, size_t change) {
   constexpr size_t kLongest = 160;
   if (text.size() <= kLongest || change <= kContext) return abridge(text, kLongest);
   size_t from = change - kContext;
-  while (from < text.size() && (static_cast<unsigned char>(text[from]) & 0xC0) == 0x80) ++from;
+  while (from < text.size() && continues_code_point(text[from])) ++from;
   return "..." + abridge(text.substr(from), kLongest);
 }
 

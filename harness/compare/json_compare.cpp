@@ -25,7 +25,7 @@ Hash content_of(const Value& value, Path& path, const Leeway& leeway) {
   }
   for (size_t i = 0; i < value.items.size(); ++i) {
     const Value& item = value.items[i];
-    if (tolerant) path.push_back(value.kind == Kind::array ? std::to_string(i) : item.key);
+    if (tolerant) path.push_back(step_to(value, i));
     const Hash part = content_of(item, path, leeway);
     hash = value.kind == Kind::array ? combine(hash, part) : hash + combine(hash_of(item.key), part);
     if (tolerant) path.pop_back();

@@ -108,7 +108,7 @@ void mask(Value& value, Path& path, const Leeway& leeway) {
   if (value.kind == Kind::string) mask_text(value.text, leeway);
   if (value.kind == Kind::array && !value.items.empty()) key_for(leeway, path, value.items[0]);
   for (size_t i = 0; i < value.items.size(); ++i) {
-    path.push_back(value.kind == Kind::array ? std::to_string(i) : value.items[i].key);
+    path.push_back(step_to(value, i));
     mask(value.items[i], path, leeway);
     path.pop_back();
   }

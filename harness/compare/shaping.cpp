@@ -101,7 +101,7 @@ Shape::NodeId shape_json(Shaper& shaper, const Value& value, const std::string& 
   for (size_t i = 0; i < value.items.size(); ++i) {
     const Value& item = value.items[i];
     const bool listed = value.kind == Kind::array;
-    path.push_back(listed ? std::to_string(i) : item.key);
+    path.push_back(step_to(value, i));
     const bool varies = shaper.varies(path);
     has_times = has_times || varies;
     const std::string item_name =
@@ -163,7 +163,7 @@ void Shaper::stabilise(Value& value, Path& path) const {
   if (const auto number = value.kind == Kind::number ? parse_decimal(value.text) : std::nullopt)
     value.text = canonical_spelling(*number);
   for (size_t i = 0; i < value.items.size(); ++i) {
-    path.push_back(value.kind == Kind::array ? std::to_string(i) : value.items[i].key);
+    path.push_back(step_to(value, i));
     stabilise(value.items[i], path);
     path.pop_back();
   }

@@ -6,10 +6,9 @@
 
 #include "dialects/describe.hpp"
 #include "dialects/header_guess.hpp"
-#include "dialects/view_guess.hpp"
 #include "model/wording.hpp"
 #include "read/json_tables.hpp"
-#include "read/trace_builder.hpp"
+#include "read/row_spans.hpp"
 
 namespace tracegold {
 namespace {
@@ -44,8 +43,6 @@ size_t find_table(Profile& profile, const DeclaredTable& declared) {
   return profile.text.tables.size() - 1;
 }
 
-using SpanColumns = std::map<std::string, size_t, std::less<>>;
-
 void declare_column(Profile& profile, View& view, const DeclaredColumn& declared, SpanColumns& span_columns) {
   Table& table = profile.text.tables[view.table];
   const auto column = find_column(table, declared.header);
@@ -66,36 +63,6 @@ void declare_column(Profile& profile, View& view, const DeclaredColumn& declared
   if (index < kViewRoles) return set_role(profile, view, static_cast<Role>(index), *column, unit);
   const bool is_moment = declared.role == "start" || declared.role == "end";
   set_quantity(table.columns[*column], is_moment ? Quantity::moment : Quantity::none, unit);
-}
-
-// Rows that have a start are spans, and get the rules for traces.
-Trace trace_of_rows(const Table& table, const SpanColumns& columns, const std::string& path, Findings& faults) {
-  TraceBuilder builder({.keep_arguments = true});
-  for (size_t row = 0; row < table.rows.size(); ++row) {
-    const auto text = [&](std::string_view role) {
-      const auto column = columns.find(role);
-      return column == columns.end() ? "" : table.rows[row].cells[column->second].text;
-    };
-    const auto time = [&](std::string_view role) -> std::optional<Time> {
-      const auto amount = parse_amount(text(role));
-      if (!amount) return std::nullopt;
-      const Unit unit = unit_of(table, row, columns.find(role)->second);
-      return to_time(amount->number, dimension(unit) == Dimension::time ? unit : Unit::us);
-    };
-    Value event = make_object();
-    add(event, "ph", make_string("X"));
-    add(event, "name", make_string(text("name")));
-    add(event, "cat", make_string(text("category")));
-    add(event, "tid", make_string(text("track")));
-    const auto start = time("start");
-    const auto duration = start && time("end") ? *time("end") - *start : time("time");
-    if (start) add(event, "ts", make_number(spell_in(*start, Unit::us)));
-    if (duration) add(event, "dur", make_number(spell_in(*duration, Unit::us)));
-    std::vector<FlatValue> flat;
-    flatten(event, flat);
-    builder.add({flat[0], 0, table.rows[row].line});
-  }
-  return builder.finish(path, faults);
 }
 
 std::optional<Figure> find_total(const Profile& profile, const View& view, const DeclaredTable& declared) {

@@ -118,7 +118,7 @@ std::optional<Figure> footer_figure(const Profile& profile, size_t table, std::s
   const auto below = std::ranges::lower_bound(profile.text.lines, table + 1, {}, &TextLine::tables_above);
   for (auto line = below; line != profile.text.lines.end() && line->tables_above == table + 1; ++line) {
     const auto parts = split_label(line->text);
-    if (!parts || lower_case(parts->label) != lower_case(label)) continue;
+    if (!parts || !equal_ignoring_case(parts->label, label)) continue;
     Table footer{.columns = {{std::string(parts->label)}}, .loose = true};
     footer.rows.push_back({{make_cell(std::string(split_words(parts->value).front()))}, line->line});
     if (Cell with_unit = make_cell(std::string(parts->value)); with_unit.is_number) footer.rows[0].cells[0] = with_unit;

@@ -31,4 +31,7 @@ struct Dialect {
 const std::vector<Dialect>& dialects();
 std::vector<std::string> dialect_names();
 
+// Throws Stop where there is none.
+const Dialect& dialect_named(std::string_view name);
+
 }  // namespace tracegold

@@ -1,4 +1,5 @@
-// Finds the tables in JSON of no known dialect: lists of records, maps of records, lists of numbers, loose figures.
+#include "dialects/json_guess.hpp"
+
 #include <algorithm>
 
 #include "dialects/describe.hpp"
@@ -62,8 +63,7 @@ class TableFinder {
         totals = times_in(profile_.text.tables.back());
       for (size_t i = 0; i < value.items.size(); ++i) {
         const Value& item = value.items[i];
-        if (is_container(item.kind))
-          visit(item, child_path(path, value.kind == Kind::array ? std::to_string(i) : item.key), totals);
+        if (is_container(item.kind)) visit(item, child_path(path, step_to(value, i)), totals);
       }
     }
   }

@@ -21,16 +21,12 @@ const Dialect& recognise(const Profile& profile) {
 
 const Dialect& choose_dialect(const Profile& profile, const std::string& wanted) {
   if (wanted.empty()) return recognise(profile);
-  const auto named = std::ranges::find(dialects(), wanted, &Dialect::name);
-  if (named == dialects().end()) {
-    throw Stop("usage.invalid", {},
-               fmt::format("There is no dialect {}.{}", in_quotes(wanted), suggest(wanted, dialect_names())));
-  }
-  if (!(named->can_describe != nullptr ? named->can_describe : named->recognise)(profile)) {
+  const Dialect& named = dialect_named(wanted);
+  if (!(named.can_describe != nullptr ? named.can_describe : named.recognise)(profile)) {
     throw Stop("file.dialect", {},
                fmt::format("The output cannot be read as {}; it looks like {}.", wanted, recognise(profile).name));
   }
-  return *named;
+  return named;
 }
 
 void describe_profile(Profile& profile, const Declaration& declaration) {

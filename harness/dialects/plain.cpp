@@ -3,6 +3,7 @@
 
 #include "dialects/describe.hpp"
 #include "dialects/dialect.hpp"
+#include "dialects/json_guess.hpp"
 #include "dialects/view_guess.hpp"
 #include "model/wording.hpp"
 

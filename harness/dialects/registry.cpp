@@ -1,4 +1,9 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "dialects/dialect.hpp"
+#include "model/wording.hpp"
 
 namespace tracegold {
 
@@ -43,6 +48,13 @@ std::vector<std::string> dialect_names() {
   std::vector<std::string> names;
   for (const Dialect& known : dialects()) names.emplace_back(known.name);
   return names;
+}
+
+const Dialect& dialect_named(std::string_view name) {
+  const auto named = std::ranges::find(dialects(), name, &Dialect::name);
+  if (named != dialects().end()) return *named;
+  throw Stop("usage.invalid", {},
+             fmt::format("There is no dialect {}.{}", in_quotes(name), suggest(name, dialect_names())));
 }
 
 }  // namespace tracegold

@@ -150,13 +150,6 @@ void complete_view(Profile& profile, View& view, const std::vector<Figure>& tota
 
 }  // namespace
 
-std::string_view describe(Role role) {
-  constexpr std::array<std::string_view, 15> kNames{
-      "name",         "category", "rank",    "count", "time",        "self_time",     "total_time",  "average",
-      "self_average", "minimum",  "maximum", "share", "total_share", "running_share", "running_time"};
-  return kNames.at(static_cast<size_t>(role));
-}
-
 void guess_views(Profile& profile, size_t table, const std::vector<Figure>& totals) {
   std::vector<View> views = views_by_family(profile, table);
   for (View& view : views) {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "dialects/describe.hpp"
-#include "dialects/view_guess.hpp"
+#include "dialects/json_guess.hpp"
 #include "model/wording.hpp"
 #include "read/json_tables.hpp"
 

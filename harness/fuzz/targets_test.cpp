@@ -7,9 +7,9 @@
 
 namespace tracegold::testing {
 
-TEST_CASE("inputs that the fuzzers found do no harm") {
+TEST_CASE("the seeds of the fuzzers, and what they found, do no harm") {
   size_t inputs = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(source_path("harness/fuzz/found"))) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(source_path("harness/fuzz/inputs"))) {
     if (!entry.is_regular_file()) continue;
     std::ifstream file(entry.path(), std::ios::binary);
     INFO(entry.path());

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <system_error>
 
 namespace tracegold {
 
@@ -42,6 +43,20 @@ void append(Findings& findings, Findings more, std::string_view file) {
 Stop::Stop(std::string_view rule, Place place, std::string message, std::string file)
     : finding_(error(rule, std::move(place), std::move(message))) {
   finding_.file = std::move(file);
+}
+
+bool attempt(Findings& findings, std::string_view file, const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const Stop& stop) {
+    append(findings, {stop.finding()}, file);
+  } catch (const std::bad_alloc&) {
+    append(findings, {error("input.limit", {}, "There is not enough memory for this input.")}, file);
+  } catch (const std::system_error& problem) {  // of the file system, or no thread to be had
+    append(findings, {error("input.unreadable", {}, fmt::format("The system refused: {}.", problem.what()))}, file);
+  }
+  return false;
 }
 
 void Instances::report(Findings& findings, std::string_view rule, Severity severity, std::string_view headline,

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <exception>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -96,6 +97,9 @@ class Stop : public std::exception {
  private:
   Finding finding_;
 };
+
+// Runs `work`, and turns whatever ends it early into a finding about `file`. Returns whether it ran to its end.
+bool attempt(Findings& findings, std::string_view file, const std::function<void()>& work);
 
 // Gathers the instances of one cause, so that they make one finding with a count and a few examples.
 class Instances {

@@ -4,19 +4,6 @@
 
 namespace tracegold {
 
-std::optional<size_t> column_for(const View& view, Role role) {
-  const auto found = view.columns.find(role);
-  if (found == view.columns.end()) return std::nullopt;
-  return found->second;
-}
-
-std::optional<size_t> share_basis(const View& view) {
-  for (const Role role : {Role::self_time, Role::time, Role::total_time}) {
-    if (const auto column = column_for(view, role)) return column;
-  }
-  return std::nullopt;
-}
-
 std::optional<Interval> reading(const Profile& profile, const View& view, size_t row, Role role) {
   const auto column = column_for(view, role);
   return column ? reading(profile.text.tables[view.table], row, *column) : std::nullopt;

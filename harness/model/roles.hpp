@@ -63,6 +63,9 @@ enum class Role : std::uint8_t {
   running_time,
 };
 
+// As a case file spells it.
+std::string_view describe(Role role);
+
 // A number that stands outside the rows.
 struct Figure {
   Interval value;

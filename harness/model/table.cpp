@@ -26,11 +26,9 @@ Cell make_cell(std::string text) {
 }
 
 std::optional<size_t> find_column(const Table& table, std::string_view name) {
-  const auto same_letter = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
   for (size_t i = 0; i < table.columns.size(); ++i) {
     const Column& column = table.columns[i];
-    if (std::ranges::equal(column.header, name, same_letter) || std::ranges::equal(column.id, name, same_letter))
-      return i;
+    if (equal_ignoring_case(column.header, name) || equal_ignoring_case(column.id, name)) return i;
   }
   return std::nullopt;
 }

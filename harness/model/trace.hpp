@@ -47,6 +47,9 @@ class Event {
   [[nodiscard]] bool is_flow() const { return phase == 's' || phase == 't' || phase == 'f'; }
   [[nodiscard]] bool is_end() const { return phase == 'E' || phase == 'e'; }
 
+  // What a person counts as one time that something happened.
+  [[nodiscard]] bool is_occurrence() const { return timed && !is_end() && !is_flow(); }
+
  private:
   std::uint64_t start_low_ = 0;
   std::int64_t duration_ = 0;

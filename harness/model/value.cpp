@@ -116,6 +116,10 @@ Value* follow(Value& root, std::string_view pointer) {
   return const_cast<Value*>(follow(std::as_const(root), pointer));
 }
 
+std::string step_to(const Value& container, size_t item) {
+  return container.kind == Kind::array ? std::to_string(item) : container.items[item].key;
+}
+
 std::string child_path(std::string_view path, std::string_view step) {
   return std::string(path).append("/").append(replace_all(replace_all(step, "~", "~0"), "/", "~1"));
 }
@@ -124,6 +128,12 @@ Value make_string(std::string text) { return {Kind::string, std::move(text)}; }
 Value make_number(std::string text) { return {Kind::number, std::move(text)}; }
 Value make_array(std::vector<Value> items) { return {.kind = Kind::array, .items = std::move(items)}; }
 Value make_object() { return {Kind::object}; }
+
+Value make_strings(const std::vector<std::string>& texts) {
+  Value list = make_array();
+  for (const std::string& text : texts) list.items.push_back(make_string(text));
+  return list;
+}
 
 Value& add(Value& object, std::string key, Value value) {
   value.key = std::move(key);

@@ -42,12 +42,16 @@ Value* follow(Value& root, std::string_view pointer);
 std::vector<std::string> pointer_steps(std::string_view pointer);
 std::string to_pointer(const std::vector<std::string>& steps);
 
+// The step that leads to one of its items: an index or a key.
+std::string step_to(const Value& container, size_t item);
+
 // Extends a JSON pointer.
 std::string child_path(std::string_view path, std::string_view step);
 
 Value make_string(std::string text);
 Value make_number(std::string text);
 Value make_array(std::vector<Value> items = {});
+Value make_strings(const std::vector<std::string>& texts);
 Value make_object();
 Value& add(Value& object, std::string key, Value value);
 

@@ -13,8 +13,6 @@ namespace {
 
 constexpr std::string_view kBlanks = " \t\r\n";
 
-bool continues_code_point(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
-
 // The length of the code point that starts the text, or zero where it is not UTF-8.
 size_t decode(std::string_view text, unsigned& code_point) {
   rapidjson::MemoryStream stream(text.data(), text.size());
@@ -46,6 +44,10 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 std::string_view trim(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
   return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
+bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
 std::string lower_case(std::string_view text) {
@@ -99,6 +101,18 @@ size_t count_code_points(std::string_view text) {
   return text.size() - static_cast<size_t>(std::ranges::count_if(text, continues_code_point));
 }
 
+std::uint32_t count_lines(std::string_view text) {
+  // A byte-wide counter over short stretches is what lets the compiler use its widest vector instructions.
+  constexpr size_t kStretch = 240;
+  std::uint32_t lines = 0;
+  for (size_t at = 0; at < text.size(); at += kStretch) {
+    std::uint8_t in_stretch = 0;
+    for (const char byte : text.substr(at, kStretch)) in_stretch += byte == '\n' ? 1 : 0;
+    lines += in_stretch;
+  }
+  return lines;
+}
+
 std::string printable(std::string_view text) {
   if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   std::string safe;
@@ -143,6 +157,14 @@ std::string suggest(std::string_view wrong, const std::vector<std::string>& cand
     return std::pair(!contains(offered, wanted), edit_distance(wanted, offered));
   });
   return fmt::format(" Did you mean {}?", in_quotes(*nearest));
+}
+
+std::string shell_word(std::string_view word) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || contains("_./=:+@%,-", std::string(1, static_cast<char>(c)));
+  };
+  return !word.empty() && std::ranges::all_of(word, is_plain) ? std::string(word)
+                                                              : fmt::format("'{}'", replace_all(word, "'", R"('\'')"));
 }
 
 }  // namespace tracegold

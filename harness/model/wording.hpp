@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,7 @@ namespace tracegold {
 
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
+bool equal_ignoring_case(std::string_view a, std::string_view b);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> split_words(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
@@ -19,6 +21,8 @@ inline bool contains(std::string_view text, std::string_view part) { return text
 // The offset of the first byte that is not UTF-8, or npos.
 size_t find_invalid_utf8(std::string_view text);
 size_t count_code_points(std::string_view text);
+std::uint32_t count_lines(std::string_view text);
+constexpr bool continues_code_point(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 
 // Valid UTF-8 in which control and direction characters and stray bytes are spelled out. Line feeds stay.
 std::string printable(std::string_view text);
@@ -34,5 +38,8 @@ std::string counted(size_t count, std::string_view noun);
 
 // ` Did you mean "x"?`, or nothing where there is no candidate.
 std::string suggest(std::string_view wrong, const std::vector<std::string>& candidates);
+
+// Quoted where it must be, for a POSIX shell.
+std::string shell_word(std::string_view word);
 
 }  // namespace tracegold

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/wording.hpp"
+
 namespace tracegold {
 namespace {
 
@@ -9,18 +11,6 @@ constexpr size_t kContextBytes = 60;
 constexpr size_t kWindowBytes = 16 << 10;
 
 }  // namespace
-
-std::uint32_t count_lines(std::string_view text) {
-  // A byte-wide counter over short stretches is what lets the compiler use its widest vector instructions.
-  constexpr size_t kStretch = 240;
-  std::uint32_t lines = 0;
-  for (size_t at = 0; at < text.size(); at += kStretch) {
-    std::uint8_t in_stretch = 0;
-    for (const char byte : text.substr(at, kStretch)) in_stretch += byte == '\n' ? 1 : 0;
-    lines += in_stretch;
-  }
-  return lines;
-}
 
 JsonStream::JsonStream(const Source& source) : limits_(source.limits), reader_(source) {
   if (look_ahead(kWindowBytes).starts_with(kByteOrderMark)) skip(kByteOrderMark.size());

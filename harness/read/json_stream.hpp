@@ -64,6 +64,4 @@ class JsonStream {
   std::uint32_t line_ = 1;
 };
 
-std::uint32_t count_lines(std::string_view text);
-
 }  // namespace tracegold

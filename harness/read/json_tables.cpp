@@ -55,7 +55,7 @@ std::vector<JsonRecord> records_in(const Value& container, const std::string& pa
   for (size_t i = 0; i < container.items.size(); ++i) {
     const Value& item = container.items[i];
     if (item.kind != Kind::object) continue;
-    records.push_back({&item, child_path(path, container.kind == Kind::array ? std::to_string(i) : item.key)});
+    records.push_back({&item, child_path(path, step_to(container, i))});
   }
   return records;
 }

@@ -6,7 +6,7 @@
 
 #include "model/wording.hpp"
 #include "read/csv.hpp"
-#include "read/json_stream.hpp"
+#include "read/printed_text.hpp"
 #include "read/text_golden.hpp"
 
 namespace tracegold {
@@ -22,47 +22,6 @@ std::string undecorated(std::string bytes) {
     Pattern("[\u2500-\u257f]").replace(bytes, "-");
   }
   return bytes;
-}
-
-std::vector<Line> non_blank_lines(std::string_view bytes) {
-  std::vector<Line> lines;
-  std::uint32_t number = 0;
-  for (const std::string_view text : split(bytes, '\n')) {
-    ++number;
-    if (!trim(text).empty()) lines.push_back({text, number, !lines.empty() && lines.back().number + 1 < number});
-  }
-  // In a file with a blank line after every line, they say nothing about where a table ends.
-  const auto spaced = static_cast<size_t>(std::ranges::count_if(lines, &Line::after_blank));
-  if (lines.size() > 2 && spaced + 1 == lines.size()) {
-    for (Line& line : lines) line.after_blank = false;
-  }
-  return lines;
-}
-
-std::optional<Scanned> scan_table(Lines lines, const TextOptions& options) {
-  for (const RowLayout& layout : options.layouts) {
-    if (auto found = scan_layout(lines, layout)) return found;
-  }
-  if (auto found = scan_pipe_table(lines)) return found;
-  return scan_aligned_table(lines);
-}
-
-Text read_printed(std::string_view bytes, const TextOptions& options) {
-  const std::vector<Line> lines = non_blank_lines(bytes);
-  Text text;
-  for (Lines rest = lines; !rest.empty();) {
-    size_t taken = 1;
-    if (is_rule(rest[0].text)) {
-      // Its length follows the column widths, which do not count.
-    } else if (auto found = scan_table(rest, options)) {
-      taken = found->lines;
-      text.tables.push_back(std::move(found->table));
-    } else {
-      text.lines.push_back({std::string(rest[0].text), rest[0].number, text.tables.size()});
-    }
-    rest = rest.subspan(taken);
-  }
-  return text;
 }
 
 void use_single_blanks(TextLine& line) {
@@ -92,13 +51,15 @@ Text read_text(const Source& source, const TextOptions& options, Findings& fault
   const std::string name = lower_case(source.name);
   const bool named_csv = name.ends_with(".csv") || name.ends_with(".tsv") || name.ends_with(".csv.gz");
   std::optional<Csv> csv = read_csv(bytes, named_csv);
-  Text text = csv && named_csv ? Text{} : read_printed(bytes, options);
+  Findings syntax_faults;
+  Text text = csv && named_csv ? Text{} : read_printed(bytes, options.layouts, syntax_faults);
   DecimalMark likely = DecimalMark::point;
   if (csv && count_cells(csv->text) > count_cells(text)) {
     text = std::move(csv->text);
-    append(faults, std::move(csv->faults));
+    syntax_faults = std::move(csv->faults);
     if (csv->separator == ';') likely = DecimalMark::comma;
   }
+  append(faults, std::move(syntax_faults));
   for (Table& table : text.tables) read_numbers(table, options.decimal, likely, source.limits, faults);
   for (TextLine& line : text.lines) use_single_blanks(line);
   return text;

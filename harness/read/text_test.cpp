@@ -57,6 +57,34 @@ TEST_CASE("table.syntax fires on a row that does not fit its header") {
   CHECK(rules_of(check(rows + "\"cut")) == "table.syntax");
 }
 
+TEST_CASE("the rows after a stray line are still checked") {
+  const std::string table =
+      GENERATE("Name   Calls  Time (ms)\nadd        1          9\nSTRAY\nmul        2          3\n",
+               "| Name | Calls | Time (ms) |\n|---|---|---|\n| add | 1 | 9 |\nSTRAY\n| mul | 2 |  3 |\n");
+  const std::string stray =
+      GENERATE("warning: something happened", "Thread 2", "a.py:12: UserWarning: slow\n  warn(text)");
+  const std::string text = edited(table, "STRAY", stray);
+  INFO(text);
+  CHECK(rules_of(check(text)).empty());
+  CHECK(rules_of(check(edited(text, "  3", " -3"))) == "time.negative");
+  CHECK_HAS(golden_of(text), "! Name | Calls | Time (ms)\n| mul  | 2     | 3\n");
+}
+
+TEST_CASE("sections of one table are not added up") {
+  CHECK(
+      rules_of(check("Name  Self (ms)  Share (%)\nadd        6.00      60.00\nmul        4.00      40.00\nThread two\n"
+                     "add        3.00      75.00\nmul        1.00      25.00\n"))
+          .empty());
+}
+
+TEST_CASE("table.syntax warns of a pipe row that does not fit, and fails one that is cut short") {
+  const std::string rows = "| Name | Time (ms) |\n|---|---|\n| add | 9 |\n";
+  CHECK(rules_of(check(rows + "| a|b | 5 |\n| sub | -3 |\n")) == "table.syntax? time.negative");
+  for (const char* cut : {"| mu", "| 4", "| mul | 4"}) CHECK(rules_of(check(rows + cut)) == "table.syntax");
+  CHECK(rules_of(check(rows + "| mul | 4 |")).empty());
+  CHECK(rules_of(check(rows + "\nnode 1 | rank 0 | step 7\n")).empty());
+}
+
 TEST_CASE("a damaged or later text golden is refused") {
   CHECK(rules_of(check(kGolden + "<<<<<<< HEAD\n")) == "golden.unreadable");
   CHECK_HAS(messages_of(check(edited(kGolden, "text 1", "text 2"))), "later format");

@@ -9,19 +9,15 @@
 namespace tracegold {
 namespace {
 
-bool continues_code_point(std::string_view text, size_t at) {
-  return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0) == 0x80;
-}
-
 // `text` with the part that `other` does not share at its start or end marked.
 std::string mark_change(std::string_view text, std::string_view other) {
   auto head = static_cast<size_t>(std::ranges::mismatch(text, other).in1 - text.begin());
-  while (head > 0 && continues_code_point(text, head)) --head;
+  while (head > 0 && head < text.size() && continues_code_point(text[head])) --head;
   size_t tail = 0;
   while (head + tail < std::min(text.size(), other.size()) &&
          text[text.size() - 1 - tail] == other[other.size() - 1 - tail])
     ++tail;
-  while (tail > 0 && continues_code_point(text, text.size() - tail)) --tail;
+  while (tail > 0 && continues_code_point(text[text.size() - tail])) --tail;
   const std::string_view changed = text.substr(head, text.size() - head - tail);
   if (text.empty()) return "<i>none</i>";
   return escape_html(text.substr(0, head)) +

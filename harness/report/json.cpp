@@ -7,12 +7,6 @@ namespace {
 
 Value number(size_t value) { return make_number(std::to_string(value)); }
 
-Value strings(const std::vector<std::string>& texts) {
-  Value list = make_array();
-  for (const std::string& text : texts) list.items.push_back(make_string(text));
-  return list;
-}
-
 Value describe_finding(const Finding& finding, const Result& result) {
   Value object = make_object();
   add(object, "rule", make_string(finding.rule));
@@ -36,7 +30,7 @@ Value describe_inspection(const Inspection& inspection, const Result& result) {
   if (result.is_case) add(object, "case", make_string(result.name));
   add(object, "file", make_string(inspection.file));
   add(object, "dialect", make_string(inspection.dialect));
-  add(object, "assumptions", strings(inspection.assumptions));
+  add(object, "assumptions", make_strings(inspection.assumptions));
   Value& counts = add(object, "looked_at", make_object());
   for (const auto& [rule, items] : inspection.coverage) add(counts, rule, number(items));
   return object;
@@ -49,7 +43,7 @@ Value describe_case(const Result& result) {
   add(object, "seconds", make_number(spell_in(result.took, Unit::s)));
   if (!result.skip_reason.empty()) add(object, "reason", make_string(result.skip_reason));
   if (!result.kept_in.empty()) add(object, "kept_in", make_string(result.kept_in));
-  if (!result.notes.empty()) add(object, "notes", strings(result.notes));
+  if (!result.notes.empty()) add(object, "notes", make_strings(result.notes));
   return object;
 }
 

@@ -105,8 +105,11 @@ std::span<const RuleEntry> catalogue() {
        "PyTorch's add_metadata(\"schemaVersion\", ...) writes that key a second time."},
       {"json.encoding", "A string is not valid UTF-8.", "Cut names between characters, and replace stray bytes.", "",
        "CMake turns an invalid byte and the two characters after it into one wrong character."},
-      {"table.syntax", "A row does not fit the table's header, or the table is cut short.",
-       "Quote cells that hold the separator or a quote.", "A title above the header, and blank lines.",
+      {"table.syntax",
+       "A row does not fit the table's header, or the table is cut short. In a pipe table, where a cell may span "
+       "columns, a row that does not fit is a warning.",
+       "Quote cells that hold the separator or a quote.",
+       "A title above the header, blank lines, and log messages between rows.",
        "TVM's CSV does not double the quotes inside a name."},
       {"table.ambiguous",
        "A number such as 1,234 could be read two ways and nothing else in the table decides. A warning.",

@@ -79,7 +79,7 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
     if (is_clocked(profile, event)) {
       const Time offset = offset_of(event);
       if (offset == Time{}) {
-        if (clocked % stride == 0 && !event.is_end() && !event.is_flow()) drawn.emplace_back(index, false);
+        if (clocked % stride == 0 && event.is_occurrence()) drawn.emplace_back(index, false);
       } else {
         strays.add([&] {
           return Example{place_of(trace, index), fmt::format("{} starts {} {} {}.", in_quotes(name_of(trace, index)),

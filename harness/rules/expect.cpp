@@ -47,9 +47,7 @@ class ExpectationCheck {
       names_.push_back(wanted_.target == Expectation::Target::event ? label.name : label.category);
       labels.push_back(matches(names_.back()));
     }
-    const auto is_wanted = [&](const Event& event) {
-      return labels[event.label] && event.timed && !event.is_end() && !event.is_flow();
-    };
+    const auto is_wanted = [&](const Event& event) { return labels[event.label] && event.is_occurrence(); };
     for (EventIndex index = 0; index < trace.events.size(); ++index) {
       const Event& event = trace.events[index];
       if (!is_wanted(event)) continue;

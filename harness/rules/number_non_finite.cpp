@@ -22,7 +22,7 @@ class NonFinite {
     for (size_t i = 0; i < value.items.size(); ++i) {
       const Value& item = value.items[i];
       if (item.items.empty() && (item.kind != Kind::number || item.text.back() <= '9')) continue;
-      path += child_path("", value.kind == Kind::array ? std::to_string(i) : item.key);
+      path += child_path("", step_to(value, i));
       add_bare(item, path);
       path.resize(length);
     }

@@ -39,8 +39,7 @@ std::string refusal_of(const Value& json) {
 void for_each_path(const Value& value, const std::string& path, const std::function<void(const std::string&)>& visit) {
   visit(path);
   for (size_t i = 0; i < value.items.size(); ++i) {
-    for_each_path(value.items[i], child_path(path, value.kind == Kind::array ? std::to_string(i) : value.items[i].key),
-                  visit);
+    for_each_path(value.items[i], child_path(path, step_to(value, i)), visit);
   }
 }
 

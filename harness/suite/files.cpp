@@ -79,8 +79,7 @@ Result diff_files(const std::string& expected, const std::string& actual, const 
   append(result.findings, std::move(second.findings));
   if (!first.read || !second.read) return result;
   attempt(result.findings, actual, [&] {
-    if (!find_unused(settings.leeway, {}).empty())
-      append(result.findings, find_unused(settings.leeway, selectable_names(*second.input, settings)), actual);
+    append(result.findings, find_unused(*second.input, settings), actual);
     Findings differences = first.shape ? compare_shapes(*first.shape, *second.shape)
                                        : compare_exact_forms(*first.exact, *second.exact, settings.leeway);
     if (first.exact) suggest_shape(differences, *first.input, *second.input, settings, "--shape");
@@ -102,10 +101,10 @@ std::string show_file(const std::string& file, const Output& settings, const Lim
                                                           : write_exact_form(input, settings);
   if (settings.golden != GoldenKind::shape) faults = exact_form(input, settings).faults;
   // A row that does not fit is not in the form, which must not pass for the whole file.
-  const auto lossy = std::ranges::find(faults, "table.syntax", &Finding::rule);
+  const auto lossy = std::ranges::find_if(
+      faults, [](const Finding& fault) { return fault.rule == "table.syntax" && fault.severity == Severity::error; });
   if (lossy != faults.end()) throw Stop(*lossy);
-  if (!find_unused(settings.leeway, {}).empty())
-    throw Stop(find_unused(settings.leeway, selectable_names(input, settings)).front());
+  if (const Findings unused = find_unused(input, settings); !unused.empty()) throw Stop(unused.front());
   return form;
 }
 

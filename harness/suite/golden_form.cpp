@@ -193,4 +193,10 @@ std::vector<std::string> selectable_names(const Input& input, const Output& outp
   return {names.begin(), names.end()};
 }
 
+Findings find_unused(const Input& input, const Output& output) {
+  // The names are only for suggestions, and take another pass over the output.
+  if (find_unused(output.leeway, {}).empty()) return {};
+  return find_unused(output.leeway, selectable_names(input, output));
+}
+
 }  // namespace tracegold

@@ -34,4 +34,7 @@ void suggest_shape(Findings& differences, const Input& expected, const Input& ac
 // The keys, columns and labels that a selector could name.
 std::vector<std::string> selectable_names(const Input& input, const Output& output);
 
+// A finding for each mask, tolerance or key that making the output's form never applied.
+Findings find_unused(const Input& input, const Output& output);
+
 }  // namespace tracegold

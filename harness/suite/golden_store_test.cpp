@@ -40,7 +40,7 @@ TEST_CASE("update follows no link out of golden/") {
   CHECK(project.files("outside") == std::map<std::string, std::string>{{"stdout.txt", "precious\n"}});
 }
 
-TEST_CASE("--prune removes what no case owns, and nothing else") {
+TEST_CASE("update --prune removes what no case owns, and nothing else") {
   const Project project;
   project.add_shell_case("kept", "echo kept");
   project.add_shell_case("other", "echo other");

@@ -18,7 +18,7 @@ void collect(const Value& value, Path& path, const Selector& selector, std::vect
   const bool matches = selector.matches(path);
   for (size_t i = 0; i < value.items.size(); ++i) {
     const Value& item = value.items[i];
-    path.push_back(value.kind == Kind::array ? std::to_string(i) : item.key);
+    path.push_back(step_to(value, i));
     if (!is_container(item.kind) && (matches || selector.matches(path))) {
       found.push_back({item.text, {to_pointer(path), item.line}});
     } else {
@@ -60,20 +60,6 @@ void check_round_trips(const Inspected& inspected, const Output& output, std::ui
 }
 
 }  // namespace
-
-bool attempt(Findings& findings, std::string_view file, const std::function<void()>& work) {
-  try {
-    work();
-    return true;
-  } catch (const Stop& stop) {
-    append(findings, {stop.finding()}, file);
-  } catch (const std::bad_alloc&) {
-    append(findings, {error("input.limit", {}, "There is not enough memory for this input.")}, file);
-  } catch (const std::system_error& problem) {  // of the file system, or no thread to be had
-    append(findings, {error("input.unreadable", {}, fmt::format("The system refused: {}.", problem.what()))}, file);
-  }
-  return false;
-}
 
 void drop_switched_off(Findings& findings, const Output& output) {
   std::erase_if(findings, [&](const Finding& finding) {

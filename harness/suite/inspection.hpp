@@ -25,9 +25,6 @@ Findings inspect_together(std::vector<Inspected>& outputs, const Thresholds& thr
 
 void drop_switched_off(Findings& findings, const Output& output);
 
-// Runs `work`, and turns whatever ends it early into a finding about `file`. Returns whether it ran to its end.
-bool attempt(Findings& findings, std::string_view file, const std::function<void()>& work);
-
 // Line numbers in JSON that was decoded from protobuf mean nothing to the user.
 void drop_lines_if_decoded(Findings& findings, const Source& source);
 

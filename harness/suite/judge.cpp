@@ -71,8 +71,7 @@ class GoldenCheck {
       exact_ = exact_form(input_, output);
     }
     // Before the golden is read, which the same statements are applied to.
-    if (!find_unused(output.leeway, {}).empty())
-      findings = find_unused(output.leeway, selectable_names(input_, output));
+    findings = find_unused(input_, output);
   }
 
   void compare() {

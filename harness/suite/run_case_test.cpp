@@ -123,7 +123,7 @@ TEST_CASE("an exact golden that fails on times alone suggests a shape") {
   CHECK_HAS(project.tracegold("run").printed, "use \"golden\": \"shape\"");
 }
 
-TEST_CASE("--repeat shows a flaky case") {
+TEST_CASE("run --repeat shows a flaky case") {
   const Project project;
   project.add_shell_case("demo", "echo run >>${root}/runs; echo ok; test $(wc -l <${root}/runs) != 3");
   REQUIRE(project.tracegold("update").status == 0);

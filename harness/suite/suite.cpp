@@ -114,9 +114,4 @@ std::string shown_path(const fs::path& path) {
   return relative.empty() || relative.starts_with("..") ? path.string() : relative;
 }
 
-std::string shell_word(std::string_view word) {
-  static const Pattern plain(R"([\w./=:+@%,-]+)");
-  return plain.matches_all_of(word) ? std::string(word) : fmt::format("'{}'", replace_all(word, "'", R"('\'')"));
-}
-
 }  // namespace tracegold

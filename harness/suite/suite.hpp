@@ -39,7 +39,4 @@ bool is_case_name(std::string_view name);
 // Relative to the working directory where the path is below it.
 std::string shown_path(const std::filesystem::path& path);
 
-// For a POSIX shell.
-std::string shell_word(std::string_view word);
-
 }  // namespace tracegold

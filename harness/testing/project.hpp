@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "model/value.hpp"
-#include "suite/scenario.hpp"
+#include "suite/scratch.hpp"
 
 namespace tracegold::testing {
 

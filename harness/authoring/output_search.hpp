@@ -1,0 +1,15 @@
+// Which of the files that a command leaves are its profiler's outputs, and under what names a case finds them again.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "suite/scenario.hpp"
+
+namespace tracegold {
+
+// Names or globs that match one trace, report or table in every run. Adds a note on the files that it passes over.
+std::vector<std::string> find_outputs(const std::deque<Scenario>& runs, std::vector<std::string>& notes);
+
+}  // namespace tracegold

@@ -1,0 +1,27 @@
+#include "model/roles.hpp"
+
+#include <array>
+
+namespace tracegold {
+
+std::string_view describe(Role role) {
+  constexpr std::array<std::string_view, 15> kNames{
+      "name",         "category", "rank",    "count", "time",        "self_time",     "total_time",  "average",
+      "self_average", "minimum",  "maximum", "share", "total_share", "running_share", "running_time"};
+  return kNames.at(static_cast<size_t>(role));
+}
+
+std::optional<size_t> column_for(const View& view, Role role) {
+  const auto found = view.columns.find(role);
+  if (found == view.columns.end()) return std::nullopt;
+  return found->second;
+}
+
+std::optional<size_t> share_basis(const View& view) {
+  for (const Role role : {Role::self_time, Role::time, Role::total_time}) {
+    if (const auto column = column_for(view, role)) return column;
+  }
+  return std::nullopt;
+}
+
+}  // namespace tracegold

@@ -1,0 +1,42 @@
+#include "suite/scratch.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <cstring>
+
+#include "model/pattern.hpp"
+
+namespace tracegold {
+
+namespace fs = std::filesystem;
+
+Scratch::Scratch(const Suite& suite, const std::string& case_name) {
+  static const Pattern unusual(R"([^\w-]+)");
+  std::string name = case_name;
+  unusual.replace(name, "-");
+  std::error_code problem;
+  fs::create_directories(suite.scratch, problem);
+  std::string pattern =
+      (fs::weakly_canonical(suite.scratch, problem) / fmt::format("tracegold-{}-XXXXXX", name.substr(0, 60))).string();
+  if (::mkdtemp(pattern.data()) == nullptr) {
+    throw Stop("input.unreadable", {},
+               fmt::format("No scratch folder can be made in {}: {}.", suite.scratch.string(), std::strerror(errno)));
+  }
+  path_ = pattern;
+}
+
+Scratch::~Scratch() {
+  std::error_code problem;
+  if (kept_ || (fs::remove_all(path_, problem), !problem)) return;
+  // A scenario may leave folders that it made read-only.
+  fs::permissions(path_, fs::perms::owner_all, fs::perm_options::add, problem);
+  for (fs::recursive_directory_iterator entry(path_, problem), end; !problem && entry != end;
+       entry.increment(problem)) {
+    if (!entry->is_symlink(problem) && entry->is_directory(problem))
+      fs::permissions(*entry, fs::perms::owner_all, fs::perm_options::add, problem);
+  }
+  fs::remove_all(path_, problem);
+}
+
+}  // namespace tracegold

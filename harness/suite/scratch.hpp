@@ -1,0 +1,26 @@
+// The working directory of one run of a scenario.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "suite/suite.hpp"
+
+namespace tracegold {
+
+// A folder of its own, which is removed with it unless it is kept.
+class Scratch {
+ public:
+  Scratch(const Suite& suite, const std::string& case_name);
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  void keep() { kept_ = true; }
+
+ private:
+  std::filesystem::path path_;
+  bool kept_ = false;
+};
+
+}  // namespace tracegold
