@@ -59,6 +59,15 @@ add_folder(suite USES dialects rules compare process)
 add_folder(authoring USES suite)
 add_folder(report USES model LIBRARIES pugixml::pugixml)
 
+# dtl 1.20 and RapidJSON 1.1.0 each have an invalid member function, which is never used but which newer compilers check.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 19)
+  set(lenient -fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
+  set(lenient -Wno-template-body)
+endif()
+set_source_files_properties(compare/subsequence.cpp suite/case_schema_test.cpp
+                            PROPERTIES COMPILE_OPTIONS "${lenient}" SKIP_PRECOMPILE_HEADERS ON)
+
 sources_in(cli sources)
 add_executable(tracegold ${sources})
 add_executable(tracegold::tracegold ALIAS tracegold)

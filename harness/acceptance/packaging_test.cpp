@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+
 #include "model/wording.hpp"
 #include "process/process.hpp"
 #include "testing/catch.hpp"

@@ -1,3 +1,4 @@
+#include "model/pattern.hpp"
 #include "model/wording.hpp"
 #include "testing/catch.hpp"
 #include "testing/project.hpp"

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 
 STEPS_FOR_200_MB = 1100
-REPEATS = 7
+REPEATS = 5
 LONGEST_REPORT = 50_000
 PARSE = "tracegold-bench parse a.json"
 
@@ -59,14 +59,15 @@ def make_traces(steps: int) -> None:
 
 
 class TraceTable:
-    def __init__(self) -> None:
+    def __init__(self, repeats: int) -> None:
+        self.repeats = repeats
         self.size = Path("a.json").stat().st_size
         print(f"\nTrace of {self.size / 1e6:.0f} MB\n")
         print("| Task | Seconds | x B | Peak MB | Share of input |\n|---|--:|--:|--:|--:|")
 
-    def add(self, task: str, command: str, status: int = 0, files: int = 1, repeats: int = REPEATS) -> None:
+    def add(self, task: str, command: str, status: int = 0, files: int = 1, repeats: int = 0) -> None:
         """B is measured again before each run, since the speed of a shared machine drifts."""
-        pairs = [(run_once(PARSE), run_once(command, status)) for _ in range(repeats)]
+        pairs = [(run_once(PARSE), run_once(command, status)) for _ in range(repeats or self.repeats)]
         seconds = median(run.seconds for _, run in pairs)
         ratio = median(run.seconds / parse.seconds for parse, run in pairs)
         peak = max(run.peak_bytes for _, run in pairs)
@@ -75,9 +76,9 @@ class TraceTable:
         )
 
 
-def measure_traces(steps: int) -> TraceTable:
+def measure_traces(steps: int, repeats: int = REPEATS) -> TraceTable:
     make_traces(steps)
-    table = TraceTable()
+    table = TraceTable(repeats)
     table.add("B, the parser alone", PARSE)
     table.add("`check`", "tracegold check a.json")
     table.add("`diff`, equal", "tracegold diff a.json a.json", files=2)
@@ -140,7 +141,7 @@ def main() -> None:
         measure_other_inputs(table)
         if not options.quick:
             measure_other_tools(table, options.pytorch)
-            measure_traces(10 * STEPS_FOR_200_MB)
+            measure_traces(10 * STEPS_FOR_200_MB, repeats=1)
         measure_tables_and_cases()
     finally:
         shutil.rmtree(folder)

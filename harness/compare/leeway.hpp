@@ -28,7 +28,7 @@ class Statement {
   [[nodiscard]] bool applied() const { return *applied_; }
 
   // Returns its argument, and remembers if that was ever true.
-  bool note(bool applies) const {  // NOLINT(modernize-use-nodiscard): it is also called for its effect alone
+  bool note(bool applies) const {
     if (applies) *applied_ = true;
     return applies;
   }

@@ -1,4 +1,5 @@
 #include <sstream>
+
 #include "bench/training_trace.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
@@ -20,6 +21,19 @@ track N
   backward
     mul
 )");
+}
+
+TEST_CASE("whether device work overlaps, and when the host waits for it, is no part of a shape") {
+  const auto run = [](const char* second_start, const char* sync_start) {
+    return kineto_trace_of({span("gemm", "10", "20", R"("cat": "kernel")"),
+                            span("relu", second_start, "20", R"("cat": "kernel")"),
+                            span("Stream Sync", sync_start, "50", R"("cat": "cuda_sync")")});
+  };
+  CHECK(golden_of(run("29", "5"), kByShape) ==
+        "# tracegold shape 1\nasync\n  Stream Sync [cuda_sync]\ntrack N\n  gemm [kernel]\n  relu [kernel]\n");
+  CHECK(rules_of(diff(run("29", "5"), run("31", "20"), kByShape)).empty());
+  CHECK(rules_of(diff(run("29", "5"), run("31", "20"), R"({"golden": "shape", "arrange": "counts"})")).empty());
+  CHECK(rules_of(diff(run("29", "5"), run("2", "5"), kByShape)) == "diff.moved");
 }
 
 TEST_CASE("two runs with other times have one shape") {

@@ -25,17 +25,18 @@ class TraceShaper {
         trace_(*shaper.profile.trace),
         roles_(shaper.profile.trace_roles),
         limits_(limits) {
-    for (size_t i = 0; i < trace_.labels.size(); ++i) {
-      names_.push_back(shaper.stable_text(trace_.labels[i].name));
+    for (const Label& label : trace_.labels) {
+      names_.push_back(shaper.stable_text(label.name));
       shown_.push_back(shaper.is_ignored(names_.back()) ? 0 : 1);
     }
   }
 
   void run(Arrangement arrangement) {
     const auto is_nested = [&](const Event& event) {
-      return shown_[event.label] != 0 && !roles_.labels[event.label].aggregate;
+      const SpanRole& role = roles_.labels[event.label];
+      return shown_[event.label] != 0 && !role.aggregate && !role.unordered;
     };
-    std::vector<std::vector<EventIndex>> tracks = events_by_track(trace_, roles_.order, is_nested);
+    const std::vector<std::vector<EventIndex>> tracks = events_by_track(trace_, roles_.order, is_nested);
     std::map<std::string, CallPath> merged;
     for (size_t i = 0; i < tracks.size(); ++i) {
       if (tracks[i].empty()) continue;
@@ -43,7 +44,7 @@ class TraceShaper {
       if (arrangement == Arrangement::counts) {
         count_paths(tracks[i], merged[name]);
       } else {
-        add_root(name, arrangement == Arrangement::tree ? tree_of(tracks[i]) : list_of(std::move(tracks[i])));
+        add_root(name, arrangement == Arrangement::tree ? tree_of(tracks[i]) : list_of(tracks[i]));
       }
     }
     for (const auto& [name, paths] : merged) add_root(name, runs_of(paths));
@@ -105,6 +106,9 @@ class TraceShaper {
     return entry->second;
   }
 
+  // Work on a device overlaps by chance, so what starts during it is not its child.
+  [[nodiscard]] bool is_leaf(EventIndex index) const { return roles_.labels[trace_.events[index].label].launched; }
+
   void check_depth(size_t depth, EventIndex index) const {
     if (depth > limits_.depth) refuse(limits_, &Limits::depth, place_of(trace_, index));
   }
@@ -113,11 +117,13 @@ class TraceShaper {
     std::vector<Shape::Runs> levels(1);  // kept between spans, so that few are allocated
     size_t depth = 0;
     const auto enter = [&](EventIndex index) {
+      if (is_leaf(index)) return shape_.append(levels[depth], shape_.add_node(head_of(index)));
       check_depth(++depth, index);
       levels.resize(std::max(levels.size(), depth + 1));
       levels[depth].clear();
     };
     walk_nested(trace_, roles_.order, track, enter, [&](EventIndex index) {
+      if (is_leaf(index)) return;
       const Shape::NodeId node = shape_.add_node(head_of(index), levels[depth]);
       shape_.append(levels[--depth], node);
     });
@@ -135,8 +141,9 @@ class TraceShaper {
     std::vector<CallPath*> open{&root};
     const auto enter = [&](EventIndex index) {
       check_depth(open.size(), index);
-      open.push_back(&open.back()->children[head_of(index)]);
-      ++open.back()->calls;
+      CallPath& path = open.back()->children[head_of(index)];
+      ++path.calls;
+      open.push_back(is_leaf(index) ? open.back() : &path);
     };
     walk_nested(trace_, roles_.order, track, enter, [&](EventIndex) { open.pop_back(); });
   }
@@ -160,10 +167,10 @@ class TraceShaper {
     EventIndex index = 0;
     for (const Event& event : trace_.events) {
       if (event.timed && shown_[event.label] != 0) {
-        const bool aggregate = roles_.labels[event.label].aggregate;
+        const SpanRole& role = roles_.labels[event.label];
         if (event.is_flow()) ++flows[{event.label, event.phase}];
-        if (aggregate || event.phase == 'b' || event.phase == 'n')
-          shape_.append(groups[aggregate ? "totals" : "async"], shape_.add_node(head_of(index)));
+        if (role.aggregate || role.unordered || event.phase == 'b' || event.phase == 'n')
+          shape_.append(groups[role.aggregate ? "totals" : "async"], shape_.add_node(head_of(index)));
       }
       ++index;
     }

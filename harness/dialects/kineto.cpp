@@ -37,6 +37,7 @@ void describe_span(const Label& label, SpanRole& role) {
                 is_one_of(category, {"cuda_sync", "cuda_profiler_range"});
   role.tabulated = is_one_of(category, {"cpu_op", "Operator", "user_annotation", ""}) && !role.bookkeeping;
   role.frame = category == "python_function";
+  role.unordered = category == "cuda_sync";  // drawn on the stream, but timed by the host's call
   // A user may open an annotation in one hook and close it in another, or step the profiler inside one.
   role.free_ended = category == "user_annotation" || label.name.starts_with("ProfilerStep#");
   if (role.tabulated) {
@@ -88,7 +89,12 @@ void describe(Profile& profile) {
                                       "Trace iteration",
                                       "memory bandwidth (GB/s)",
                                       "wait_on_cuda_event_record_corr_id",
-                                      "wait_on_cuda_event_id"};
+                                      "wait_on_cuda_event_id",
+                                      "k_work_ptr",
+                                      "packet_ptr",
+                                      "seq_num",
+                                      "cmd_name",
+                                      "kernel_file"};
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "dialects/describe.hpp"
+#include "model/wording.hpp"
 
 namespace tracegold::dialect {
 namespace {
@@ -27,6 +28,8 @@ void describe(Profile& profile) {
                                        {Role::share, "Overhead"},
                                        {Role::share, "Self"},
                                        {Role::total_share, "Children"}}));
+    // With --hierarchy, each level has all the samples again, and one header names them all: "Command / Symbol".
+    profile.views.back().overlapping = contains(profile.text.tables[table].columns.back().header, " / ");
     if (const auto samples = column_for(profile.views.back(), Role::count))
       profile.text.tables[table].columns[*samples].varies = true;
   }

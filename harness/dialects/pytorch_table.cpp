@@ -52,6 +52,8 @@ void describe_table(Profile& profile, size_t index) {
     return reading(profile, cpu, row, Role::total_time).value_or(Interval{}).low <= 0;
   };
   if (!devices.empty()) std::erase_if(cpu.rows, is_hostless);
+  // Each further frame of a source location has a line of its own.
+  std::erase_if(cpu.rows, [&](size_t row) { return !reading(profile, cpu, row, Role::count); });
   cpu.subject = "PyTorch operators";
   cpu.key = {cpu.columns[Role::name]};
   const bool grouped = find_column(table, "Input Shapes") || find_column(table, "Source Location") ||

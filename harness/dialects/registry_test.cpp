@@ -156,6 +156,14 @@ TEST_CASE("each dialect is recognised, is quiet on a healthy output and sees its
   CHECK(tried.size() == dialects().size());
 }
 
+TEST_CASE("the levels of perf's hierarchy are not added up") {
+  const std::string report =
+      "# Samples: 9\n#     Overhead  Command / Symbol\n# ............  ................\n"
+      "   100.00%      demo\n       100.00%      [.] main\n";
+  CHECK(rules_of(check(report)).empty());
+  CHECK(rules_of(check(edited(report, "Command / Symbol", "Symbol"))) == "table.arithmetic");
+}
+
 TEST_CASE("the docs show a real dialect, and list them all") {
   CHECK_HAS(read_source_file("docs/architecture.md"), read_source_file("harness/dialects/onnxruntime.cpp"));
   for (const std::string& name : dialect_names())

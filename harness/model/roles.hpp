@@ -27,6 +27,7 @@ struct SpanRole {
   bool free_ended = false;   // may end after the span that it started in
   bool tabulated = false;    // the profiler's table has a row for it
   bool frame = false;        // a stack frame, which the profiler's table does not see
+  bool unordered = false;    // where it falls among its track's events is a race
   std::uint8_t source = 0;   // spans are required to nest only within one source
 };
 

@@ -75,7 +75,8 @@ const Value& member(const Value& object, std::string_view key) {
 
 const Value& fields_of(const Value& record) {
   const Value& cells = member(record, "c");
-  return cells.kind == Kind::object ? cells : record;
+  return cells.kind == Kind::object ? cells
+                                    : record;  // NOLINT(bugprone-return-const-ref-from-parameter): as member does
 }
 
 std::string_view record_name(const Value& record) {

@@ -113,7 +113,7 @@ std::optional<std::filesystem::path> find_program(const std::string& name, const
   std::istringstream folders(
       own != environment.end() ? own->second : std::string(inherited != nullptr ? inherited : "/usr/bin:/bin"));
   for (std::string folder; std::getline(folders, folder, ':');) {
-    const std::filesystem::path candidate = directory / folder / name;
+    std::filesystem::path candidate = directory / folder / name;
     if (::access(candidate.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(candidate, ignored))
       return candidate;
   }

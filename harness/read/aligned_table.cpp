@@ -57,6 +57,24 @@ Cells place_by_position(const Pieces& pieces, const Pieces& columns) {
 
 size_t count_numbers(const Cells& cells) { return static_cast<size_t>(std::ranges::count_if(cells, looks_numeric)); }
 
+// A number that ends at its column's right edge may stand a single blank from the next cell.
+Pieces part_at_edges(const Pieces& pieces, const Pieces& columns) {
+  Pieces parted;
+  for (Piece piece : pieces) {
+    const std::string_view word = piece.text.substr(0, piece.text.find(' '));
+    const std::ptrdiff_t right = piece.left + std::ssize(word);
+    const auto column = std::ranges::find(columns, right, &Piece::right);
+    const bool reaches_next =
+        column != columns.end() && column + 1 != columns.end() && piece.right > (column + 1)->left;
+    if (reaches_next && word != piece.text && looks_numeric(word) && !looks_numeric(piece.text)) {
+      parted.push_back({word, piece.left, right});
+      piece = {piece.text.substr(word.size() + 1), right + 1, piece.right};
+    }
+    parted.push_back(piece);
+  }
+  return parted;
+}
+
 // The way of cutting that gives each column a cell is right whatever the widths are; positions decide otherwise.
 Cells cut_row(std::string_view line, const Pieces& columns) {
   const Pieces pieces = cut(line, "  ");
@@ -65,7 +83,7 @@ Cells cut_row(std::string_view line, const Pieces& columns) {
     return piece.left <= column.right && piece.right >= column.left;
   };
   if (cells.size() == columns.size() && std::ranges::equal(pieces, columns, in_place)) return cells;
-  Cells placed = place_by_position(pieces, columns);
+  Cells placed = place_by_position(part_at_edges(pieces, columns), columns);
   const auto whole = [](std::string_view cell) { return !contains(cell, "  "); };
   if (cells.size() == columns.size() && count_numbers(placed) <= count_numbers(cells)) return cells;
   if (Cells words = split_words(line);
@@ -87,6 +105,13 @@ std::optional<Pieces> columns_of_rule(Lines lines, const Pieces& headers) {
   for (size_t i = 0; i < columns.size(); ++i) columns[i].text = names[i];
   if (columns[0].text.starts_with("# ") && lines[1].text.starts_with('#')) columns[0].text.remove_prefix(2);
   return columns;
+}
+
+// A line right above a table whose header stands between two rules.
+bool is_title(Lines lines, const Pieces& pieces) {
+  if (lines.size() < 4 || !is_rule(lines[1].text) || !is_rule(lines[3].text)) return false;
+  const Cells headers = texts(cut(lines[2].text, "  "));
+  return headers.size() > pieces.size() && count_numbers(headers) == 0;
 }
 
 // Without a rule, it takes numbers under a line that has none to tell a table from prose.
@@ -120,6 +145,7 @@ bool is_row(const Line& line, const Cells& cells, bool fenced) {
 
 std::optional<Scanned> scan_aligned_table(Lines lines) {
   const Pieces headers = cut(lines[0].text, "  ");
+  if (is_title(lines, headers)) return std::nullopt;
   std::optional<Pieces> columns = columns_of_rule(lines, headers);
   bool fenced = columns.has_value();  // between two rules every line is a row
   if (!columns) columns = columns_of_header(lines, headers);

@@ -81,7 +81,8 @@ Guess guess_layout(std::string_view bytes, char separator, bool certain) {
     const Record& record = records[i];
     if (filled(record) < 2 || filled(record) * 3 < fullest * 2 || std::ranges::any_of(record.fields, looks_numeric))
       continue;
-    if (record.fields.size() + 1 < width && !(certain && i == 0 && record.fields.size() > 2)) continue;
+    const bool surely_header = certain && i == 0 && record.fields.size() > 2;
+    if (record.fields.size() + 1 < width && !surely_header) continue;
     const auto as_wide = [&](const Record& row) { return row.fields.size() == record.fields.size(); };
     const auto below = records.begin() + static_cast<std::ptrdiff_t>(i) + 1;
     const auto rows = static_cast<size_t>(std::count_if(below, records.end(), as_wide));

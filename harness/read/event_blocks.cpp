@@ -49,7 +49,7 @@ class FlatBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, FlatB
   FlatBuilder(std::vector<FlatValue>& values, const Limits& limits, Survey survey)
       : values_(values), limits_(limits), survey_(survey) {}
 
-  // NOLINTBEGIN(readability-identifier-naming): RapidJSON's handler concept
+  // RapidJSON's handler concept.
   bool Null() { return add(Kind::null, ""); }
   bool Bool(bool value) { return add(Kind::boolean, value ? "true" : "false"); }
   bool RawNumber(const char* text, rapidjson::SizeType size, bool /*copy*/) {
@@ -67,7 +67,6 @@ class FlatBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, FlatB
   bool StartArray() { return open(Kind::array); }
   bool EndObject(rapidjson::SizeType /*members*/) { return close(); }
   bool EndArray(rapidjson::SizeType /*elements*/) { return close(); }
-  // NOLINTEND(readability-identifier-naming)
 
  private:
   struct Open {

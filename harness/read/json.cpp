@@ -27,7 +27,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   TreeBuilder(JsonStream& stream, const Limits& limits, const JsonOptions& options)
       : stream_(stream), limits_(limits), options_(options) {}
 
-  // NOLINTBEGIN(readability-identifier-naming): RapidJSON's handler concept
+  // RapidJSON's handler concept.
   bool Null() { return scalar(Kind::null, ""); }
   bool Bool(bool value) { return scalar(Kind::boolean, value ? "true" : "false"); }
   bool RawNumber(const char* text, rapidjson::SizeType size, bool /*copy*/) { return number({text, size}); }
@@ -47,7 +47,6 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     return close();
   }
   bool EndArray(rapidjson::SizeType /*elements*/) { return close(); }
-  // NOLINTEND(readability-identifier-naming)
 
   // Of the value being read.
   Place place() {

@@ -13,7 +13,7 @@ class JsonStream {
  public:
   explicit JsonStream(const Source& source);
 
-  // NOLINTBEGIN(readability-identifier-naming): RapidJSON's stream concept
+  // RapidJSON's stream concept.
   using Ch = char;
   [[nodiscard]] char Peek() const { return window_[at_]; }
   char Take() {
@@ -26,7 +26,6 @@ class JsonStream {
   static char* PutBegin() { return nullptr; }
   static void Put(char /*unused*/) {}
   static size_t PutEnd(char* /*unused*/) { return 0; }
-  // NOLINTEND(readability-identifier-naming)
 
   [[nodiscard]] bool at_end() const { return at_ == window_.size(); }
   std::uint32_t line();

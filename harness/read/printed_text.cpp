@@ -104,7 +104,8 @@ class PrintedText {
 
   void take_stray() {
     const Line& line = lines_[at_];
-    if (is_misfit(at_) && !(at_ + 1 == lines_.size() && is_cut_short())) {
+    const bool is_stump = at_ + 1 == lines_.size() && is_cut_short();
+    if (is_misfit(at_) && !is_stump) {
       misfits_.add([&] { return Example{{"", line.number}, in_quotes(trim(line.text))}; });
     }
     take_line();

@@ -19,7 +19,7 @@ constexpr size_t kChunk = 256 << 10;
 
 struct StringSink {
   using Ch = char;
-  void Put(char c) { text += c; }  // NOLINT(readability-identifier-naming): RapidJSON's stream concept
+  void Put(char c) { text += c; }
   std::string text;
 };
 

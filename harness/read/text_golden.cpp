@@ -22,9 +22,10 @@ std::vector<std::string> read_cells(std::string_view line) {
   for (size_t i = 0; i < line.size(); ++i) {
     if (line[i] == '|') {
       cells.emplace_back();
-    } else if (line[i] == '\\' && ++i < line.size()) {
+    } else if (line[i] == '\\' && i + 1 < line.size()) {
+      ++i;
       cells.back() += line[i] == 'n' ? '\n' : line[i];
-    } else if (i < line.size()) {
+    } else {
       cells.back() += line[i];
     }
   }

@@ -36,6 +36,12 @@ TEST_CASE("text around a table is kept") {
         "# tracegold text 1\n> Report of today\n! Name | Calls | Time\n| add  | 1     | 2\n| mul  | 3     | 4\n");
 }
 
+TEST_CASE("a number may stand a single blank from the next cell") {
+  CHECK_HAS(golden_of("   calls   errors syscall\n-------- -------- --------\n      34       13 open at\n      23      "
+                      "    close\n"),
+            "| 34    | 13     | open at\n| 23    |        | close\n");
+}
+
 TEST_CASE("a name may hold the table's own separator") {
   CHECK_HAS(golden_of("       Name | Calls\n-------------------\n operator|| |     3\n"), R"(| operator\|\| | 3)");
   CHECK_HAS(golden_of("Name,Calls\n\"f(a, \"\"b\"\")\",3\n"), R"(| f(a, "b") | 3)");

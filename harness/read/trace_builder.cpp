@@ -200,9 +200,9 @@ std::uint32_t TraceBuilder::track_for(std::string_view pid, std::string_view tid
 std::uint32_t TraceBuilder::link_for(const FlatValue& id) {
   constexpr std::uint32_t kFirstNumbered = 1U << 31;
   std::uint32_t number = 0;
-  const char* end = id.text.data() + id.text.size();
-  const auto parsed = std::from_chars(id.text.data(), end, number);
-  if (parsed.ec == std::errc{} && parsed.ptr == end && number < kFirstNumbered) return number;
+  const auto parsed = std::from_chars(id.text.data(), id.text.data() + id.text.size(), number);
+  if (parsed.ec == std::errc{} && parsed.ptr == id.text.data() + id.text.size() && number < kFirstNumbered)
+    return number;
   return links_.try_emplace(fingerprint(id), kFirstNumbered + links_.size()).first->second;
 }
 

@@ -24,6 +24,26 @@ TEST_CASE("a table agrees with its trace, through cut names and merged children"
   CHECK(rules_of(check_together({kTrace, kTable})).empty());
 }
 
+TEST_CASE("a title right above the table is not taken for its header") {
+  const std::string titled = "This report only display top-level ops statistics\n" + kTable;
+  CHECK(rules_of(check_together({kTrace, titled})).empty());
+  CHECK(rules_of(check_together({edited(kTrace, "\"dur\": 25", "\"dur\": 26"), titled})) == "agree.time");
+}
+
+TEST_CASE("the further lines of a source location are no operations") {
+  CHECK(rules_of(check_together({kineto_trace_of({span("aten::sum", "100.001", "60", kOperator)}),
+                                 R"(---------  ----------  --------  -----------  ---------  ----------  ---------------
+     Name  Self CPU %  Self CPU  CPU total %  CPU total  # of Calls  Source Location
+---------  ----------  --------  -----------  ---------  ----------  ---------------
+aten::sum     100.00%  60.000us      100.00%   60.000us           1  a.py(5): step
+                                                                     a.py(9): main
+
+---------  ----------  --------  -----------  ---------  ----------  ---------------
+Self CPU time total: 60.000us
+)"}))
+            .empty());
+}
+
 TEST_CASE("agree.count, agree.time and agree.missing say what differs") {
   CHECK(rules_of(check_together({kTrace, edited(kTable, "20.000us           2", "10.000us           4")})) ==
         "agree.count");

@@ -1,5 +1,8 @@
 #include "rules/catalogue.hpp"
+
 #include <set>
+
+#include "model/pattern.hpp"
 #include "rules/thresholds.hpp"
 #include "testing/catch.hpp"
 #include "testing/project.hpp"

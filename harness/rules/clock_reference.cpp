@@ -89,8 +89,10 @@ Sides compare_sides(const Profile& profile, Time divide) {
     const unsigned side = event.start() < divide ? kBefore : kAfter;
     ++(side == kBefore ? before : after);
     if (side == kBefore && (track_sides[event.track] & kAfter) != 0) sides.in_file_order = false;
-    if ((track_sides[event.track] |= side) == (kBefore | kAfter)) sides.share_track = true;
-    if ((label_sides[event.label] |= side) == (kBefore | kAfter)) sides.share_name = true;
+    track_sides[event.track] |= side;
+    label_sides[event.label] |= side;
+    if (track_sides[event.track] == (kBefore | kAfter)) sides.share_track = true;
+    if (label_sides[event.label] == (kBefore | kAfter)) sides.share_name = true;
   }
   sides.fewer_events = std::min(before, after);
   return sides;

@@ -24,7 +24,7 @@ std::string kineto_trace_of(const std::vector<std::string>& events) {
 
 Output output_with(const std::string& settings) {
   const std::string text = fmt::format(R"({{"run": ["true"], "outputs": {{"output": {}}}}})", settings);
-  return parse_case(memory_source(text, kCaseFile.data()), "", "test").outputs.at(0);
+  return parse_case(memory_source(text, std::string(kCaseFile)), "", "test").outputs.at(0);
 }
 
 Input input_of(std::string bytes, std::string name) {

@@ -35,10 +35,8 @@ class Project {
                       const std::string& rest = R"("outputs": {"stdout": {}})") const;
 
   // tracegold and the specimen are on the PATH, and scratch folders are made in tmp/.
-  Ran shell(const std::string& script) const;  // NOLINT(modernize-use-nodiscard)
-  Ran tracegold(const std::string& arguments) const {
-    return shell("tracegold " + arguments);
-  }  // NOLINT(modernize-use-nodiscard)
+  Ran shell(const std::string& script) const;
+  Ran tracegold(const std::string& arguments) const { return shell("tracegold " + arguments); }
   [[nodiscard]] Value json_report(const std::string& arguments) const;
 
  private:
