@@ -30,7 +30,7 @@ class Learner {
 
   Lesson run() {
     if (!profile_.shape_roles.unstable.empty()) return without_golden(profile_.shape_roles.unstable);
-    if (is_repeatable()) return {{}, "the same in every run, so its golden is exact"};
+    if (is_repeatable()) return with_exact();
     for (const View& view : profile_.views) {
       // Shares that fall short may also be of a wall time, but hardly in a ranking of a round number of rows.
       constexpr size_t kRoundNumber = 5;
@@ -61,6 +61,35 @@ class Learner {
     for (const std::string& mask : text_masks_) output.leeway.text_masks.push_back({Statement(mask), Pattern(mask)});
     for (const std::string& name : ignored_) output.leeway.ignored.push_back({Statement(name), Pattern(name)});
     return output;
+  }
+
+  // A few runs cannot show that the day or the hour varies. Those that turn out to match nothing are dropped again.
+  // They apply in sorted order, which puts a whole date before the time in it.
+  static std::set<std::string> date_masks() {
+    return {
+        R"(\b(\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?))",
+        R"(\b((?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +(?:\w{3} +\d+|\d+ \w{3} \d{4}) \d\d:\d\d:\d\d(?: [A-Z]{3,4})?(?: \d{4})?))",
+        R"(\b(\d\d?[/.]\d\d?[/.]20\d\d)\b)", R"(\b(\d\d:\d\d:\d\d(?:[.,]\d+)?))"};
+  }
+
+  // Of those that apply when `make_form` is given the settings of the first run.
+  template <class MakeForm>
+  void add_text_masks(Lesson& lesson, const MakeForm& make_form) const {
+    const Output output = settings(0);
+    make_form(output);
+    std::set<std::string> applied;
+    for (const PatternRule& rule : output.leeway.text_masks) {
+      if (rule.statement.applied()) applied.insert(rule.statement.text());
+    }
+    if (!applied.empty())
+      lesson.keys.push_back(
+          {"mask_text", list_of(applied), "The part in parentheses is a date, or differed between runs."});
+  }
+
+  [[nodiscard]] Lesson with_exact() const {
+    Lesson lesson{{}, "the same in every run, so its golden is exact"};
+    add_text_masks(lesson, [&](const Output& output) { exact_form(*runs_[0].input, output); });
+    return lesson;
   }
 
   // A real timer that is too coarse to differ in a few runs will differ some day.
@@ -220,8 +249,7 @@ class Learner {
           {"arrange", make_string("counts"), "The order differed between runs, so it does not count."});
     if (!masks_.empty())
       lesson.keys.push_back({"mask", list_of(masks_), "These values differed between runs. Their keys still count."});
-    if (!text_masks_.empty())
-      lesson.keys.push_back({"mask_text", list_of(text_masks_), "The part in parentheses differed between runs."});
+    add_text_masks(lesson, [&](const Output& output) { shape_of(profile_, output.leeway, arrangement_, limits_); });
     if (!ignored_.empty())
       lesson.keys.push_back({"ignore", list_of(ignored_), "How often these occur differed between runs."});
     return lesson;
@@ -244,7 +272,7 @@ class Learner {
   const Limits& limits_;
   const Profile& profile_;
   std::set<std::string> masks_;
-  std::set<std::string> text_masks_;
+  std::set<std::string> text_masks_ = date_masks();
   std::set<std::string> ignored_;
   std::optional<Arrangement> arrangement_;
 };

@@ -6,6 +6,7 @@
 #include <deque>
 #include <fstream>
 #include <map>
+#include <thread>
 
 #include "authoring/learning.hpp"
 #include "authoring/output_search.hpp"
@@ -73,7 +74,12 @@ class CaseMaker {
   }
 
   void run() {
-    while (runs_.size() < request_.runs) runs_.emplace_back(suite_, case_).run(true);
+    // The last run starts in another second than the first, so that a clock of whole seconds shows.
+    const auto next_second = std::chrono::steady_clock::now() + std::chrono::milliseconds(1100);
+    while (runs_.size() < request_.runs) {
+      if (runs_.size() + 1 == request_.runs) std::this_thread::sleep_until(next_second);
+      runs_.emplace_back(suite_, case_).run(true);
+    }
     // If a fresh run shows something new, it is one more to learn from.
     constexpr int kMostTries = 3;
     for (int tries = 1;; ++tries) {

@@ -53,5 +53,15 @@ TEST_CASE("new reports a fault and writes nothing") {
   CHECK_FALSE(project.has("golden"));
 }
 
+TEST_CASE("new masks dates and the time in seconds, though its runs are of one moment") {
+  const Project project;
+  project.write("demo.sh", R"sh(echo "Report of $(date -d "$DAY" +%F), at $(date -d "$DAY")"; echo "Name  Calls";
+echo "add       3"; echo "{\"made\": $(date +%s), \"calls\": 3}" >report.json)sh");
+  REQUIRE(project.shell("LC_ALL=C DAY=now tracegold new demo -- sh demo.sh").status == 0);
+  CHECK(project.shell("LC_ALL=C DAY='400 days 5 hours 7 minutes' tracegold run").status == 0);
+  CHECK_HAS(project.read("golden/demo/stdout.txt"), "> Report of <masked>, at <masked>\n");
+  CHECK_HAS(project.read("golden/demo/report.json.shape"), "calls=3  made=*");
+}
+
 }  // namespace
 }  // namespace tracegold::testing

@@ -163,8 +163,11 @@ class ShapeComparer {
           unescape_field(name_in(head)));
     if (was.hash == actual_.node(second).hash) return;
     if (name_in(was_head) != name_in(head)) {
+      const bool is_line = was_head.starts_with("> ") && head.starts_with("> ");
       add("diff.renamed", was.line,
-          fmt::format("{} was renamed to {} in {}.", called(was_head), called(head), parent()),
+          is_line ? fmt::format("This line changed: {}.",
+                                describe_change(called(was_head.substr(2)), called(head.substr(2)), ""))
+                  : fmt::format("{} was renamed to {} in {}.", called(was_head), called(head), parent()),
           unescape_field(name_in(was_head)), unescape_field(name_in(head)), unescape_field(name_in(head)));
     } else if (was_head != head) {
       compare_details(was_head, head, was.line);

@@ -148,6 +148,7 @@ bool looks_like_date(const Cell& cell) {
 HeaderGuess guess_header(std::string_view header, Dimension cells) {
   const std::string lower = lower_case(header);
   if (lower == "rank" || lower == "#") return {.role = Role::rank, .varies = true};
+  if (lower == "host" || lower == "hostname" || lower == "host_name") return {.varies = true};
   HeaderGuess guess = guess_measurement(header, cells);
   guess.varies = guess.varies || (guess.quantity != Quantity::none && guess.quantity != Quantity::count);
   return guess;

@@ -16,6 +16,8 @@ namespace {
 std::string undecorated(std::string bytes) {
   if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
   if (contains(bytes, "\r")) bytes = replace_all(replace_all(bytes, "\r\n", "\n"), "\r", "\n");
+  // A table that was copied from a web page is padded with no-break spaces. A lone one is content.
+  if (contains(bytes, "\u00a0\u00a0") || contains(bytes, "|\u00a0")) bytes = replace_all(bytes, "\u00a0", " ");
   if (contains(bytes, "\x1B")) Pattern(R"(\x1B\[[0-9;]*[mK])").replace(bytes, "");
   if (contains(bytes, "\xE2\x94") || contains(bytes, "\xE2\x95")) {
     Pattern("[\u2502\u2503\u2551]").replace(bytes, "|");

@@ -25,6 +25,8 @@ TEST_CASE("a table gives one golden however it is saved") {
       "7.50 │\n└──────┴───┴───┘\n",
       "Name,Calls,Total (us)\n\"mat mul\",3,\"41,463.85\"\n\nrelu,12,7.50\n",
       "sep=;\r\nName;Calls;Total (us);\r\nmat mul;3;41463,85;\r\nrelu;12;7,50;\r\n",
+      "Name\u00a0\u00a0Calls\u00a0\u00a0Total\u00a0(us)\nmat\u00a0mul\u00a0\u00a03\u00a0\u00a041463."
+      "85\nrelu\u00a0\u00a012\u00a0\u00a07.50\n",
       "Name\tCalls\tTotal (us)\nmat mul\t3\t41463.85\nrelu\t12\t7.50\n");
   INFO(text);
   CHECK(golden_of(kGolden) == kGolden);
