@@ -6,6 +6,7 @@ usage: browser_test.py BUILD_FOLDER [FOLDER FOR SCREENSHOTS]
 import base64
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -91,7 +92,7 @@ def write_report(build, root):
     cases = {
         "clock": ([*specimen, "--fault", "mixed-clock", "trace"], "trace.json", "none"),
         "difference": (
-            ["sh", "-c", f'{" ".join(specimen)} summary; sed -i "$EDIT" summary.txt'],
+            ["sh", "-c", f'{shlex.join(specimen)} summary; sed -i "$EDIT" summary.txt'],
             "summary.txt",
             "exact",
         ),

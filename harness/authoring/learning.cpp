@@ -29,6 +29,22 @@ class Learner {
       : runs_(runs), rewrites_(rewrites), limits_(limits), profile_(*runs[0].profile) {}
 
   Lesson run() {
+    Lesson lesson = learn_golden();
+    const auto lists_idle = [&](const View& view) {
+      return view.assumed && view.idle == Idle::unknown &&
+             std::ranges::any_of(view.rows, [&](size_t row) { return is_pseudo_op(profile_, view, row); });
+    };
+    if (std::ranges::any_of(profile_.views, lists_idle)) {
+      Value off = make_object();
+      add(off, "idle.row", make_string("The table is no ranking, and lists idle time on purpose"));
+      lesson.keys.push_back(
+          {"off", off, "Else the table would be taken for a ranking whenever its rows happen to be sorted."});
+    }
+    return lesson;
+  }
+
+ private:
+  Lesson learn_golden() {
     if (!profile_.shape_roles.unstable.empty()) return without_golden(profile_.shape_roles.unstable);
     if (is_repeatable()) return with_exact();
     for (const View& view : profile_.views) {
@@ -53,7 +69,6 @@ class Learner {
     return without_golden("too much of it differs between runs");
   }
 
- private:
   [[nodiscard]] Output settings(size_t run) const {
     Output output;
     output.leeway.rewrites = rewrites_[run];
@@ -69,6 +84,7 @@ class Learner {
     return {
         R"(\b(\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?))",
         R"(\b((?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +(?:\w{3} +\d+|\d+ \w{3} \d{4}) \d\d:\d\d:\d\d(?: [A-Z]{3,4})?(?: \d{4})?))",
+        R"((?:^|[^\d.])(20\d\d_?[01]\d_?[0-3]\d(?:[-_T]?\d\d_?\d\d(?:_?\d\d)?)?)(?:$|[^\d]))",
         R"(\b(\d\d?[/.]\d\d?[/.]20\d\d)\b)", R"(\b(\d\d:\d\d:\d\d(?:[.,]\d+)?))"};
   }
 

@@ -63,5 +63,19 @@ echo "add       3"; echo "{\"made\": $(date +%s), \"calls\": 3}" >report.json)sh
   CHECK_HAS(project.read("golden/demo/report.json.shape"), "calls=3  made=*");
 }
 
+TEST_CASE("new takes a printed call tree, and masks a date without separators") {
+  const Project project;
+  project.write("demo.sh", "echo run-${DAY}; echo main 9.$$ ms; echo '  load 2.5 ms'");
+  REQUIRE(project.shell("DAY=20260102-0304 tracegold new demo -- sh demo.sh").status == 0);
+  CHECK(project.shell("DAY=20271112-1314 tracegold run").status == 0);
+}
+
+TEST_CASE("new does not leave idle.row to the chance that rows are sorted") {
+  const Project project;
+  project.write("demo.sh", "echo name,total_ms; echo add,$FIRST.$$; echo IDLE,5; echo mul,2");
+  REQUIRE(project.shell("FIRST=4 tracegold new demo -- sh demo.sh").status == 0);
+  CHECK(project.shell("FIRST=9 tracegold run").status == 0);
+}
+
 }  // namespace
 }  // namespace tracegold::testing

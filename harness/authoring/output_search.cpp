@@ -62,6 +62,9 @@ std::vector<std::string> find_outputs(const std::deque<Scenario>& runs, std::vec
     if (wanted) outputs.push_back(name);
     if (!wanted && file != kStandardOutput) passed_over.push_back(file);
   }
+  // Text that is no table, such as a call tree, will do where there is nothing else.
+  if (outputs.empty() && Pattern(R"(\d)").found_in(read_all(runs[0].open_output(std::string(kStandardOutput)))))
+    outputs.emplace_back(kStandardOutput);
   if (!passed_over.empty())
     notes.push_back("Passed over, as no trace, report or table that every run writes: " +
                     abridge(join(passed_over, ", "), 300));

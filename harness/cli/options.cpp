@@ -28,6 +28,11 @@ CLI::Option* add_list(CLI::App& command, const std::string& name, std::vector<st
   return command.add_option(name, values, help + " May be repeated.")->type_name(form)->allow_extra_args(false);
 }
 
+bool is_switched_on(const char* variable) {
+  const std::string value = lower_case(environment(variable));
+  return value == "1" || value == "true" || value == "on" || value == "yes";
+}
+
 void add_general(CLI::App& command, Options& options) {
   command
       .add_option("--root", options.root,
@@ -199,8 +204,8 @@ bool parse_options(int argc, char** argv, Options& options) {
   const CLI::App& chosen = *app.get_subcommands()[0];
   options.command = chosen.get_name();
   // Not through CLI11, which would let the commands that were not chosen undo the flag.
-  options.github = options.github || environment("TRACEGOLD_GITHUB") == "1";
-  options.no_skip = options.no_skip || environment("TRACEGOLD_NO_SKIP") == "1";
+  options.github = options.github || is_switched_on("TRACEGOLD_GITHUB");
+  options.no_skip = options.no_skip || is_switched_on("TRACEGOLD_NO_SKIP");
   options.scenario.insert(options.scenario.end(), scenario.begin(), scenario.end());
   if (chosen.count("--root") == 0) options.root = before_command.root;
   if (chosen.count("--format") == 0) options.format = before_command.format;

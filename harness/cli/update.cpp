@@ -9,7 +9,7 @@ namespace tracegold {
 namespace {
 
 Result prune(const Suite& suite, bool dry_run) {
-  Result result{"--prune"};
+  Result result{"goldens that no case owns"};
   attempt(result.findings, "", [&] {
     const std::vector<std::string> orphans = find_orphans(suite);
     if (!dry_run) remove_orphans(suite, orphans);

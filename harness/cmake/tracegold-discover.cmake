@@ -15,7 +15,7 @@ while(tracegold_end GREATER 0)
   string(SUBSTRING "${tracegold_names}" 0 ${tracegold_end} tracegold_name)
   add_test("${tracegold_prefix}${tracegold_name}" "${tracegold_binary}" run ${tracegold_flags} "${tracegold_root}/cases/${tracegold_name}")
   set_tests_properties("${tracegold_prefix}${tracegold_name}" PROPERTIES
-                       SKIP_RETURN_CODE 77 LABELS "${tracegold_labels}" WORKING_DIRECTORY "${tracegold_root}")
+                       SKIP_RETURN_CODE 77 LABELS "${tracegold_labels}" WORKING_DIRECTORY "${tracegold_project}")
   math(EXPR tracegold_end "${tracegold_end} + 1")
   string(SUBSTRING "${tracegold_names}" ${tracegold_end} -1 tracegold_names)
   string(FIND "${tracegold_names}" "\n" tracegold_end)

@@ -14,11 +14,10 @@ Tolerance in_unit(const ToleranceRule& rule, Unit unit) {
   if (!tolerance.absolute || rule.absolute_unit == Unit::none) return tolerance;
   tolerance.absolute = convert({*tolerance.absolute, rule.absolute_unit}, unit);
   if (tolerance.absolute) return tolerance;
-  throw Stop(error_stated_at(
-      rule.selector.line(), "case.selector",
-      fmt::format(
-          "The tolerance for {} is in {}, but the values there are not written with such a unit. Give a bare number.",
-          in_quotes(rule.selector.text()), symbol(rule.absolute_unit))));
+  throw Stop(error_stated_at(rule.selector.line(), "case.selector",
+                             fmt::format("The tolerance for {} is in {}, but the values there have no such unit, nor "
+                                         "has their key or header. Give a bare number.",
+                                         in_quotes(rule.selector.text()), symbol(rule.absolute_unit))));
 }
 
 // Cuts what two long texts share, so that the part which differs is seen.
@@ -63,7 +62,7 @@ Findings Differences::finish() {
 }
 
 std::optional<std::string> compare_amounts(std::string_view expected, std::string_view actual,
-                                           const ToleranceRule* rule) {
+                                           const ToleranceRule* rule, Unit of_bare) {
   if (expected == actual) return std::nullopt;
   const auto first = parse_amount(expected);
   const auto second = parse_amount(actual);
@@ -74,13 +73,19 @@ std::optional<std::string> compare_amounts(std::string_view expected, std::strin
   const Unit base = dimension(first->unit) == Dimension::time ? Unit::s : Unit::byte;
   const Unit unit = converted ? first->unit : base;
   if (first->unit == second->unit ? same_number(a, b) : compare(a, b) == 0) return std::nullopt;
-  if (rule != nullptr && within(in_unit(*rule, unit), a, b)) return std::nullopt;
+  if (rule != nullptr && within(in_unit(*rule, unit == Unit::none ? of_bare : unit), a, b)) return std::nullopt;
 
   const Decimal delta = subtract(b, a);
   std::string gap = fmt::format("delta {}{}{}", delta.negative ? "" : "+", abridge(to_string(delta), 60), symbol(unit));
   if (const auto ulps = ulps_between(a, b))
     gap += *ulps == 0 ? ", 0 ulps: a double cannot tell them apart" : ", " + counted(*ulps, "ulp");
   return gap;
+}
+
+Unit unit_in_name(std::string_view name) {
+  static const Pattern last_word(R"([ _(\[]([^ _(\[)\]]+)[)\]]?$)");
+  const auto word = last_word.groups(name);
+  return word ? parse_unit(word->front()).value_or(Unit::none) : Unit::none;
 }
 
 std::string describe_change(std::string_view expected, std::string_view actual, std::string_view gap) {

@@ -47,9 +47,13 @@ class Differences {
 };
 
 // Nothing where the texts are equal as numbers with units, or within the tolerance; else how far apart they are,
-// which is empty where one is no number. Throws Stop for a tolerance in a unit that the numbers lack.
+// which is empty where one is no number. `of_bare` is the unit of numbers that are written without one.
+// Throws Stop for a tolerance in a unit that the numbers lack.
 std::optional<std::string> compare_amounts(std::string_view expected, std::string_view actual,
-                                           const ToleranceRule* rule);
+                                           const ToleranceRule* rule, Unit of_bare);
+
+// The unit that ends a key or header, as in "total_ms" and "Time (us)".
+Unit unit_in_name(std::string_view name);
 
 // "expected X, got Y", with the gap where there is one.
 std::string describe_change(std::string_view expected, std::string_view actual, std::string_view gap);

@@ -72,7 +72,7 @@ class JsonComparer {
     } else if (expected.text != actual.text) {
       // proto3 writes 64-bit integers as strings, and a tolerance may be meant for those.
       const auto gap = expected.kind == Kind::number || tolerance_ != nullptr
-                           ? compare_amounts(expected.text, actual.text, tolerance_)
+                           ? compare_amounts(expected.text, actual.text, tolerance_, unit_here())
                            : "";
       if (gap) add("diff.value", &expected, &actual, describe_change(to_json(expected), to_json(actual), *gap));
     }
@@ -99,10 +99,20 @@ class JsonComparer {
   }
 
  private:
-  void add(std::string_view rule, const Value* expected, const Value* actual, const std::string& what) {
-    if (differences_.is_probe()) return differences_.add({});
+  [[nodiscard]] std::string key_here() const {
     const auto named =
         std::find_if(path_.rbegin(), path_.rend(), [](const std::string& step) { return !parse_decimal(step); });
+    return named == path_.rend() ? "" : *named;
+  }
+
+  [[nodiscard]] Unit unit_here() const {
+    if (tolerance_ == nullptr || tolerance_->absolute_unit == Unit::none) return Unit::none;
+    const std::string key = key_here();
+    return key == "ts" || key == "dur" ? leeway_.trace_unit : unit_in_name(key);
+  }
+
+  void add(std::string_view rule, const Value* expected, const Value* actual, const std::string& what) {
+    if (differences_.is_probe()) return differences_.add({});
     Difference difference{rule,
                           {abridge(to_pointer(path_), 300), actual != nullptr ? actual->line : actual_line_},
                           expected != nullptr ? expected->line : expected_line_};
@@ -110,7 +120,7 @@ class JsonComparer {
     difference.message[0] = static_cast<char>(std::toupper(difference.message[0]));
     if (expected != nullptr) difference.expected = to_json(*expected);
     if (actual != nullptr) difference.actual = to_json(*actual);
-    if (named != path_.rend()) difference.key = *named;
+    difference.key = key_here();
     differences_.add(std::move(difference));
   }
 

@@ -73,6 +73,7 @@ struct Leeway {
   std::vector<ToleranceRule> tolerances;
   std::vector<KeyRule> keys;
   std::vector<Rewrite> rewrites;  // of paths that depend on the machine
+  Unit trace_unit = Unit::us;     // of ts and dur
 };
 
 bool is_empty(const Leeway& leeway);

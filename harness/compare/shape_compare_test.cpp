@@ -86,5 +86,42 @@ TEST_CASE("awkward names survive the golden, and stay apart") {
   CHECK(rules_of(diff(trace, trace_of({span("a", "1", "1")}), kByShape)) == "diff.renamed");
 }
 
+TEST_CASE("a measurement may change its value in a shape, but not its type") {
+  const std::string report =
+      R"({"runtime": "cuda", "ops": [{"name": "a", "total_us": 5}, {"name": "b", "total_us": 6}]})";
+  CHECK(diff(report, edited(report, "5", "7.5"), kByShape).empty());
+  for (const char* garbage : {"null", "\"5\"", "\"oops\""})
+    CHECK(rules_of(diff(report, edited(report, "5", garbage), kByShape)) == "diff.value");
+  CHECK(rules_of(diff(report, edited(report, "cuda", "cpu"), kByShape)) == "diff.value");
+}
+
+TEST_CASE("declared roles say what varies in the shape of JSON") {
+  const std::string report = R"({"ops": [{"name": "a", "samples": 1, "t": 6}]})";
+  const std::string roles =
+      R"({"golden": "shape", "roles": {"tables": [{"at": "/ops", "columns": {"samples": "count", "t": "self_time us"}}]}})";
+  CHECK(diff(report, edited(report, "6", "7"), roles).empty());
+  CHECK(rules_of(diff(report, edited(report, "1", "9"), roles)) == "diff.value");
+}
+
+TEST_CASE("keep brings back what a shape would leave out") {
+  const std::string text = "Interval: 10ms\nName  Hits\nadd      3\n";
+  const std::string kept = R"({"golden": "shape", "keep": ["Interval", "Hits"]})";
+  for (const std::string& changed : {edited(text, "10ms", "20ms"), edited(text, "3", "4")}) {
+    CHECK(diff(text, changed, kByShape).empty());
+    CHECK(diff(text, changed, kept).size() == 1);
+  }
+  CHECK(rules_of(diff(kTrace, edited(kTrace, "\"elapsed_us\": 4", "\"elapsed_us\": 5"),
+                      R"({"golden": "shape", "keep": ["elapsed_us"]})")) == "diff.value");
+  CHECK_HAS(messages_of(check(text, R"({"golden": "shape", "keep": ["Hit"]})")), "Did you mean \"Hits\"?");
+}
+
+TEST_CASE("a shape tells a span from an instant, and one process from another") {
+  const std::string trace = R"([{"ph": "M", "name": "process_name", "pid": 1, "args": {"name": "server"}},
+      {"ph": "M", "name": "process_name", "pid": 2, "args": {"name": "client"}},
+      {"ph": "X", "name": "serve", "pid": 1, "tid": 1, "ts": 1, "dur": 5}, {"ph": "i", "name": "ask", "pid": 2, "tid": 1, "ts": 1}])";
+  CHECK(golden_of(trace, kByShape) ==
+        "# tracegold shape 1\ntrack client N\n  ask  (phase)=i\ntrack server N\n  serve\n");
+}
+
 }  // namespace
 }  // namespace tracegold::testing

@@ -20,6 +20,10 @@ const std::vector<Rewrite>& general_rewrites() {
   return rewrites;
 }
 
+Shape::Details indented(std::uint32_t depth) {
+  return depth == 0 ? Shape::Details{} : Shape::Details{{"(depth)", std::to_string(depth)}};
+}
+
 Shape::NodeId shape_table(Shaper& shaper, size_t index) {
   const Table& table = shaper.profile.text.tables[index];
   const size_t naming = naming_column(shaper.profile, index);
@@ -39,7 +43,7 @@ Shape::NodeId shape_table(Shaper& shaper, size_t index) {
   for (const Row& row : table.rows) {
     const std::string name = named ? shaper.stable_text(row.cells[naming].text) : std::string(kVaries);
     if (shaper.is_ignored(name)) continue;
-    Shape::Details details;
+    Shape::Details details = indented(row.depth);
     for (const size_t column : stable) {
       const Cell& cell = row.cells[column];
       const auto amount = cell.is_number ? parse_amount(cell.text) : std::nullopt;
@@ -84,8 +88,10 @@ void shape_text(Shaper& shaper) {
       stable = std::string(parts->label).append(": ").append(kVaries);
     }
     stable = shaper.stable_text(std::move(stable));
-    measured.replace(stable, kVaries);
-    shaper.shape.append(shaper.shape.roots, shaper.shape.add_node(shaper.shape.add_head("> " + stable)));
+    if (!parts || std::ranges::count(shaper.profile.shape_roles.kept_labels, parts->label) == 0)
+      measured.replace(stable, kVaries);
+    shaper.shape.append(shaper.shape.roots,
+                        shaper.shape.add_node(shaper.shape.add_head("> " + stable, indented(line.depth))));
   }
   add_tables(text.tables.size());
 }
@@ -156,7 +162,11 @@ bool Shaper::is_ignored(std::string_view name) const {
 
 void Shaper::stabilise(Value& value, Path& path) const {
   if (varies(path)) {
-    value = {Kind::number, std::string(kVaries), std::move(value.key)};
+    // Unless the case masks it, a measurement that turns into text or null has changed.
+    // ONNX Runtime writes "" for an object that it has not filled.
+    const bool is_text = value.kind == Kind::string && !value.text.empty();
+    const bool typed = !is_masked(leeway_, path) && (is_text || value.kind == Kind::null);
+    value = {typed ? value.kind : Kind::number, std::string(kVaries), std::move(value.key)};
     return;
   }
   if (value.kind == Kind::string) value.text = stable_text(std::move(value.text));

@@ -28,6 +28,10 @@ std::string spell(const Row& row) {
   return join(cells, " | ");
 }
 
+std::string describe_depths(std::string_view what, std::uint32_t expected, std::uint32_t actual) {
+  return fmt::format("This {} was indented by {}, and now is by {}.", what, counted(expected, "level"), actual);
+}
+
 class TableComparer {
  public:
   TableComparer(const Table& expected, const Table& actual, const Leeway& leeway, Differences& differences)
@@ -43,7 +47,8 @@ class TableComparer {
     const Fingerprints first = fingerprints(expected_, &ColumnPair::expected);
     const Fingerprints second = fingerprints(actual_, &ColumnPair::actual);
     const auto equal_at = [&](size_t row) {
-      return std::ranges::none_of(columns_,
+      return expected_.rows[row].depth == actual_.rows[row].depth &&
+             std::ranges::none_of(columns_,
                                   [&](const ColumnPair& column) { return gap_in(row, row, column).has_value(); });
     };
     if (equal_in_place(first, second, matched, equal_at)) return;
@@ -93,7 +98,7 @@ class TableComparer {
   [[nodiscard]] Fingerprints fingerprints(const Table& table, size_t ColumnPair::*side) const {
     Fingerprints prints;
     for (const Row& row : table.rows) {
-      Hash content = 0;
+      Hash content = row.depth;
       Hash identity = 0;
       for (const ColumnPair& column : columns_) {
         const Hash cell = content_of(row.cells[column.*side]);
@@ -111,7 +116,9 @@ class TableComparer {
     const Cell& first = expected_.rows[expected_row].cells[column.expected];
     const Cell& second = actual_.rows[actual_row].cells[column.actual];
     if (first.text == second.text) return std::nullopt;
-    return first.is_number && second.is_number ? compare_amounts(first.text, second.text, column.tolerance) : "";
+    return first.is_number && second.is_number ? compare_amounts(first.text, second.text, column.tolerance,
+                                                                 unit_in_name(actual_.columns[column.actual].header))
+                                               : "";
   }
 
   void compare_rows(const Pair& pair) {
@@ -135,6 +142,10 @@ class TableComparer {
     if (pair.moved) {
       differences_.add({"diff.moved", place_of(actual_, pair.actual, naming_column(actual_)), first.line,
                         fmt::format("This row was row {}.", pair.expected + 1)});
+    }
+    if (first.depth != second.depth) {
+      differences_.add({"diff.moved", place_of(actual_, pair.actual, 0), first.line,
+                        describe_depths("row", first.depth, second.depth)});
     }
     SideBySide picture;
     for (const ColumnPair& column : columns_) {
@@ -208,7 +219,9 @@ void compare_lines(const TextLine& expected, const TextLine& actual, const Leewa
     // A word such as the version in "release 1.10" is a number only where it is all that a label has.
     const bool measured =
         first.size() == 1 || parse_amount(first[i]).value_or(Amount{}).unit != Unit::none || tolerance != nullptr;
-    gap = measured && make_cell(std::string(first[i])).is_number ? compare_amounts(first[i], second[i], tolerance) : "";
+    gap = measured && make_cell(std::string(first[i])).is_number
+              ? compare_amounts(first[i], second[i], tolerance, unit_in_name(label))
+              : "";
   }
   if (!gap) return;
   differences.add(
@@ -247,6 +260,12 @@ void compare_texts(const Text& expected, const Text& actual, const Leeway& leewa
     if (was.table != nullptr && is.table != nullptr && !pair.moved) {
       TableComparer(*was.table, *is.table, leeway, differences).run();
     } else if (was.line != nullptr && is.line != nullptr && !pair.moved) {
+      if (was.line->depth != is.line->depth) {
+        differences.add({"diff.moved",
+                         {in_quotes(is.line->text), is.line->line},
+                         was.line->line,
+                         describe_depths("line", was.line->depth, is.line->depth)});
+      }
       if (was.line->text != is.line->text) compare_lines(*was.line, *is.line, leeway, differences);
     } else {
       if (pair.expected != kNone) add_lone_block(was, false, differences);

@@ -41,5 +41,25 @@ TEST_CASE("masks, tolerances and keys apply to columns and labels") {
   CHECK(diff(kTable, swapped, R"({"key": "Name"})").empty());
 }
 
+TEST_CASE("the levels of a printed call tree count, but not their width") {
+  const std::string lines = "main\n  child\n    leaf\n";
+  CHECK(rules_of(diff(lines, "main\n  child\n  leaf\n")) == "diff.moved");
+  CHECK(diff(lines, " main\n     child\n         leaf\n").empty());
+  const std::string table = "Name      Calls\nmain          1\n  child       2\n    leaf      3\n";
+  CHECK_HAS(golden_of(table), "| main     | 1\n|   child  | 2\n|     leaf | 3\n");
+  CHECK(rules_of(diff(table, edited(table, "    leaf", "  leaf  "))) == "diff.moved");
+  CHECK(rules_of(diff(table, edited(table, "    leaf", "  leaf  "), kByShape)) == "diff.value");
+  CHECK(diff("Name  Calls\nmain      1\n add      2\n", "Name  Calls\nmain      1\nadd       2\n").empty());
+}
+
+TEST_CASE("a tolerance's unit meets the one in a header, a key or a trace") {
+  const std::string within = R"({"tolerance": {"/**": {"absolute": "2us"}}})";
+  const std::string output = GENERATE("name,total_ms\nadd,5.000\nmul,1.0\n", R"({"total_ms": 5.000})");
+  CHECK(diff(output, edited(output, "5.000", "5.002"), within).empty());
+  CHECK(rules_of(diff(output, edited(output, "5.000", "5.003"), within)) == "diff.value");
+  CHECK(diff(trace_of({span("a", "1", "5")}), trace_of({span("a", "1", "7")}), within).empty());
+  CHECK(rules_of(diff(trace_of({span("a", "1", "5")}), trace_of({span("a", "1", "8")}), within)) == "diff.value");
+}
+
 }  // namespace
 }  // namespace tracegold::testing

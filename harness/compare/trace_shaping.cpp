@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "compare/shaping.hpp"
@@ -37,10 +38,15 @@ class TraceShaper {
       return shown_[event.label] != 0 && !role.aggregate && !role.unordered;
     };
     const std::vector<std::vector<EventIndex>> tracks = events_by_track(trace_, roles_.order, is_nested);
+    std::set<std::string_view> hosts;
+    for (size_t i = 0; i < tracks.size(); ++i) {
+      if (!tracks[i].empty() && !roles_.device_tracks[i] && !trace_.tracks[i].process_name.empty())
+        hosts.insert(trace_.tracks[i].process_name);
+    }
     std::map<std::string, CallPath> merged;
     for (size_t i = 0; i < tracks.size(); ++i) {
       if (tracks[i].empty()) continue;
-      const std::string name = track_name(i);
+      const std::string name = track_name(i, hosts.size() > 1);
       if (arrangement == Arrangement::counts) {
         count_paths(tracks[i], merged[name]);
       } else {
@@ -54,10 +60,11 @@ class TraceShaper {
 
  private:
   // Threads are named by their role, without their ids. A device's streams keep their numbers.
-  [[nodiscard]] std::string track_name(size_t index) const {
+  [[nodiscard]] std::string track_name(size_t index, bool with_process) const {
     static const Pattern number(R"(-?\d+)");
     const Track& track = trace_.tracks[index];
     std::string name(trim(track.name.empty() ? track.tid : track.name));
+    if (with_process && !roles_.device_tracks[index]) name = trim(track.process_name + " " + name);
     if (!name.starts_with("stream ")) number.replace(name, "N");
     if (roles_.device_tracks[index] && !track.process_name.empty()) name = track.process_name + " " + name;
     return std::string(trim("track " + shaper_.stable_text(name)));
@@ -99,6 +106,7 @@ class TraceShaper {
     Shape::Details details;
     add_details(arguments_of(index), index, event.phase == 'C', details);  // a counter's arguments are its readings
     add_details(at_end, index, false, details);
+    if (!event.is_span() && event.phase != 'b') details.emplace_back("(phase)", std::string(1, event.phase));
     std::ranges::sort(details);
     const std::string category = shaper_.stable_text(trace_.labels[event.label].category);
     const std::string name = shaper_.varies({"name"}) ? "*" : names_[event.label];

@@ -60,9 +60,16 @@ void declare_column(Profile& profile, View& view, const DeclaredColumn& declared
   const std::vector<std::string> roles = declarable_roles();
   const auto index = static_cast<size_t>(std::ranges::find(roles, declared.role) - roles.begin());
   span_columns[declared.role] = *column;
-  if (index < kViewRoles) return set_role(profile, view, static_cast<Role>(index), *column, unit);
-  const bool is_moment = declared.role == "start" || declared.role == "end";
-  set_quantity(table.columns[*column], is_moment ? Quantity::moment : Quantity::none, unit);
+  Column& described = table.columns[*column];
+  if (index < kViewRoles) {
+    set_role(profile, view, static_cast<Role>(index), *column, unit);
+  } else {
+    const bool is_moment = declared.role == "start" || declared.role == "end";
+    set_quantity(described, is_moment ? Quantity::moment : Quantity::none, unit);
+  }
+  if (!table.from_json) return;
+  std::erase(profile.shape_roles.varying_keys, key_of(described));
+  if (described.varies) profile.shape_roles.varying_keys.push_back(key_of(described));
 }
 
 std::optional<Figure> find_total(const Profile& profile, const View& view, const DeclaredTable& declared) {
@@ -110,6 +117,26 @@ void declare_table(Profile& profile, const DeclaredTable& declared) {
   }
 }
 
+void keep(const Kept& kept, Profile& profile) {
+  ShapeRoles& roles = profile.shape_roles;
+  std::vector<std::string> varying = roles.varying_keys;
+  std::erase(roles.varying_keys, kept.name);
+  roles.kept_labels.push_back(kept.name);
+  for (Table& table : profile.text.tables) {
+    for (Column& column : table.columns) {
+      if (column.varies) varying.push_back(column.header);
+      if (column.header == kept.name || key_of(column) == kept.name) column.varies = false;
+    }
+  }
+  for (const TextLine& line : profile.text.lines) {
+    if (const auto parts = split_label(line.text)) varying.emplace_back(parts->label);
+  }
+  const bool lacks_arguments = profile.trace && profile.trace->arguments_of.empty();  // read for the rules alone
+  if (lacks_arguments || std::ranges::count(varying, kept.name) > 0) return;
+  matches_nothing(kept.line, fmt::format("The shape leaves out nothing named {}, so there is nothing to keep.{}",
+                                         in_quotes(kept.name), suggest(kept.name, varying)));
+}
+
 void declare_trace(const Declaration& declaration, Profile& profile) {
   if (!profile.trace)
     matches_nothing(0, "A clock, session or device category is declared, but the output is not a trace.");
@@ -150,6 +177,7 @@ std::vector<std::string> declarable_roles() {
 void apply_declaration(const Declaration& declaration, Profile& profile) {
   profile.pseudo_ops.insert(profile.pseudo_ops.end(), declaration.pseudo_ops.begin(), declaration.pseudo_ops.end());
   for (const DeclaredTable& table : declaration.tables) declare_table(profile, table);
+  for (const Kept& kept : declaration.kept) keep(kept, profile);
   if (declaration.clock || !declaration.session.empty() || !declaration.device_categories.empty())
     declare_trace(declaration, profile);
 }

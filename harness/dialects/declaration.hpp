@@ -27,6 +27,12 @@ struct DeclaredTable {
   std::uint32_t line = 0;
 };
 
+// A key, column or label whose values count in a shape, though the dialect says that they vary.
+struct Kept {
+  std::string name;
+  std::uint32_t line = 0;
+};
+
 struct Declaration {
   std::string dialect;
   DecimalMark decimal = DecimalMark::unknown;
@@ -36,6 +42,7 @@ struct Declaration {
   std::vector<std::string> device_categories;
   std::vector<std::string> pseudo_ops;
   std::vector<DeclaredTable> tables;
+  std::vector<Kept> kept;
 };
 
 std::vector<std::string> declarable_roles();

@@ -110,8 +110,9 @@ HeaderGuess guess_count(Words& words) {
 
 HeaderGuess guess_measurement(std::string_view header, Dimension cells) {
   Words words(header);
-  if (words.take("pid tid addr address ptr pointer uuid")) return {.varies = true};
-  if (words.take("id ids hash index idx line version seed correlation timeout limit budget threshold deadline unit"))
+  if (words.take("pid tid addr address ptr pointer uuid")) return {.varies = !words.take("bits size width")};
+  if (words.take("id ids hash index idx line version seed correlation timeout limit budget threshold deadline unit "
+                 "dropped lost"))
     return {};
   const bool in_percent = words.take("% percent percentage pct") || cells == Dimension::share;
   const bool per = words.take("per");
@@ -162,8 +163,14 @@ HeaderGuess guess_column(const Table& table, size_t column) {
   const Dimension cells = first == table.rows.end() ? Dimension::none : dimension(first->cells[column].unit);
   const std::string& header = table.columns[column].header;
   HeaderGuess guess = guess_header(header, cells);
-  if (first == table.rows.end())
-    return {.varies = guess.varies && guess.quantity != Quantity::ratio};  // as "Host/device" is none
+  if (first == table.rows.end()) {
+    // A date or an address varies. A word such as "cuda" under "runtime" does not.
+    static const Pattern word(R"(^\D*[A-Za-z]{2}\D*$)");
+    const bool words =
+        std::ranges::any_of(table.rows, [&](const Row& row) { return word.found_in(row.cells[column].text); });
+    return {.varies = guess.varies && (guess.quantity == Quantity::none || !words) &&
+                      guess.quantity != Quantity::ratio};  // as "Host/device" is none
+  }
   if (guess.quantity == Quantity::none && guess.unit == Unit::none && !table.columns[column].id.empty()) {
     guess = guess_header(table.columns[column].id, cells);
   }

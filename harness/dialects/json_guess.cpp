@@ -109,9 +109,9 @@ class TableFinder {
     for (Column& column : table.columns) {
       if (holds_settings(split(column.header, '.').front())) set_quantity(column, Quantity::none);
       if (!column.varies) continue;
-      const std::string key = column.id.empty() ? replace_all(split(column.path, '/').back(), "~1", "/") : column.id;
+
       std::vector<std::string>& keys = profile_.shape_roles.varying_keys;
-      const std::string& name = key.empty() ? column.header : key;
+      const std::string name = key_of(column);
       if (std::ranges::count(keys, name) == 0 && keys.size() < kMostVaryingKeys) keys.push_back(name);
     }
     profile_.text.tables.push_back(std::move(table));

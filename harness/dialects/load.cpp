@@ -67,6 +67,7 @@ std::vector<std::string> preview_varying_keys(const Source& source, const Declar
     profile.trace = builder.finish("", profile.faults);
   }
   describe_profile(profile, {});
+  for (const Kept& kept : declaration.kept) std::erase(profile.shape_roles.varying_keys, kept.name);
   return profile.shape_roles.varying_keys;
 }
 
@@ -112,17 +113,20 @@ Profile load_profile(const Input& input, const Declaration& declaration, Detail 
     if (options.keep_arguments) options.varying_keys = preview_varying_keys(source, declaration);
     profile = read_json_profile(source, options);
   }
-  describe_profile(profile, declaration);
+  const auto give_roles = [&] {
+    describe_profile(profile, declaration);
+    if (profile.trace) add_measured_arguments(profile);
+    apply_declaration(declaration, profile);
+  };
+  give_roles();
   const auto still_varies = [&](const std::string& key) {
     return std::ranges::count(profile.shape_roles.varying_keys, key) > 0;
   };
   if (!std::ranges::all_of(options.varying_keys, still_varies)) {  // the preview misled
     options.varying_keys = profile.shape_roles.varying_keys;
     profile = read_json_profile(source, options);
-    describe_profile(profile, declaration);
+    give_roles();
   }
-  if (profile.trace) add_measured_arguments(profile);
-  apply_declaration(declaration, profile);
   return profile;
 }
 

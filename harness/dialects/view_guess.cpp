@@ -97,6 +97,22 @@ void add_footers(const Profile& profile, View& view, size_t row) {
   for (View::Footer& footer : view.footers) footer.certain = certain;
 }
 
+// A figure called "Total" may be a wall time, which is larger than the sum. One that is smaller, or double, is suspect.
+void add_stated_total(const Profile& profile, View& view, const std::vector<Figure>& totals) {
+  static const Pattern total(R"((?i)total(?:[ _]self)?(?:[ _]time)?(?:_\w+| ?\(\S+\))?)");
+  const auto self = column_for(view, Role::self_time);
+  if (!self || view.total || unit_of(profile.text.tables[view.table], view.rows[0], *self) == Unit::none) return;
+  const Interval sum = column_sum(profile, view, *self);
+  for (const Figure& figure : totals) {
+    const HeaderGuess label = guess_header(figure.label);
+    const bool is_time = label.quantity == Quantity::time && label.family.empty() &&
+                         (label.unit != Unit::none || parse_duration(figure.text));
+    const bool suspect = below(figure.value, sum) ||
+                         (view.complete && overlap(sum * exactly(2), figure.value) && !overlap(sum, figure.value));
+    if (is_time && suspect && total.matches_all_of(figure.label)) view.footers.push_back({*self, figure, false});
+  }
+}
+
 bool is_ranking(const Profile& profile, const View& view) {
   static const Pattern keeps_idle(R"((?i)\b(?:with|incl\w*\.?)[ _]idle)");
   static const Pattern ranks(R"((?i)(?:\b|_)top(?:\b|_|\d|ops)|(?:without|excl\w*\.?)[ _]?idle)");
@@ -141,6 +157,7 @@ void complete_view(Profile& profile, View& view, const std::vector<Figure>& tota
     if (view.total) view.complete = false;  // the total says more than the guess does
   }
   if (total_row) add_footers(profile, view, *total_row);
+  add_stated_total(profile, view, totals);
   if (is_ranking(profile, view)) {
     view.idle = Idle::excluded;
     assume(profile, "the table is a ranking, so IDLE does not belong in it");

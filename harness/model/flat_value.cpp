@@ -82,7 +82,7 @@ Hash fingerprint(const FlatValue& value, const std::vector<std::string>& masked)
   if (value.kind == Kind::object) {
     for (const FlatValue& item : value) {
       const bool counts = std::ranges::find(masked, item.key) == masked.end();
-      hash += combine(hash_of(item.key), counts ? fingerprint(item, masked) : 0);
+      hash += combine(hash_of(item.key), counts ? fingerprint(item, masked) : static_cast<Hash>(item.kind));
     }
   } else if (value.kind == Kind::array) {
     for (const FlatValue& item : value) hash = combine(hash, fingerprint(item, masked));

@@ -48,7 +48,7 @@ class PackedValue {
   std::string bytes_;
 };
 
-// Ignores key order and zeros at the end of a fraction. The values of `masked` keys do not count.
+// Ignores key order and zeros at the end of a fraction. Of `masked` keys, only the type counts.
 Hash fingerprint(const FlatValue& value, const std::vector<std::string>& masked = {});
 
 // One element of a trace's event array. It lives only during the call.

@@ -129,6 +129,7 @@ struct ShapeRoles {
   std::vector<std::string> varying_keys;  // their values are masked, at any depth
   std::vector<Pattern> racy_events;       // left out, their children kept
   std::vector<Pattern> varying_lines;     // left out
+  std::vector<std::string> kept_labels;   // of lines whose numbers count
   std::vector<Rewrite> rewrites;
   bool tables_say_all = false;  // of JSON: the shape is that of its tables, not of the whole tree
   std::string unstable;         // why no golden can hold, if so

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cmath>
 
+#include "model/value.hpp"
 #include "model/wording.hpp"
 
 namespace tracegold {
@@ -38,6 +39,11 @@ std::vector<std::string> headers_of(const Table& table) {
   headers.reserve(table.columns.size());
   for (const Column& column : table.columns) headers.push_back(column.header);
   return headers;
+}
+
+std::string key_of(const Column& column) {
+  if (!column.id.empty()) return column.id;
+  return column.path.empty() ? column.header : pointer_steps(column.path).back();
 }
 
 size_t naming_column(const Table& table) {
@@ -74,6 +80,10 @@ std::optional<Interval> reading(const Table& table, size_t row, size_t column) {
   const double digit = exact ? 0 : std::pow(10.0, std::min(cell.last_place, 300));
   const Interval range{cell.value - digit / 2, cell.value + (in.truncated ? digit : digit / 2)};
   return range * exactly(size_of(unit_of(table, row, column)));
+}
+
+double written(const Table& table, size_t row, size_t column) {
+  return table.rows[row].cells[column].value * size_of(unit_of(table, row, column));
 }
 
 std::optional<LabelledLine> split_label(std::string_view line) {

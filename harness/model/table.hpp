@@ -53,6 +53,7 @@ struct Row {
   std::uint32_t line = 0;
   std::string path;         // its JSON pointer, where it is from JSON
   bool below_rule = false;  // a rule line parts it from earlier rows
+  std::uint32_t depth = 0;  // how many levels its first cell is indented, as in a call tree
 };
 
 struct Table {
@@ -68,6 +69,9 @@ struct Table {
 std::optional<size_t> find_column(const Table& table, std::string_view name);
 std::vector<std::string> headers_of(const Table& table);
 
+// The key or id under which a column of JSON has its cells.
+std::string key_of(const Column& column);
+
 // The column that names the rows: the first one that holds text.
 size_t naming_column(const Table& table);
 Place place_of(const Table& table, size_t row, size_t column);
@@ -76,10 +80,14 @@ Unit unit_of(const Table& table, size_t row, size_t column);
 // In seconds, or as a fraction or count. Nothing where the cell holds no finite number.
 std::optional<Interval> reading(const Table& table, size_t row, size_t column);
 
+// The same, as the one value that is written.
+double written(const Table& table, size_t row, size_t column);
+
 struct TextLine {
   std::string text;  // with single blanks between words
   std::uint32_t line = 0;
   size_t tables_above = 0;
+  std::uint32_t depth = 0;  // how many levels it is indented
 };
 
 // The two parts of a line such as "Total latency (us): 22.2".

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cctype>
 #include <numeric>
+#include <tuple>
 
 namespace tracegold {
 namespace {
@@ -149,13 +150,13 @@ std::string counted(size_t count, std::string_view noun) {
 }
 
 std::string suggest(std::string_view wrong, const std::vector<std::string>& candidates) {
-  if (candidates.empty()) return "";
   constexpr size_t kMostCompared = 100;
   const std::string wanted = lower_case(wrong.substr(0, kMostCompared));
   const auto nearest = std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
     const std::string offered = lower_case(candidate.substr(0, kMostCompared));
-    return std::pair(!contains(offered, wanted), edit_distance(wanted, offered));
+    return std::tuple(offered.empty(), !contains(offered, wanted), edit_distance(wanted, offered));
   });
+  if (nearest == candidates.end() || nearest->empty()) return "";
   return fmt::format(" Did you mean {}?", in_quotes(*nearest));
 }
 

@@ -1,5 +1,6 @@
 // Tables whose columns are lined up with blanks. Cells may hold single blanks and may be empty.
 #include <algorithm>
+#include <set>
 
 #include "model/wording.hpp"
 #include "read/table_scan.hpp"
@@ -153,6 +154,10 @@ std::optional<Scanned> scan_aligned_table(Lines lines) {
 
   Scanned found{table_with_headers(texts(*columns), lines[0].number), 1};
   bool below_rule = false;
+  Indentation indentation;
+  // Where the first row starts under the start of its header, the column is aligned left, unless all end together.
+  std::optional<bool> left_aligned;
+  std::set<size_t> ends;
   for (size_t i = 1; i < lines.size(); ++i) {
     if (is_rule(lines[i].text)) {
       below_rule = !found.table.rows.empty();
@@ -165,6 +170,14 @@ std::optional<Scanned> scan_aligned_table(Lines lines) {
     if (!units && !is_row(lines[i], cells, fenced && !lines[i].after_blank)) break;
     add_row(found.table, cells, lines[i].number, below_rule);
     found.lines = i + 1;
+    if (units || cells[0].empty()) continue;
+    const auto left = static_cast<size_t>(cells[0].data() - lines[i].text.data());
+    left_aligned = left_aligned.value_or(left == lines[0].text.find_first_not_of(' '));
+    ends.insert(left + count_code_points(cells[0]));
+    if (*left_aligned) found.table.rows.back().depth = indentation.depth_of(lines[i].text);
+  }
+  if (ends.size() == 1) {
+    for (Row& row : found.table.rows) row.depth = 0;
   }
   return found;
 }

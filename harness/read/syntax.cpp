@@ -33,6 +33,7 @@ Input recognise_syntax(Source source) {
                "The file is empty: nothing was written to it.");
   }
   if (text.starts_with(kShapeFormat)) return {std::move(source), Syntax::shape};
+  if (name.ends_with(".jsonl") || name.ends_with(".ndjson")) return {std::move(source), Syntax::text};
   const auto binary = std::ranges::find_if(head, is_binary);
   // A protobuf can start with the bytes of a line feed and a brace.
   if (starts_as_json(text) && (binary == head.end() || head[0] != '\n')) return {std::move(source), Syntax::json};

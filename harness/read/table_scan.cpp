@@ -25,6 +25,15 @@ bool is_units_row(const std::vector<std::string_view>& cells) {
          });
 }
 
+std::uint32_t Indentation::depth_of(std::string_view line) {
+  // Blanks before a number only align it.
+  if (looks_numeric(split(trim(line), ' ').front())) return 0;
+  const size_t indent = line.find_first_not_of(" \t");
+  while (!open_.empty() && open_.back() >= indent) open_.pop_back();
+  open_.push_back(indent);
+  return static_cast<std::uint32_t>(open_.size() - 1);
+}
+
 bool is_rule(std::string_view line) {
   return line.find_first_not_of("-=_+|:.#~ \t") == std::string_view::npos &&
          std::ranges::count_if(line, [](char c) { return c == '-' || c == '=' || c == '_' || c == '.'; }) >= 3;

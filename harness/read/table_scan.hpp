@@ -39,6 +39,15 @@ std::optional<Scanned> scan_pipe_table(Lines lines);
 std::optional<Scanned> scan_aligned_table(Lines lines);
 std::optional<Scanned> scan_layout(Lines lines, const RowLayout& layout);
 
+// Turns the indents of successive lines into levels, so that their width does not count.
+class Indentation {
+ public:
+  std::uint32_t depth_of(std::string_view line);
+
+ private:
+  std::vector<size_t> open_;
+};
+
 // A line that only draws: dashes, equals signs, dots, corners.
 bool is_rule(std::string_view line);
 

@@ -63,7 +63,11 @@ Text read_text(const Source& source, const TextOptions& options, Findings& fault
   }
   append(faults, std::move(syntax_faults));
   for (Table& table : text.tables) read_numbers(table, options.decimal, likely, source.limits, faults);
-  for (TextLine& line : text.lines) use_single_blanks(line);
+  Indentation indentation;
+  for (TextLine& line : text.lines) {
+    line.depth = indentation.depth_of(line.text);
+    use_single_blanks(line);
+  }
   return text;
 }
 

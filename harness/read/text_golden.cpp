@@ -12,9 +12,17 @@ namespace {
 constexpr std::string_view kFormat = "# tracegold text ";
 constexpr std::string_view kVersion = "1";
 constexpr size_t kWidestPadding = 60;
+constexpr size_t kIndent = 2;
 
 std::string escaped(std::string_view cell) {
   return replace_all(replace_all(replace_all(cell, "\\", "\\\\"), "|", "\\|"), "\n", "\\n");
+}
+
+// Of a line that starts with its mark and one blank. An empty first cell is only padded.
+std::uint32_t read_depth(std::string_view line) {
+  const size_t start = line.find_first_not_of(' ', 1);
+  if (start == std::string_view::npos || (line[0] == '|' && line[start] == '|')) return 0;
+  return static_cast<std::uint32_t>((std::max<size_t>(start, 2) - 2) / kIndent);
 }
 
 std::vector<std::string> read_cells(std::string_view line) {
@@ -39,6 +47,7 @@ void write_table(const Table& table, std::string& out) {
   for (size_t i = 0; i < lines.size(); ++i) {
     for (size_t column = 0; column < widths.size(); ++column) {
       lines[i].push_back(escaped(i == 0 ? table.columns[column].header : table.rows[i - 1].cells[column].text));
+      if (i > 0 && column == 0) lines[i][0].insert(0, kIndent * table.rows[i - 1].depth, ' ');
       const size_t width = count_code_points(lines[i].back());
       if (width <= kWidestPadding) widths[column] = std::max(widths[column], width);
     }
@@ -62,7 +71,7 @@ std::string write_text_golden(const Text& text) {
   size_t tables = 0;
   for (const TextLine& line : text.lines) {
     while (tables < line.tables_above) write_table(text.tables[tables++], out);
-    out += fmt::format("> {}\n", replace_all(line.text, "\n", " "));
+    out += fmt::format("> {:{}}{}\n", "", kIndent * line.depth, replace_all(line.text, "\n", " "));
   }
   while (tables < text.tables.size()) write_table(text.tables[tables++], out);
   return out;
@@ -81,13 +90,13 @@ std::optional<Text> read_text_golden(std::string_view bytes) {
     }
     if (number == 1 || line.empty()) continue;
     if (line[0] == '>') {
-      text.lines.push_back({std::string(trim(line.substr(1))), number, text.tables.size()});
+      text.lines.push_back({std::string(trim(line.substr(1))), number, text.tables.size(), read_depth(line)});
     } else if (line[0] == '!') {
       text.tables.push_back({.line = number});
       for (std::string& header : read_cells(line.substr(1))) text.tables.back().columns.push_back({std::move(header)});
       below_rule = false;
     } else if (line[0] == '|' && !text.tables.empty()) {
-      Row row{.line = number, .below_rule = below_rule};
+      Row row{.line = number, .below_rule = below_rule, .depth = read_depth(line)};
       for (std::string& cell : read_cells(line.substr(1))) row.cells.push_back(make_cell(std::move(cell)));
       if (row.cells.size() != text.tables.back().columns.size())
         throw damaged("This row does not have the header's number of cells.");

@@ -45,7 +45,7 @@ std::span<const RuleEntry> catalogue() {
        "The same words as text in a user's arguments, and PyTorch's NaN for a share of nothing.",
        "TVM's report writes such values as bare nan and inf, which its own reader then rejects."},
       {"number.unreadable", "A cell in a column of measurements is no number, so no rule could check it. A warning.",
-       "Write a number, or N/A.", "Words such as N/A, empty cells, and bounds such as <0.01."},
+       "Write a number, or N/A.", "Placeholders such as N/A or \"failed\", empty cells, and bounds such as <0.01."},
       {"number.precision",
        "A share that is stored in JSON has lost digits against what the times in the same file give.",
        "Write doubles in their shortest form that reads back (std::to_chars), or with %.17g.",

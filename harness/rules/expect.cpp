@@ -144,10 +144,10 @@ class ExpectationCheck {
     const Bound& bound = too_small ? *wanted_.min : *wanted_.max;
     // Far outside, and inside after a factor of 1000.
     const Interval mended = value * exactly(too_small ? 1e3 : 1e-3);
-    const bool slip =
-        overlap(mended, allowed) && (too_small ? middle(mended) < allowed.low * 10
-                                               : middle(mended) > std::max(allowed.low, allowed.high / 500) ||
-                                                     (wanted_.min && middle(mended) < allowed.low * 10));
+    const bool slip = middle(value) > 0 && overlap(mended, allowed) &&
+                      (too_small ? middle(mended) < allowed.low * 10
+                                 : middle(mended) > std::max(allowed.low, allowed.high / 500) ||
+                                       (wanted_.min && middle(mended) < allowed.low * 10));
     out_of_bounds_.add([&] {
       const std::string limit = bound.is_run ? "the whole run, " + describe_seconds(allowed.high)
                                              : to_string(bound.amount.number).append(symbol(bound.amount.unit));
@@ -163,7 +163,7 @@ class ExpectationCheck {
     std::string should =
         fmt::format("{} {}", found_ < least ? "at least" : "at most", counted(found_ < least ? least : most, "time"));
     if (least == most) should = most == 0 ? "not at all" : counted(most, "time");
-    std::erase(names_, "");
+
     Finding finding = error(
         most == 0 ? "expect.absent" : "expect.count", first_,
         fmt::format("{} should occur {}, but occurs {}.{}", in_quotes(wanted_.name), should, counted(found_, "time"),

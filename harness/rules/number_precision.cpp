@@ -15,10 +15,6 @@ constexpr double kSeventeenDecimals = 2e-17;
 // What printf and iostreams write when nobody chose. Fewer digits in an unknown format were rounded on purpose.
 constexpr int kDefaultDigits = 6;
 
-double written(const Table& table, size_t row, size_t column) {
-  return table.rows[row].cells[column].value * size_of(unit_of(table, row, column));
-}
-
 std::optional<double> stated_total(const Profile& profile, const View& view, size_t basis) {
   if (view.total) return middle(view.total->value);
   if (!view.complete) return std::nullopt;

@@ -114,9 +114,11 @@ class ViewCheck {
       const Interval right = *first * *second * exactly(product.factor);
       if (overlap(right, *result)) return "";
       const bool slip = overlap(right * exactly(1000), *result) || overlap(right, *result * exactly(1000));
-      return fmt::format("{} x {} gives {}, not {}.{}", text(row, product.first), text(row, product.second),
-                         spell_reading(table_, row, product.result, middle(right)), text(row, product.result),
-                         slip ? " That is a factor of 1000: a unit slip." : "");
+      return fmt::format(
+          "{} x {} gives {}, not {}.{}", text(row, product.first), text(row, product.second),
+          spell_reading(table_, row, product.result,
+                        written(table_, row, product.first) * written(table_, row, product.second) * product.factor),
+          text(row, product.result), slip ? " That is a factor of 1000: a unit slip." : "");
     });
   }
 

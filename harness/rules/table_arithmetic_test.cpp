@@ -44,5 +44,14 @@ TEST_CASE("one wrong share is blamed on its row, and a wrong total on the total"
   CHECK_HAS(messages_of(check(edited(table, "4000.000", "5000.000"), roles)), "is 5000.000, but the shares are of");
 }
 
+TEST_CASE("a total below an unknown table may be larger than its rows, but not smaller or double") {
+  const std::string table =
+      "Name  Self (ms)  Share (%)\nadd       6.000      60.00\nmul       4.000      40.00\n\nTotal: ";
+  CHECK(rules_of(check(table + "12.000ms\n")).empty());
+  CHECK(rules_of(check(table + "2.000ms\n")) == "table.arithmetic?");
+  CHECK(rules_of(check(table + "20.000ms\n")) == "table.arithmetic");
+  CHECK_HAS(messages_of(check("Name,Calls,Avg (us),Total (us)\nadd,2,99,30\n")), "99 x 2 gives 198, not 30.");
+}
+
 }  // namespace
 }  // namespace tracegold::testing

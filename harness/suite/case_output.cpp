@@ -106,6 +106,7 @@ Declaration read_declaration(const CaseField& output) {
   if (const auto dialect = output["dialect"]) declaration.dialect = dialect_names()[dialect->choice(dialect_names())];
   if (const auto mark = output["decimal"])
     declaration.decimal = mark->choice({"point", "comma"}) == 0 ? DecimalMark::point : DecimalMark::comma;
+  for (const CaseField& name : output.elements_of("keep")) declaration.kept.push_back({name.name(), name.line()});
   const auto roles = output["roles"];
   if (!roles) return declaration;
   roles->allow({"clock", "unit", "session", "device_categories", "pseudo_ops", "tables"});
@@ -174,7 +175,7 @@ void refuse_idle_keys(const CaseField& field, GoldenKind golden) {
     if (field[key] && golden == GoldenKind::shape)
       field[key]->fail("This applies to exact goldens only. A shape has no times, and its rows are sorted.");
   }
-  for (const char* key : {"ignore", "arrange"}) {
+  for (const char* key : {"keep", "ignore", "arrange"}) {
     if (field[key] && golden != GoldenKind::shape) field[key]->fail("This applies only where \"golden\" is \"shape\".");
   }
 }
@@ -194,7 +195,7 @@ void read_rule_settings(const CaseField& owner, Output& output) {
 }
 
 Output read_output(const CaseField& field, const Output& defaults, bool has_run) {
-  field.allow({"golden", "expect", "must_flag", "mask", "mask_text", "tolerance", "key", "ignore", "arrange",
+  field.allow({"golden", "expect", "must_flag", "mask", "mask_text", "tolerance", "key", "keep", "ignore", "arrange",
                "round_trip", "dialect", "decimal", "roles", "off", "thresholds"});
   Output output = defaults;
   output.name = field.key();
@@ -214,6 +215,7 @@ Output read_output(const CaseField& field, const Output& defaults, bool has_run)
     output.arrangement = static_cast<Arrangement>(arrange->choice({"tree", "counts", "list"}));
   output.leeway = read_leeway(field);
   output.declaration = read_declaration(field);
+  output.leeway.trace_unit = output.declaration.unit;
   read_rule_settings(field, output);
   for (const CaseField& expectation : field.elements_of("expect"))
     output.expectations.push_back(read_expectation(expectation, has_run));
