@@ -165,6 +165,37 @@ void complete_view(Profile& profile, View& view, const std::vector<Figure>& tota
   view.key = {naming_column(table)};
 }
 
+// A table may list groups, such as a device's and the host's, each with shares of its own total. That shows where all
+// shares add up to more than the whole, and the rows fall into runs that agree on a total. A lone row is a fault
+// instead.
+std::vector<View> split_into_groups(const Profile& profile, const View& view) {
+  const auto shares = column_for(view, Role::share);
+  const auto basis = share_basis(view);
+  if (!shares || !basis || view.total || !below(exactly(1), column_sum(profile, view, *shares))) return {view};
+  std::vector<View> groups;
+  Interval total;
+  View blank = view;
+  blank.rows.clear();
+  blank.footers.clear();
+  blank.subject.clear();
+  for (const size_t row : view.rows) {
+    const auto share = reading(profile, view, row, Role::share);
+    const auto time = reading(profile.text.tables[view.table], row, *basis);
+    if (!share || !time) return {view};
+    const Interval implied = *time / *share;
+    if (groups.empty() || !overlap(total, implied)) {
+      groups.push_back(blank);
+      total = implied;
+    }
+    total = {std::max(total.low, implied.low), std::min(total.high, implied.high)};
+    groups.back().rows.push_back(row);
+  }
+  const auto is_group = [&](const View& group) {
+    return group.rows.size() > 1 || overlap(column_sum(profile, group, *shares), exactly(1));
+  };
+  return groups.size() > 1 && std::ranges::all_of(groups, is_group) ? groups : std::vector{view};
+}
+
 }  // namespace
 
 void guess_views(Profile& profile, size_t table, const std::vector<Figure>& totals) {
@@ -173,7 +204,7 @@ void guess_views(Profile& profile, size_t table, const std::vector<Figure>& tota
     complete_view(profile, view, totals);
     if (views.size() == 1 && !view.key.empty()) view.subject = kUnknownSubject;
     if (&view != views.data()) view.idle = Idle::unknown;  // one finding for the table is enough
-    profile.views.push_back(std::move(view));
+    for (View& group : split_into_groups(profile, view)) profile.views.push_back(std::move(group));
   }
 }
 

@@ -62,14 +62,14 @@ size_t count_numbers(const Cells& cells) { return static_cast<size_t>(std::range
 Pieces part_at_edges(const Pieces& pieces, const Pieces& columns) {
   Pieces parted;
   for (Piece piece : pieces) {
-    const std::string_view word = piece.text.substr(0, piece.text.find(' '));
-    const std::ptrdiff_t right = piece.left + std::ssize(word);
-    const auto column = std::ranges::find(columns, right, &Piece::right);
-    const bool reaches_next =
-        column != columns.end() && column + 1 != columns.end() && piece.right > (column + 1)->left;
-    if (reaches_next && word != piece.text && looks_numeric(word) && !looks_numeric(piece.text)) {
+    for (size_t blank = 0; (blank = piece.text.find(' ')) != std::string_view::npos;) {
+      const std::string_view word = piece.text.substr(0, blank);
+      const std::ptrdiff_t right = piece.left + std::ssize(word);
+      const auto column = std::ranges::find(columns, right, &Piece::right);
+      const bool reaches_next = columns.end() - column > 1 && piece.right > (column + 1)->left;
+      if (!reaches_next || !looks_numeric(word) || looks_numeric(piece.text)) break;
       parted.push_back({word, piece.left, right});
-      piece = {piece.text.substr(word.size() + 1), right + 1, piece.right};
+      piece = {piece.text.substr(blank + 1), right + 1, piece.right};
     }
     parted.push_back(piece);
   }

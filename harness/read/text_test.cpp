@@ -39,6 +39,8 @@ TEST_CASE("text around a table is kept") {
 }
 
 TEST_CASE("a number may stand a single blank from the next cell") {
+  CHECK_HAS(golden_of("   flat  flat%   sum%  name\n  2.00s 80.00% 80.00%  main work\n"),
+            "| 2.00s | 80.00% | 80.00% | main work\n");
   CHECK_HAS(golden_of("   calls   errors syscall\n-------- -------- --------\n      34       13 open at\n      23      "
                       "    close\n"),
             "| 34    | 13     | open at\n| 23    |        | close\n");

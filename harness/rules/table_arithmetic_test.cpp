@@ -53,5 +53,12 @@ TEST_CASE("a total below an unknown table may be larger than its rows, but not s
   CHECK_HAS(messages_of(check("Name,Calls,Avg (us),Total (us)\nadd,2,99,30\n")), "99 x 2 gives 198, not 30.");
 }
 
+TEST_CASE("an unknown table may list groups that each have their own total") {
+  const std::string table =
+      "Name,Self (ms),Share (%)\nadd,3.000,75.00\ncopy,1.000,25.00\nmalloc,180.0,90.00\nsync,20.00,10.00\n";
+  CHECK(rules_of(check(table)).empty());
+  CHECK_HAS(rules_of(check(edited(table, "25.00", "35.00"))), "table.arithmetic");
+}
+
 }  // namespace
 }  // namespace tracegold::testing
