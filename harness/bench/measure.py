@@ -120,7 +120,7 @@ def measure_tables_and_cases() -> None:
         Path(f"cases/{i}").mkdir(parents=True)
         Path(f"cases/{i}/case.json").write_text(json.dumps({"run": command, "outputs": {"stdout": {}}}))
     shell("tracegold update")
-    alone = seconds_for(f"for i in $(seq {cases}); do cat small.txt; done")
+    alone = seconds_for(f"for i in $(seq {cases}); do cat small.txt; done >/dev/null")
     beyond = (seconds_for("tracegold run -j 1") - alone) / cases
     print(f"| `run -j 1`, each of {cases:,} cases beyond its scenario | {beyond * 1000:.1f} ms |")
 
