@@ -50,7 +50,7 @@ endfunction()
 
 add_folder(numbers LIBRARIES Boost::headers)
 add_folder(model USES numbers LIBRARIES tracegold::rapidjson tracegold::re2)
-add_folder(read USES model LIBRARIES tracegold::rapidjson tracegold::protozero tracegold::libcsv ZLIB::ZLIB)
+add_folder(read USES model LIBRARIES tracegold::rapidjson tracegold::protozero tracegold::libcsv tracegold::isal)
 add_folder(dialects USES read)
 add_folder(rules USES model)
 add_folder(compare USES model LIBRARIES tracegold::dtl)

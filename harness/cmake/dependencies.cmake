@@ -1,6 +1,5 @@
 # Finds the libraries, in the way that works for both Debian 12's and current releases.
 find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -24,6 +23,7 @@ tracegold_find_library(rapidjson rapidjson/reader.h)
 tracegold_find_library(protozero protozero/pbf_reader.hpp)
 tracegold_find_library(dtl dtl/dtl.hpp)
 tracegold_find_library(libcsv csv.h csv)
+tracegold_find_library(isal isa-l/igzip_lib.h isal)
 
 # Current RE2 needs Abseil, which only its own package brings along.
 find_package(re2 CONFIG QUIET)
@@ -36,4 +36,5 @@ endif()
 
 if(TRACEGOLD_TESTS)
   find_package(Catch2 REQUIRED)
+  find_package(ZLIB REQUIRED)
 endif()

@@ -1,10 +1,11 @@
 #include "read/source.hpp"
 
 #include <fmt/format.h>
+#include <isa-l/igzip_lib.h>
 #include <rapidjson/encodedstream.h>
 #include <rapidjson/memorystream.h>
-#include <zlib.h>
 
+#include <array>
 #include <cerrno>
 #include <cstring>
 
@@ -72,10 +73,34 @@ Source memory_source(std::string bytes, std::string name, const Limits& limits) 
   return source;
 }
 
-void ByteReader::EndInflate::operator()(z_stream_s* stream) const {
-  inflateEnd(stream);
-  delete stream;
-}
+// ISA-L inflates several times as fast as zlib, which counts where both cores are parsing.
+struct ByteReader::Gzip {
+  // Prepares for one member. A file may have several, one after the other.
+  void start_member() {
+    isal_inflate_reset(&stream);
+    stream.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    isal_gzip_header_init(&header);
+    in_header = true;
+  }
+  [[nodiscard]] bool member_ended() const { return stream.block_state == ISAL_BLOCK_FINISH; }
+
+  // Goes on until the input is used up, the output is full or the member ends. Negative for damage.
+  int advance() {
+    if (in_header) {  // read apart, since isal_inflate forgets a header's flags between two chunks
+      const int outcome = isal_read_gzip_header(&stream, &header);
+      if (outcome != ISAL_DECOMP_OK) return outcome;
+      in_header = false;
+    }
+    return isal_inflate(&stream);
+  }
+
+  inflate_state stream{};
+  isal_gzip_header header{};
+  bool in_header = true;
+  std::array<char, kChunk> compressed{};
+};
+
+ByteReader::~ByteReader() = default;
 
 ByteReader::ByteReader(Source source) : source_(std::move(source)) {
   if (!source_.bytes) {
@@ -88,15 +113,12 @@ ByteReader::ByteReader(Source source) : source_(std::move(source)) {
   if (magic == "\x1F\x8B") start_inflating();
 }
 
-// gzread would be shorter, but it passes over bytes that follow the stream without a word.
 void ByteReader::start_inflating() {
-  constexpr int kGzipOnly = 16;
-  gzip_.reset(new z_stream{});
-  if (inflateInit2(gzip_.get(), MAX_WBITS + kGzipOnly) != Z_OK) throw std::bad_alloc();
-  compressed_.resize(kChunk);
+  gzip_ = std::make_unique<Gzip>();
+  isal_inflate_init(&gzip_->stream);
+  gzip_->start_member();
   seek_stored(0);
   offset_ = 0;
-  member_ended_ = false;
 }
 
 void ByteReader::seek_stored(std::uint64_t offset) {
@@ -118,27 +140,29 @@ size_t ByteReader::read_stored(char* out, size_t count) {
 }
 
 size_t ByteReader::read_inflated(char* out, size_t count) {
-  z_stream& stream = *gzip_;
+  inflate_state& stream = gzip_->stream;
   const auto damaged = [&](std::string_view why) {
     return Stop("file.malformed", {fmt::format("byte {}", stored_offset_ - stream.avail_in)}, std::string(why),
                 source_.name);
   };
-  stream.next_out = reinterpret_cast<Bytef*>(out);
-  stream.avail_out = static_cast<uInt>(count);
+  stream.next_out = reinterpret_cast<std::uint8_t*>(out);
+  stream.avail_out = static_cast<std::uint32_t>(count);
   while (stream.avail_out > 0) {
     if (stream.avail_in == 0) {
-      stream.next_in = reinterpret_cast<Bytef*>(compressed_.data());
-      stream.avail_in = static_cast<uInt>(read_stored(compressed_.data(), compressed_.size()));
-      if (stream.avail_in == 0 && member_ended_) break;
-      if (stream.avail_in == 0) throw damaged("The gzip stream ends early: the file is cut short.");
+      stream.next_in = reinterpret_cast<std::uint8_t*>(gzip_->compressed.data());
+      stream.avail_in = static_cast<std::uint32_t>(read_stored(gzip_->compressed.data(), kChunk));
     }
-    if (member_ended_ && *stream.next_in != 0x1F) throw damaged("Other bytes follow the end of the gzip stream.");
-    if (member_ended_) inflateReset(&stream);
-    const int outcome = inflate(&stream, Z_NO_FLUSH);
-    member_ended_ = outcome == Z_STREAM_END;
-    if (outcome != Z_OK && !member_ended_) {
-      throw damaged(
-          fmt::format("The gzip stream is damaged: {}.", stream.msg != nullptr ? stream.msg : zError(outcome)));
+    const bool at_end = stream.avail_in == 0;
+    if (gzip_->member_ended()) {
+      if (at_end) break;
+      if (*stream.next_in != 0x1F) throw damaged("Other bytes follow the end of the gzip stream.");
+      gzip_->start_member();
+    }
+    const int outcome = gzip_->advance();
+    if (outcome == ISAL_INCORRECT_CHECKSUM) throw damaged("The gzip stream is damaged: its checksum is wrong.");
+    if (outcome < 0) throw damaged("The gzip stream is damaged: it cannot be decoded.");
+    if (at_end && stream.avail_out > 0 && !gzip_->member_ended()) {
+      throw damaged("The gzip stream ends early: the file is cut short.");
     }
   }
   return count - stream.avail_out;

@@ -10,8 +10,6 @@
 
 #include "model/limits.hpp"
 
-struct z_stream_s;
-
 namespace tracegold {
 
 struct Source {
@@ -30,15 +28,14 @@ Source memory_source(std::string bytes, std::string name, const Limits& limits =
 class ByteReader {
  public:
   explicit ByteReader(Source source);
+  ~ByteReader();
 
   // Appends up to `count` bytes; fewer only at the end.
   size_t append_to(std::string& out, size_t count);
   void seek(std::uint64_t offset);
 
  private:
-  struct EndInflate {
-    void operator()(z_stream_s* stream) const;
-  };
+  struct Gzip;
   size_t read_stored(char* out, size_t count);
   size_t read_inflated(char* out, size_t count);
   void seek_stored(std::uint64_t offset);
@@ -48,9 +45,7 @@ class ByteReader {
   std::ifstream file_;
   std::uint64_t stored_offset_ = 0;
   std::uint64_t offset_ = 0;
-  std::unique_ptr<z_stream_s, EndInflate> gzip_;
-  std::string compressed_;
-  bool member_ended_ = false;
+  std::unique_ptr<Gzip> gzip_;
 };
 
 // Within the limit for documents that are held in memory.

@@ -12,6 +12,38 @@ TEST_CASE("gzip is read by content, in one member or several") {
   CHECK(rules_of(check(gzipped(kTrace.substr(0, 20)) + gzipped(kTrace.substr(20)))) == "time.negative");
 }
 
+TEST_CASE("a gzip member may begin and end anywhere in a chunk of the file") {
+  using namespace std::string_literals;
+  constexpr size_t kChunk = 256 << 10;
+  const auto with_fields = [](std::string member, char flags, const std::string& fields) {
+    member[3] = flags;
+    return member.insert(10, fields);
+  };
+  // An extra field, a name and a comment.
+  const std::string second = with_fields(gzipped("second"), 4 | 8 | 16, "\3\0abcname\0comment\0"s);
+  const std::string first = gzipped("first ");
+  for (size_t size = kChunk - second.size(); size < kChunk + first.size(); ++size) {
+    CAPTURE(size);
+    const std::string padded = with_fields(first, 8, std::string(size - first.size() - 1, 'n') + '\0');
+    CHECK(read_all(memory_source(padded + second, "trace")) == "first second");
+  }
+}
+
+TEST_CASE("no flipped bit of a gzip changes what is read without an error") {
+  const std::string packed = gzipped(kTrace + kTrace);
+  for (size_t bit = 16; bit < packed.size() * 8; ++bit) {
+    std::string damaged = packed;
+    damaged[bit / 8] = static_cast<char>(damaged[bit / 8] ^ (1 << bit % 8));
+    CAPTURE(bit);
+    try {
+      const std::string read = read_all(memory_source(damaged, "trace"));
+      CHECK(read == kTrace + kTrace);
+    } catch (const Stop& stop) {
+      CHECK_HAS(stop.what(), "gzip stream");
+    }
+  }
+}
+
 TEST_CASE("file.malformed fires on every cut of a gzip, on damage, and on bytes after its end") {
   const std::string packed = gzipped(kTrace);
   for (size_t size = 2; size < packed.size(); ++size)
