@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import random
+import shlex
 import shutil
 import subprocess
 import time
@@ -59,10 +60,10 @@ def make_traces(steps: int) -> None:
 
 
 class TraceTable:
-    def __init__(self, repeats: int) -> None:
+    def __init__(self, name: str, repeats: int = REPEATS) -> None:
         self.repeats = repeats
         self.size = Path("a.json").stat().st_size
-        print(f"\nTrace of {self.size / 1e6:.0f} MB\n")
+        print(f"\n{name}, {self.size / 1e6:.0f} MB\n")
         print("| Task | Seconds | x B | Peak MB | Share of input |\n|---|--:|--:|--:|--:|")
 
     def add(self, task: str, command: str, status: int = 0, files: int = 1, repeats: int = 0) -> None:
@@ -78,7 +79,7 @@ class TraceTable:
 
 def measure_traces(steps: int, repeats: int = REPEATS) -> TraceTable:
     make_traces(steps)
-    table = TraceTable(repeats)
+    table = TraceTable("Generated trace", repeats)
     table.add("B, the parser alone", PARSE)
     table.add("`check`", "tracegold check a.json")
     table.add("`diff`, equal", "tracegold diff a.json a.json", files=2)
@@ -104,6 +105,15 @@ def measure_other_tools(table: TraceTable, pytorch: Path) -> None:
         table.add("PyTorch's validator, with its import", f"{pytorch} -c '{code}'", repeats=1)
 
 
+def measure_recorded(trace: Path) -> None:
+    shell(f"gzip --decompress --stdout --force {shlex.quote(str(trace))} >a.json")
+    table = TraceTable(trace.name)
+    verdict = subprocess.run(["tracegold", "check", "a.json"], stdout=subprocess.DEVNULL, check=False).returncode
+    table.add("`check`", "tracegold check a.json", min(verdict, 1))
+    table.add("`diff`, equal", "tracegold diff a.json a.json", files=2)
+    table.add("`diff --shape`, equal", "tracegold diff --shape a.json a.json", files=2)
+
+
 def measure_tables_and_cases() -> None:
     numbers = random.Random(1)
     rows = [f"op_{i:<12}{numbers.randrange(1, 999):>8}{numbers.uniform(1, 1e5):>14.3f}\n" for i in range(100_000)]
@@ -125,24 +135,33 @@ def measure_tables_and_cases() -> None:
     print(f"| `run -j 1`, each of {cases:,} cases beyond its scenario | {beyond * 1000:.1f} ms |")
 
 
+def measure_generated(pytorch: Path, quick: bool) -> None:
+    table = measure_traces(STEPS_FOR_200_MB)
+    measure_other_inputs(table)
+    if not quick:
+        measure_other_tools(table, pytorch)
+        measure_traces(10 * STEPS_FOR_200_MB, repeats=1)
+    measure_tables_and_cases()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--pytorch", type=Path, required=True)
     parser.add_argument("--quick", action="store_true")
+    parser.add_argument("traces", type=Path, nargs="*")
     options = parser.parse_args()
+    traces = [trace.resolve() for trace in options.traces]
     os.environ["PATH"] = f"{options.build}{os.pathsep}{os.environ['PATH']}"
     folder = options.build / "bench"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     os.chdir(folder)
     try:
-        table = measure_traces(STEPS_FOR_200_MB)
-        measure_other_inputs(table)
-        if not options.quick:
-            measure_other_tools(table, options.pytorch)
-            measure_traces(10 * STEPS_FOR_200_MB, repeats=1)
-        measure_tables_and_cases()
+        for trace in traces:
+            measure_recorded(trace)
+        if not traces:
+            measure_generated(options.pytorch, options.quick)
     finally:
         shutil.rmtree(folder)
 
