@@ -47,6 +47,8 @@ void exercise(const std::string& bytes, const std::string& name, const Output& o
 
 // Small blocks send even a short trace through the parallel reader.
 void compare_trace_readers(const std::string& bytes) {
+  // How many events come before damage shows depends on how far a reader looks ahead.
+  if (Findings damage; !attempt(damage, "", [&] { verify_gzip(memory_source(bytes, "")); })) return;
   const auto read_with = [&](size_t block_bytes) {
     std::string seen;
     Findings findings;

@@ -187,20 +187,7 @@ void expect_end(JsonStream& stream) {
   throw Stop(explain_trailing_bytes(stream.around(stream.Tell()), {"", stream.line()}));
 }
 
-}  // namespace
-
-std::optional<Limit> number_past_limit(std::string_view number, const Limits& limits) {
-  if (number.size() > limits.number_length) return &Limits::number_length;
-  size_t digits = number.size();
-  while (digits > 0 && number[digits - 1] >= '0' && number[digits - 1] <= '9') --digits;
-  if (digits < 2 || number[digits - 1] == '.') return std::nullopt;
-  std::uint64_t exponent = 0;
-  const auto parsed = std::from_chars(number.data() + digits, number.data() + number.size(), exponent);
-  if (parsed.ec == std::errc::result_out_of_range || exponent > limits.exponent) return &Limits::exponent;
-  return std::nullopt;
-}
-
-JsonDocument read_json(const Source& source, const JsonOptions& options) {
+JsonDocument parse_document(const Source& source, const JsonOptions& options) {
   JsonStream stream(source);
   TreeBuilder builder(stream, source.limits, options);
   rapidjson::Reader reader;
@@ -218,6 +205,29 @@ JsonDocument read_json(const Source& source, const JsonOptions& options) {
   }
   expect_end(stream);
   return builder.finish();
+}
+
+}  // namespace
+
+std::optional<Limit> number_past_limit(std::string_view number, const Limits& limits) {
+  if (number.size() > limits.number_length) return &Limits::number_length;
+  size_t digits = number.size();
+  while (digits > 0 && number[digits - 1] >= '0' && number[digits - 1] <= '9') --digits;
+  if (digits < 2 || number[digits - 1] == '.') return std::nullopt;
+  std::uint64_t exponent = 0;
+  const auto parsed = std::from_chars(number.data() + digits, number.data() + number.size(), exponent);
+  if (parsed.ec == std::errc::result_out_of_range || exponent > limits.exponent) return &Limits::exponent;
+  return std::nullopt;
+}
+
+JsonDocument read_json(const Source& source, const JsonOptions& options) {
+  try {
+    return parse_document(source, options);
+  } catch (const Stop& stop) {
+    // A damaged file must not read as the profiler's fault. A refusal must not wait for the end of the file.
+    if (stop.finding().rule != "input.limit") verify_gzip(source);
+    throw;
+  }
 }
 
 EventCursor::EventCursor(const Source& source)

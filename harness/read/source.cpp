@@ -8,6 +8,7 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <limits>
 
 namespace tracegold {
 namespace {
@@ -197,6 +198,10 @@ std::string read_all(const Source& source) {
     if (bytes.size() > source.limits.document_bytes) refuse(source.limits, &Limits::document_bytes, {});
   }
   return bytes;
+}
+
+void verify_gzip(const Source& source) {
+  if (ByteReader reader(source); reader.is_gzip()) reader.seek(std::numeric_limits<std::uint64_t>::max());
 }
 
 }  // namespace tracegold

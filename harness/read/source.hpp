@@ -33,6 +33,7 @@ class ByteReader {
   // Appends up to `count` bytes; fewer only at the end.
   size_t append_to(std::string& out, size_t count);
   void seek(std::uint64_t offset);
+  [[nodiscard]] bool is_gzip() const { return gzip_ != nullptr; }
 
  private:
   struct Gzip;
@@ -50,6 +51,9 @@ class ByteReader {
 
 // Within the limit for documents that are held in memory.
 std::string read_all(const Source& source);
+
+// Throws Stop for damaged gzip. Damage inflates to wrong bytes, and only the checksum at the very end gives it away.
+void verify_gzip(const Source& source);
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 

@@ -54,6 +54,17 @@ TEST_CASE("file.malformed fires on every cut of a gzip, on damage, and on bytes 
   CHECK_HAS(messages_of(check(damaged)), "damaged");
 }
 
+TEST_CASE("damage in a long gzip is not blamed on the JSON in it") {
+  const std::string rest(100'000, ' ');
+  for (const std::string start : {R"({"a": 1 "b")", R"({"a": 1} junk)", R"({"traceEvents": [7, )"}) {
+    CAPTURE(start);
+    std::string packed = gzipped(start + rest);
+    CHECK(rules_of(check(packed)) == rules_of(check(start + rest)));
+    packed[packed.size() - 6] ^= 1;  // in the checksum
+    CHECK(rules_of(check(packed)) == "file.malformed");
+  }
+}
+
 TEST_CASE("UTF-16 with a byte-order mark reads as its UTF-8 does") {
   std::string wide = "\xFF\xFE";
   for (const char letter : kTrace) wide.append({letter, '\0'});
