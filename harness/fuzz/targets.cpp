@@ -29,7 +29,9 @@ void exercise(const std::string& bytes, const std::string& name, const Output& o
       name, [&] { return memory_source(bytes, name); }, output, RunWindow{});
   report_all(inspected.findings);
   if (!inspected.input || !inspected.profile->faults.empty()) return;
-  const auto golden = [](std::string text) { return recognise_syntax(memory_source(std::move(text), "")); };
+  const auto golden = [&](std::string text) {
+    return recognise_golden(memory_source(std::move(text), ""), *inspected.input);
+  };
 
   Findings stops;
   attempt(stops, "", [&] {

@@ -97,6 +97,14 @@ void collect_keys(const Value& value, std::set<std::string>& keys) {
 
 }  // namespace
 
+Input recognise_golden(Source golden, const Input& actual) {
+  Input input = recognise_syntax(std::move(golden));
+  // A lone value such as null is JSON only by the name of the output, which its golden need not share.
+  if (actual.syntax == Syntax::json && input.syntax == Syntax::text && !read_text_golden(read_all(input.source)))
+    input.syntax = Syntax::json;
+  return input;
+}
+
 ExactForm exact_form(const Input& input, const Output& output) {
   refuse_shape(input);
   ExactForm form;

@@ -21,6 +21,7 @@ struct ExactForm {
 };
 
 // These throw Stop for malformed input.
+Input recognise_golden(Source golden, const Input& actual);
 ExactForm exact_form(const Input& input, const Output& output);
 std::string write_exact_form(const Input& input, const Output& output);
 Shape shape_form(const Input& input, const Output& output, Findings& faults);

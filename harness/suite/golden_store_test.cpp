@@ -55,6 +55,15 @@ TEST_CASE("update --prune removes what no case owns, and nothing else") {
   CHECK_FALSE(project.has("golden/gone"));
 }
 
+TEST_CASE("JSON that is a lone value equals its golden") {
+  const Project project;
+  project.add_shell_case("demo", "echo $VALUE >out.json", R"("outputs": {"out.json": {}})");
+  CHECK(project.shell("export VALUE=null; tracegold update && tracegold run").status == 0);
+  CHECK(project.shell("VALUE=12 tracegold run").status == 1);
+  project.write("golden/demo/out.json", "# tracegold text 1\n> null\n");
+  CHECK_HAS(project.shell("VALUE=null tracegold run").printed, "Text was expected");
+}
+
 TEST_CASE("update mends a damaged golden, but leaves one of a later format") {
   const Project project;
   project.add_shell_case("demo", "echo new");

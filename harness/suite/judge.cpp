@@ -83,7 +83,7 @@ class GoldenCheck {
     }
     Findings differences;
     try {
-      const Input golden = recognise_syntax(open_source(path_, "", suite_.limits));
+      const Input golden = recognise_golden(open_source(path_, "", suite_.limits), input_);
       if (shape_.has_value() != (golden.syntax == Syntax::shape))
         throw Stop("golden.unreadable", {"", 1}, "It is not of the kind that the case asks for.");
       Findings faults;
