@@ -225,7 +225,8 @@ JsonDocument read_json(const Source& source, const JsonOptions& options) {
     return parse_document(source, options);
   } catch (const Stop& stop) {
     // A damaged file must not read as the profiler's fault. A refusal must not wait for the end of the file.
-    if (stop.finding().rule != "input.limit") verify_gzip(source);
+    const std::string& rule = stop.finding().rule;
+    if (rule != "file.malformed" && rule != "input.limit") verify_gzip(source);
     throw;
   }
 }
