@@ -44,7 +44,15 @@ void walk_by_parent(const Trace& trace, const std::vector<EventIndex>& track,
   }
 }
 
-void sort_parents_first(const Trace& trace, FileOrder order, std::vector<EventIndex>& track) {
+// What one pass in file order learns of a track.
+struct TrackSurvey {
+  Time latest_start;
+  bool has_complete_events = false;
+  std::vector<std::uint32_t> setbacks;  // positions of the events that start no later than the one before
+};
+
+void sort_parents_first(const Trace& trace, FileOrder order, const std::vector<std::uint32_t>& setbacks,
+                        std::vector<EventIndex>& track) {
   const auto before = [&](EventIndex a, EventIndex b) {
     const Event& first = trace.events[a];
     const Event& second = trace.events[b];
@@ -55,9 +63,10 @@ void sort_parents_first(const Trace& trace, FileOrder order, std::vector<EventIn
     return order == FileOrder::children_first && first.duration() > Time{} ? a > b : a < b;
   };
   // Profilers write a few sorted runs, such as the operators and then the launches, so those are merged pairwise.
-  std::vector<std::vector<EventIndex>::iterator> runs;
-  for (auto run = track.begin(); run != track.end(); run = std::is_sorted_until(run, track.end(), before))
-    runs.push_back(run);
+  std::vector<std::vector<EventIndex>::iterator> runs{track.begin()};
+  for (const std::uint32_t position : setbacks) {
+    if (before(track[position], track[position - 1])) runs.push_back(track.begin() + position);
+  }
   const auto start_of = [&](size_t run) { return run < runs.size() ? runs[run] : track.end(); };
   for (size_t width = 1; width < runs.size(); width *= 2) {
     for (size_t run = 0; run + width < runs.size(); run += 2 * width) {
@@ -85,17 +94,23 @@ bool starts_inside(const Trace& trace, FileOrder order, EventIndex outer, EventI
 std::vector<std::vector<EventIndex>> events_by_track(const Trace& trace, FileOrder order,
                                                      const std::function<bool(const Event&)>& wanted) {
   std::vector<std::vector<EventIndex>> tracks(trace.tracks.size());
-  std::vector<bool> has_complete_events(tracks.size());
+  std::vector<TrackSurvey> surveys(tracks.size());
   EventIndex index = 0;
   for (const Event& event : trace.events) {
     if (event.timed && is_nested(trace, event) && wanted(event)) {
-      tracks[event.track].push_back(index);
-      if (event.kind == EventKind::span) has_complete_events[event.track] = true;
+      std::vector<EventIndex>& track = tracks[event.track];
+      TrackSurvey& survey = surveys[event.track];
+      if (!track.empty() && event.start() <= survey.latest_start)
+        survey.setbacks.push_back(static_cast<std::uint32_t>(track.size()));
+      survey.latest_start = event.start();
+      if (event.kind == EventKind::span) survey.has_complete_events = true;
+      track.push_back(index);
     }
     ++index;
   }
   for (size_t i = 0; i < tracks.size(); ++i) {
-    sort_parents_first(trace, has_complete_events[i] ? order : FileOrder::parents_first, tracks[i]);
+    sort_parents_first(trace, surveys[i].has_complete_events ? order : FileOrder::parents_first, surveys[i].setbacks,
+                       tracks[i]);
   }
   return tracks;
 }

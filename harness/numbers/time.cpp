@@ -14,7 +14,7 @@ constexpr int kMostDigits = 28;  // of kFarthestTime
 // Trace times are nearly always unsigned digits with a short fraction, and there are millions of them.
 std::optional<Time> parse_plain_time(std::string_view text, Unit unit) {
   constexpr size_t kDigitsIn64Bits = 19;
-  constexpr std::array<std::uint64_t, 13> kPowers{
+  static constexpr std::array<std::uint64_t, 13> kPowers{
       1,          10,          100,           1'000,          10'000,          100'000,          1'000'000,
       10'000'000, 100'000'000, 1'000'000'000, 10'000'000'000, 100'000'000'000, 1'000'000'000'000};
   if (text.empty() || unit > Unit::ms || text.size() > kDigitsIn64Bits + 1) return std::nullopt;

@@ -6,6 +6,7 @@
 #include <array>
 #include <future>
 #include <thread>
+#include <utility>
 
 #include "read/json.hpp"
 #include "text/strings.hpp"
@@ -48,7 +49,7 @@ Survey survey(std::string_view bytes) {
 class FlatBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, FlatBuilder> {
  public:
   FlatBuilder(std::vector<FlatValue>& values, const Limits& limits, Survey survey)
-      : values_(values), limits_(limits), survey_(survey) {}
+      : values_(values), room_(values.size()), limits_(limits), survey_(survey) {}
 
   // RapidJSON's handler concept.
   bool Null() { return add(Kind::null, ""); }
@@ -61,8 +62,9 @@ class FlatBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, FlatB
     return is_utf8({text, size}) && add(Kind::string, {text, size});
   }
   bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-    key_ = {text, size};
-    return is_utf8(key_) && is_new(key_);
+    key_start_ = text;
+    key_size_ = size;
+    return is_utf8({text, size}) && is_new({text, size});
   }
   bool StartObject() { return open(Kind::object); }
   bool StartArray() { return open(Kind::array); }
@@ -98,9 +100,13 @@ class FlatBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, FlatB
 
   [[gnu::always_inline]] bool add(Kind kind, std::string_view text) {
     // Compilers do not inline push_back here, which costs a twentieth of all the time.
-    if (used_ == values_.size()) values_.resize(2 * values_.size() + 1);
-    values_[used_++] = {key_, text, 1, kind};
-    key_ = {};
+    if (used_ == room_) values_.resize(room_ = 2 * room_ + 1);
+    // A whole value would be put together on the stack and copied, and the processor stalls on each such copy.
+    FlatValue& value = values_[used_++];
+    value.key = {key_start_, std::exchange(key_size_, 0)};
+    value.text = text;
+    value.extent = 1;
+    value.kind = kind;
     return true;
   }
 
@@ -117,10 +123,12 @@ class FlatBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, FlatB
   }
 
   std::vector<FlatValue>& values_;
+  size_t room_;
   std::uint32_t used_ = 0;
   const Limits& limits_;
   Survey survey_;
-  std::string_view key_;
+  const char* key_start_ = nullptr;
+  std::uint32_t key_size_ = 0;
   std::array<Open, kDeepest> open_{};
   size_t depth_ = 0;
 };

@@ -46,15 +46,22 @@ class CausalityCheck {
     return trace_.tracks[trace_.events[event].track].pid;
   }
 
+  // Of that end of the launches.
+  [[nodiscard]] std::set<std::string_view> processes_at(EventIndex Link::*end) const {
+    std::vector<bool> used(trace_.tracks.size());
+    for (const Link& launch : launches_) used[trace_.events[launch.*end].track] = true;
+    std::set<std::string_view> processes;
+    for (size_t track = 0; track < used.size(); ++track) {
+      if (used[track]) processes.insert(trace_.tracks[track].pid);
+    }
+    return processes;
+  }
+
   // A barrier waits for the device that bears its mark. One without a mark is of use only where there is one device.
   void find_barriers(const TraceRoles& roles) {
     if (launches_.empty() || std::ranges::none_of(roles.labels, &SpanRole::barrier)) return;
-    std::set<std::string_view> hosts;
-    std::set<std::string_view> devices;
-    for (const Link& launch : launches_) {
-      hosts.insert(process_of(launch.from));
-      devices.insert(process_of(launch.to));
-    }
+    const std::set<std::string_view> hosts = processes_at(&Link::from);
+    const std::set<std::string_view> devices = processes_at(&Link::to);
     std::map<EventIndex, ArgumentStore::Code> ids;
     std::map<ArgumentStore::Code, std::string_view> marked;
     // The ids of several processes collide.
