@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "dialects/describe.hpp"
+#include "text/strings.hpp"
 
 namespace tracegold::dialect {
 namespace {
@@ -43,7 +44,7 @@ void describe_table(Profile& profile, size_t index) {
   std::vector<View> devices;
   for (const std::string& header : headers_of(table)) {
     constexpr std::string_view kAverage = " time avg";
-    if (!header.ends_with(kAverage) || header == "CPU time avg") continue;
+    if (!lower_case(header).ends_with(kAverage) || equal_ignoring_case(header, "CPU time avg")) continue;
     devices.push_back(view_of_processor(profile, index, header.substr(0, header.size() - kAverage.size())));
     devices.back().overlapping = true;  // an operator's row and its kernel's row have the same time
   }
@@ -60,7 +61,8 @@ void describe_table(Profile& profile, size_t index) {
                        find_column(table, "Overload Name");
   // Such a table lacks the calls that are inside another operator.
   const bool top_level_only = std::ranges::any_of(profile.document->text.lines, [&](const TextLine& line) {
-    return line.tables_above == index && line.text == "This report only display top-level ops statistics";
+    return line.tables_above == index &&
+           equal_ignoring_case(line.text, "This report only display top-level ops statistics");
   });
   cpu.splits_names = top_level_only || (grouped && is_cut_off(profile, cpu));
   profile.roles.views.push_back(std::move(cpu));

@@ -80,7 +80,7 @@ void describe_printed(Profile& profile, size_t index) {
   View view = view_of_calls(profile, index);
   const DescribedTable& table = profile.roles.tables[index];
   const auto last_is = [&](std::string_view name) {
-    return !view.rows.empty() && row_name(profile, view, view.rows.back()) == name;
+    return !view.rows.empty() && equal_ignoring_case(row_name(profile, view, view.rows.back()), name);
   };
   for (; last_is("Total") && !reading(profile, view, view.rows.back(), Role::share); view.rows.pop_back()) {
     keep_larger_total(view, table, view.rows.back());

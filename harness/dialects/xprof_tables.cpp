@@ -6,6 +6,7 @@
 #include "dialects/describe.hpp"
 #include "dialects/json_guess.hpp"
 #include "read/json_tables.hpp"
+#include "text/quoting.hpp"
 #include "text/strings.hpp"
 
 namespace tracegold::dialect {
@@ -55,12 +56,26 @@ void describe_side(Profile& profile, size_t index, const std::string& side, Idle
                          {Role::running_share, "Cumulative total-self time on " + side + " (%)"}});
   const DescribedTable& table = profile.roles.tables[index];
   const size_t side_column = *find_column(table, "Host/device");
-  std::erase_if(view.rows, [&](size_t row) { return table.rows[row].cells[side_column].text != side; });
+  std::erase_if(view.rows,
+                [&](size_t row) { return !equal_ignoring_case(table.rows[row].cells[side_column].text, side); });
   view.title = lower_case(side) + (idle == Idle::included ? " operations with idle" : " operations without idle");
   view.complete = view.rows.size() < kFewestRowsOfCutSide;
   view.stored = table.read->from_json;
   set_idle(view, side, idle);
   profile.roles.views.push_back(std::move(view));
+}
+
+void note_rows_of_no_side(Profile& profile, const DescribedTable& table) {
+  const size_t column = *find_column(table, "Host/device");
+  Instances strays;
+  for (size_t row = 0; row < table.rows.size(); ++row) {
+    const std::string& side = table.rows[row].cells[column].text;
+    if (is_one_of(lower_case(side), {"host", "device"})) continue;
+    strays.add([&] { return Example{place_of(table, row, column), "One has " + in_quotes(side) + "."}; });
+  }
+  strays.report(
+      profile.roles.faults, Rule::check_partial, Severity::warning,
+      "Times and shares were not checked in " + counted(strays.count(), "row") + " of neither Host nor Device.");
 }
 
 void describe_top_ops(Profile& profile, size_t index) {
@@ -87,6 +102,7 @@ void describe(Profile& profile) {
   for (const size_t table : op_stats_tables(profile)) {
     profile.roles.tables[table].exact = true;
     for (const char* side : {"Device", "Host"}) describe_side(profile, table, side, idle);
+    note_rows_of_no_side(profile, profile.roles.tables[table]);
     idle = Idle::excluded;
     profile.roles.shape.tables_say_all = true;
   }

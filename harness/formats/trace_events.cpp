@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "text/quoting.hpp"
 
@@ -58,6 +59,30 @@ constexpr std::string_view kOtherPhases = "NODVvc()=";
 
 bool is_set(const FlatValue& flag) { return flag.text == "true"sv || flag.text == "1"sv; }
 
+// Perfetto takes a bind_id only from an event that opens a slice, and only as a number or a string.
+bool binds_flow(const NewEvent& event) {
+  return "XBbn"sv.find(event.written_kind) != std::string_view::npos &&
+         (event.flow_id->kind == Kind::number || event.flow_id->kind == Kind::string);
+}
+
+// Perfetto reads a string as hexadecimal, so "0x1F", "1f" and 31 are one id.
+std::optional<std::uint64_t> hexadecimal_id(const FlatValue& id) {
+  if (id.kind != Kind::string) return std::nullopt;
+  const std::string_view digits = id.text.substr(id.text.starts_with("0x") || id.text.starts_with("0X") ? 2 : 0);
+  std::uint64_t number = 0;
+  const auto parsed = std::from_chars(digits.data(), digits.data() + digits.size(), number, 16);
+  if (parsed.ec != std::errc{} || parsed.ptr != digits.data() + digits.size()) return std::nullopt;
+  return number;
+}
+
+void add_with_flow(TraceBuilder& builder, NewEvent event) {
+  const auto number = hexadecimal_id(*event.flow_id);
+  const std::string spelling = number ? std::to_string(*number) : std::string(event.flow_id->text);
+  const FlatValue id{.text = spelling, .kind = Kind::string};
+  event.flow_id = binds_flow(event) ? &id : nullptr;
+  builder.add(event);
+}
+
 }  // namespace
 
 struct TraceEventReader::Fields {
@@ -106,6 +131,7 @@ void TraceEventReader::add(const RawEvent& raw) {
   } else if (event.kind != EventKind::none) {
     read_times(fields, event);
   }
+  if (event.flow_id != nullptr && version_ > GoldenVersion::two) return add_with_flow(builder_, event);
   builder_.add(event);
 }
 

@@ -6,7 +6,7 @@
 
 namespace tracegold {
 
-enum class GoldenVersion : std::uint8_t { one = 1, two };
+enum class GoldenVersion : std::uint8_t { one = 1, two, three };
 
 constexpr GoldenVersion kCurrentVersion = GoldenVersion::two;
 

@@ -25,7 +25,7 @@ size_t filled(const Record& record) {
 }
 
 // Up to `most` records that are not blank. Lines are fed one by one so that each record knows its number.
-std::vector<Record> parse(std::string_view bytes, char separator, size_t most) {
+std::vector<Record> parse(std::string_view bytes, char separator, size_t most, std::uint32_t first_line = 1) {
   struct State {
     std::vector<Record> records;
     Record current;
@@ -44,7 +44,7 @@ std::vector<Record> parse(std::string_view bytes, char separator, size_t most) {
   csv_set_delim(&parser, static_cast<unsigned char>(separator));
   csv_set_space_func(&parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
   csv_set_blk_size(&parser, std::max<size_t>(bytes.size() / 16, 128));  // it grows by this much, not by doubling
-  for (std::uint32_t line = 1; !bytes.empty() && state.records.size() < most; ++line) {
+  for (std::uint32_t line = first_line; !bytes.empty() && state.records.size() < most; ++line) {
     const size_t size = std::min(bytes.find('\n'), bytes.size() - 1) + 1;
     if (state.current.fields.empty()) state.current.line = line;
     csv_parse(&parser, bytes.data(), size, on_field, on_record, &state);
@@ -174,14 +174,26 @@ size_t start_of_last_table(std::string_view bytes) {
   return start;
 }
 
-std::optional<Csv> read_records(std::string_view bytes, bool certain, GoldenVersion version) {
+// Bars mostly draw a printed table, whose quotes belong to its names. CSV has no rule and no outer bars, and shows
+// itself by the file's name or by quotes hard against the bars.
+bool may_separate_by_bars(std::string_view bytes, bool certain) {
+  constexpr size_t kSampledBytes = 1 << 16;
+  static const Pattern quoted(R"((?m)^"[^"\n]*"\||\|"[^"\n]*"(?:\||$))");
+  static const Pattern drawn(R"((?m)^ *\||^[+|: ]*[-=][-=+|: ]{2,}$)");
+  const std::string_view head = bytes.substr(0, kSampledBytes);
+  return contains(head, "|") && (certain || quoted.found_in(head)) && !drawn.found_in(head);
+}
+
+std::optional<Csv> read_records(std::string_view bytes, bool certain, GoldenVersion version,
+                                std::uint32_t first_line = 1) {
   Guess best;
-  for (const char separator : {',', ';', '\t'}) {
+  for (const char separator : {',', ';', '\t', '|'}) {
+    if (separator == '|' && (version <= GoldenVersion::two || !may_separate_by_bars(bytes, certain))) continue;
     if (const Guess guess = guess_layout(bytes, separator, certain, version); guess.score > best.score) best = guess;
   }
   if (best.score == 0) return std::nullopt;
 
-  const std::vector<Record> records = parse(bytes, best.separator, std::string::npos);
+  const std::vector<Record> records = parse(bytes, best.separator, std::string::npos, first_line);
   Csv csv{.separator = best.separator};
   Instances ragged;
   for (size_t i = 0; i < records.size(); ++i) {
@@ -224,9 +236,61 @@ std::optional<Csv> read_records(std::string_view bytes, bool certain, GoldenVers
   return csv;
 }
 
+// Lines between blank lines, with their line ends.
+struct Paragraph {
+  std::string_view bytes;
+  std::uint32_t line = 0;
+};
+
+std::vector<Paragraph> paragraphs_of(std::string_view bytes) {
+  std::vector<Paragraph> paragraphs;
+  bool after_blank = true;
+  for (std::uint32_t number = 1; !bytes.empty(); ++number) {
+    const std::string_view line = bytes.substr(0, std::min(bytes.find('\n'), bytes.size() - 1) + 1);
+    bytes.remove_prefix(line.size());
+    const bool is_blank = line.find_first_not_of(" \n") == std::string_view::npos;
+    if (!is_blank && after_blank) paragraphs.push_back({line.substr(0, 0), number});
+    if (!is_blank) {
+      std::string_view& so_far = paragraphs.back().bytes;
+      so_far = {so_far.data(), so_far.size() + line.size()};
+    }
+    after_blank = is_blank;
+  }
+  return paragraphs;
+}
+
+// Several reports in one stream, as `nsys stats --format csv` prints them: each paragraph is a table with a header of
+// its own, or a remark. Nothing where a remark could be rows that a blank line parts from their header.
+std::optional<Csv> read_sections(std::string_view bytes, GoldenVersion version) {
+  const std::vector<Paragraph> paragraphs = paragraphs_of(bytes);
+  if (paragraphs.size() < 2) return std::nullopt;
+  Csv all;
+  for (const Paragraph& paragraph : paragraphs) {
+    if (std::ranges::count(paragraph.bytes, '"') % 2 != 0) return std::nullopt;  // the blank line is inside a cell
+    if (std::optional<Csv> section = read_records(paragraph.bytes, false, version, paragraph.line)) {
+      for (TextLine& line : section->text.lines) {
+        line.tables_above += all.text.tables.size();
+        all.text.lines.push_back(std::move(line));
+      }
+      all.text.tables.push_back(std::move(section->text.tables[0]));
+      all.separator = section->separator;
+      append(all.faults, std::move(section->faults));
+      continue;
+    }
+    std::uint32_t number = paragraph.line;
+    for (const std::string_view line : split(paragraph.bytes, '\n')) {
+      if (trim(line).find_first_of(",;\t|") != std::string_view::npos) return std::nullopt;
+      if (!line.empty()) all.text.lines.push_back({std::string(line), number++, all.text.tables.size()});
+    }
+  }
+  if (all.text.tables.empty()) return std::nullopt;
+  return all;
+}
+
 }  // namespace
 
 std::optional<Csv> read_csv(std::string_view bytes, bool certain, GoldenVersion version) {
+  if (auto sections = version > GoldenVersion::two ? read_sections(bytes, version) : std::nullopt) return sections;
   std::optional<Csv> csv = read_records(bytes, certain, version);
   if (csv || version == GoldenVersion::one) return csv;
 

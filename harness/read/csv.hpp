@@ -1,4 +1,4 @@
-// Tables with a comma, semicolon or tab between cells, possibly under a title.
+// Tables with a comma, semicolon, tab or bar between cells, possibly under a title or several in one file.
 #pragma once
 
 #include <optional>

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <utility>
 
 #include "model/names.hpp"
@@ -99,15 +100,6 @@ Content content_of(const Table& table, size_t column) {
   return words < numbers ? Content::mixed : Content::mostly_words;
 }
 
-// "1.5MS", as an editor's change of case leaves it.
-void lower_time_units(Table& table, size_t column) {
-  static const Pattern shouted(R"(-?\d[\d.,]* ?(?:[NUM][Ss]|[num]S)|-?\d+[.,]\d+ ?S)");
-  for (Row& row : table.rows) {
-    std::string& text = row.cells[column].text;
-    if ((text.ends_with('S') || text.ends_with('s')) && shouted.matches_all_of(text)) text = lower_case(text);
-  }
-}
-
 void read_column(Table& table, size_t column, DecimalMark mark, bool may_respell, const Limits& limits) {
   for (Row& row : table.rows) {
     Cell& cell = row.cells[column];
@@ -129,6 +121,16 @@ void read_column(Table& table, size_t column, DecimalMark mark, bool may_respell
 
 }  // namespace
 
+void restore_case_of_unit(std::string& amount, GoldenVersion version) {
+  static const Pattern shouted(R"(-?\d[\d.,]* ?(?:[NUM][Ss]|[num]S)|-?\d+[.,]\d+ ?S)");
+  static const Pattern lowered(R"(-?\d[\d.,]* ?[kmg]b)");
+  if ((amount.ends_with('S') || amount.ends_with('s')) && shouted.matches_all_of(amount)) amount = lower_case(amount);
+  if (version > GoldenVersion::two && amount.ends_with('b') && lowered.matches_all_of(amount)) {
+    char& prefix = amount[amount.size() - 2];
+    prefix = static_cast<char>(std::toupper(prefix));
+  }
+}
+
 bool is_number_in_some_locale(std::string_view cell) {
   return may_be_number(cell) &&
          (parse_amount(cell) || respell(cell, DecimalMark::point) || respell(cell, DecimalMark::comma));
@@ -141,8 +143,9 @@ void read_numbers(Table& table, const NumberOptions& options, Findings& faults) 
   std::vector<Evidence> evidence;
   DecimalMark of_table = stated;
   for (size_t column = 0; column < table.columns.size(); ++column) {
-    if (options.version > GoldenVersion::one && !holds_words(table.columns[column].header))
-      lower_time_units(table, column);
+    if (options.version > GoldenVersion::one && !holds_words(table.columns[column].header)) {
+      for (Row& row : table.rows) restore_case_of_unit(row.cells[column].text, options.version);
+    }
     const Content content =
         contents.emplace_back(options.version == GoldenVersion::one ? Content::numbers : content_of(table, column));
     const DecimalMark mark =

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "model/golden_version.hpp"
@@ -26,5 +27,8 @@ struct NumberOptions {
 
 // Parses the cells, except in columns of names, versions and lists, and marks the columns that are literal.
 void read_numbers(Table& table, const NumberOptions& options, Findings& faults);
+
+// Makes "1.5ms" of "1.5MS" and "4 Kb" of "4 kb", as an editor's change of case leaves them. Other text stays.
+void restore_case_of_unit(std::string& amount, GoldenVersion version);
 
 }  // namespace tracegold

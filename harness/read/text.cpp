@@ -28,6 +28,18 @@ std::string undecorated(std::string bytes) {
   return bytes;
 }
 
+// In a text that is all capitals, "120MS" must be a time before it can show where a table is, or be a footer's total.
+void restore_case_of_units(std::string& bytes, GoldenVersion version) {
+  if (std::ranges::any_of(bytes, [](char c) { return c >= 'a' && c <= 'z'; })) return;
+  for (size_t start = 0; start < bytes.size();) {
+    const size_t end = std::min(bytes.find_first_of(" \t\n|,;", start), bytes.size());
+    std::string word = bytes.substr(start, end - start);
+    restore_case_of_unit(word, version);
+    bytes.replace(start, word.size(), word);
+    start = end + 1;
+  }
+}
+
 void use_single_blanks(TextLine& line) {
   const std::vector<std::string_view> words = split_words(line.text);
   line.text = join({words.begin(), words.end()}, " ");
@@ -57,6 +69,7 @@ Text read_text(const Source& source, const TextOptions& options, Findings& fault
                           zero)));
   }
   bytes = undecorated(std::move(bytes));
+  if (options.version > GoldenVersion::two) restore_case_of_units(bytes, options.version);
 
   const std::string name = lower_case(source.name);
   const bool named_csv = name.ends_with(".csv") || name.ends_with(".tsv") || name.ends_with(".csv.gz");
@@ -64,7 +77,8 @@ Text read_text(const Source& source, const TextOptions& options, Findings& fault
   Findings syntax_faults;
   Text text = csv && named_csv ? Text{} : read_printed(bytes, options.layouts, options.version, syntax_faults);
   DecimalMark likely = DecimalMark::point;
-  if (csv && count_cells(csv->text) > count_cells(text)) {
+  // Bars give a printed table as many cells, but with CSV's quotes left on them.
+  if (csv && ((csv->separator == '|' && csv->faults.empty()) || count_cells(csv->text) > count_cells(text))) {
     text = std::move(csv->text);
     syntax_faults = std::move(csv->faults);
     if (csv->separator == ';') likely = DecimalMark::comma;
