@@ -26,9 +26,10 @@ Shape::Runs runs_of(Shape& shape, const CallPath& path) {
 void shape_call_graph(Shaper& shaper, const Limits& limits) {
   CallPath root;
   std::vector<CallPath*> path_of_node;
-  for (const CallGraph::Node& node : shaper.profile.document->calls->nodes) {
+  const CallGraph& graph = *shaper.profile.document->calls;
+  for (const CallGraph::Node& node : graph.nodes) {
     CallPath& caller = node.parent == CallGraph::kNoParent ? root : *path_of_node[node.parent];
-    const std::string function = shaper.stable_text(node.function);
+    const std::string function = shaper.stable_text(graph.functions[node.function].name);
     if (shaper.is_ignored(function)) {
       path_of_node.push_back(&caller);
       continue;

@@ -1,6 +1,6 @@
 // What stays the same between two runs of one workload, as a tree of lines:
 //
-//   # tracegold shape 2
+//   # tracegold shape 3
 //   track thread N (python)
 //     forward [phase]  x2
 //       transpose [op]  address=*  dims=[16, 32]

@@ -22,6 +22,13 @@ Profile undescribed(std::shared_ptr<const Document> document) {
   return profile;
 }
 
+StackRoles blank_stack_roles(const CallGraph& graph) {
+  StackRoles roles;
+  for (const CallGraph::Function& function : graph.functions) roles.names.push_back(function.name);
+  for (const CallGraph::Measure& measure : graph.measures) roles.measures.push_back(measure.kind);
+  return roles;
+}
+
 // A golden of version 1 holds the first dialect that anything pointed to.
 const Dialect& recognise(const Profile& profile) {
   const GoldenVersion version = profile.document->version;
@@ -90,6 +97,7 @@ Profile describe_document(std::shared_ptr<const Document> document, const Declar
   roles.dialect = dialect.name;
   roles.shape.tidy = dialect.tidy;
   if (profile.trace) roles.trace = blank_roles(*profile.trace);
+  if (profile.document->calls) roles.stacks = blank_stack_roles(*profile.document->calls);
   for (DescribedTable& table : roles.tables) guess_quantities(table, profile.document->version);
   for (const Figure& figure : profile.document->figures) roles.figures.push_back(guess_figure(figure));
   dialect.describe(profile);

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "formats/format.hpp"
+#include "read/call_graph_builder.hpp"
 #include "read/trace_builder.hpp"
 #include "text/quoting.hpp"
 
@@ -36,7 +37,9 @@ CallGraph read_tree_of_nodes(const Value& nodes, NodeNumbers& numbers) {
     if (const Value* parent = find(node, "parent")) parent_of.emplace(id, parent->text);
     for (const Value& child : member(node, "children").items) parent_of.emplace(child.text, id);
   }
-  CallGraph graph;
+  CallGraphBuilder builder({});
+  builder.add_measure("samples", {.counting = Counting::sampled});
+  builder.graph().counts_samples = true;
   for (const Value& node : nodes.items) {
     // Its callers that have no number yet, from itself up.
     std::vector<std::string_view> chain;
@@ -52,11 +55,12 @@ CallGraph read_tree_of_nodes(const Value& nodes, NodeNumbers& numbers) {
     }
     std::uint32_t parent = has_caller ? numbers.at(id) : CallGraph::kNoParent;
     for (; !chain.empty(); chain.pop_back()) {
-      graph.nodes.push_back({member(member(*by_id.at(chain.back()), "callFrame"), "functionName").text, parent});
-      parent = numbers[chain.back()] = static_cast<std::uint32_t>(graph.nodes.size() - 1);
+      const Value& frame = member(*by_id.at(chain.back()), "callFrame");
+      parent = numbers[chain.back()] =
+          builder.node_for(parent, builder.function_for(member(frame, "functionName").text), frame.line);
     }
   }
-  return graph;
+  return builder.finish();
 }
 
 void read(Document& document) {
@@ -84,11 +88,12 @@ void read(Document& document) {
     }
     CallGraph::Node& node = graph.nodes[number->second];
     ++node.samples;
+    graph.measures[0].self[number->second] += whole_weight(1);
     now = std::clamp(now + read_time(deltas.items[i], fmt::format("/timeDeltas/{}", i)), Time{} - kFarthestTime,
                      kFarthestTime);
     builder.add({.kind = EventKind::sample,
                  .written_kind = 'i',
-                 .name = node.function,
+                 .name = graph.functions[node.function].name,
                  .category = "sample",
                  .start = now,
                  .line = deltas.items[i].line});

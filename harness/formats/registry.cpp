@@ -13,6 +13,7 @@ namespace tracegold {
   FORMAT(golden_text)             \
   FORMAT(json)                    \
   FORMAT(cpuprofile)              \
+  FORMAT(folded)                  \
   FORMAT(xplane)                  \
   FORMAT(op_stats)                \
   FORMAT(overview_page)           \

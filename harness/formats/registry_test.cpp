@@ -67,7 +67,7 @@ const std::vector<Sample>& samples() {
       {"text", "Version: 1.25\nname,dims,time_ms\n1.75,\"64,128\",2.5\nrelu,\"2,3\",17\n"},
       {"text", "Run 12 of 13\nName  Calls  Time\nrelu      3  1.5ms\nadd      12  17us\n"},
       {"text", "| Name | Calls |\n|---|---|\n| relu | 3 |\n"},
-      {"golden-text", "# tracegold text 2\n> Run 12\n! Name | Calls\n| relu | 3\n"},
+      {"golden-text", "# tracegold text 3\n> Run 12\n! Name | Calls\n| relu | 3\n"},
       {"xplane", xspace()},
       {"op-stats", op_stats()},
       {"overview-page", overview_page()},
@@ -176,7 +176,7 @@ TEST_CASE("a cpuprofile keeps its tree") {
       R"({"nodes": [{"id": 3, "callFrame": {"functionName": "leaf"}}, {"id": 1, "callFrame": {"functionName": "main"}, "children": [2]},
       {"id": 2, "callFrame": {"functionName": "work"}, "children": [3]}], "startTime": 9000, "endTime": 19000, "samples": [3, 3, 2], "timeDeltas": [5000, -3, 9]})";
   CHECK(golden_of(profile, kByShape) ==
-        "# tracegold shape 2\nmain  (samples)=0\n  work  (samples)=1\n    leaf  (samples)=2\n");
+        "# tracegold shape 3\nmain  (samples)=0\n  work  (samples)=1\n    leaf  (samples)=2\n");
   CHECK(rules_of(check_by(Rule::time_negative, profile)).empty());
   CHECK(rules_of(check(edited(profile, "-3", "-3000"))) == "time.negative");
   CHECK(rules_of(check(edited(profile, "[3]", "[3, 1]"))) == "trace.malformed");

@@ -1,4 +1,4 @@
-// The first line of a golden in text: "# tracegold shape 2". Editors and merges may put blank lines above it.
+// The first line of a golden in text: "# tracegold shape 3". Editors and merges may put blank lines above it.
 #pragma once
 
 #include <cstdint>

@@ -8,6 +8,6 @@ namespace tracegold {
 
 enum class GoldenVersion : std::uint8_t { one = 1, two, three };
 
-constexpr GoldenVersion kCurrentVersion = GoldenVersion::two;
+constexpr GoldenVersion kCurrentVersion = GoldenVersion::three;
 
 }  // namespace tracegold

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "model/call_graph.hpp"
 #include "model/described_table.hpp"
 #include "model/nesting.hpp"
 #include "text/pattern.hpp"
@@ -87,6 +88,14 @@ struct TraceRoles {
   std::string subject;
   bool merges_only_child = false;  // an only child named like its parent is not counted
   std::vector<Rewrite> table_names;
+};
+
+struct StackRoles {
+  // For each function of the call graph: its name without what varies, such as a line or an address. Functions of one
+  // name are one. Empty for a frame that is no function, such as a thread's number, and that is left out.
+  std::vector<std::string> names;
+  std::vector<MeasureKind> measures;
+  bool complete = true;  // no caller is cut off or lost from a stack
 };
 
 enum class Role : std::uint8_t {
@@ -212,6 +221,7 @@ struct Roles {
   std::vector<View> views;
   std::vector<FigureGroup> figure_groups;
   TraceRoles trace;
+  StackRoles stacks;
   ShapeRoles shape;
 
   Findings faults;  // that only this dialect can see, such as a footer that is missing

@@ -1,6 +1,6 @@
 // The form in which text and its tables are stored as a golden. It is read back without any guessing:
 //
-//   # tracegold text 2
+//   # tracegold text 3
 //   > a line of text
 //   ! Header | Header
 //   | cell   | cell

@@ -89,7 +89,7 @@ void GoldenCheck::compare() {
   for (Finding& finding : findings) {
     if (is_difference(finding)) finding.stated_in = shown_path(path_);
   }
-  if (outdated && !findings.empty() && is_difference(findings.back()))
+  if (known_version(version) == GoldenVersion::one && !findings.empty() && is_difference(findings.back()))
     findings.back().message +=
         "\nThis golden is of an earlier format. If the output has not changed, that format misread it, and tracegold "
         "update mends the golden.";

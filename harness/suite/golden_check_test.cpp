@@ -7,14 +7,14 @@
 namespace tracegold::testing {
 namespace {
 
-void copy_version_one(const Project& project) {
-  std::filesystem::copy(source_path("harness/suite/version1"), project.path(),
+void copy_version(int version, const Project& project) {
+  std::filesystem::copy(source_path("harness/suite/version" + std::to_string(version)), project.path(),
                         std::filesystem::copy_options::recursive);
 }
 
 TEST_CASE("goldens of version 1 pass, with one note, until update rewrites them") {
   const Project project;
-  copy_version_one(project);
+  copy_version(1, project);
   const Ran old = project.tracegold("run");
   CHECK(old.status == 0);
   CHECK_HAS(old.printed,
@@ -34,12 +34,23 @@ TEST_CASE("goldens of version 1 pass, with one note, until update rewrites them"
 
 TEST_CASE("goldens of version 1 still see a change") {
   const Project project;
-  copy_version_one(project);
+  copy_version(1, project);
   for (const auto& [name, content] : project.files("cases"))
     project.write("cases/" + name, replace_all(content, "relu", "gelu"));
   const Ran ran = project.tracegold("run");
   CHECK_HAS(ran.printed, "0 passed, 13 failed\n");
   CHECK_HAS(ran.printed, "tracegold update mends the golden");
+}
+
+TEST_CASE("goldens of version 2 pass, still see a change, and can be rewritten") {
+  const Project project;
+  copy_version(2, project);
+  CHECK_HAS(project.tracegold("run").printed, "19 passed, 0 failed");
+  for (const auto& [name, content] : project.files("cases"))
+    project.write("cases/" + name, replace_all(content, "relu", "gelu"));
+  CHECK_HAS(project.tracegold("run").printed, "0 passed, 19 failed\n");
+  CHECK(project.tracegold("update").status == 0);
+  CHECK_HAS(project.tracegold("run").printed, "19 passed, 0 failed");
 }
 
 TEST_CASE("what update writes, the next run accepts") {

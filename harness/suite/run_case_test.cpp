@@ -147,7 +147,7 @@ TEST_CASE("cases in parallel have folders of their own and no descriptor of anot
   const Project project;
   for (int i = 0; i < 40; ++i) project.add_shell_case(fmt::format("many/{}", i), "ls -A; touch mine; ls /dev/fd/");
   REQUIRE(project.tracegold("update -j 8").status == 0);
-  for (const auto& entry : project.files("golden")) CHECK(entry.second == "# tracegold text 2\n> 0\n> 1\n> 2\n> 3\n");
+  for (const auto& entry : project.files("golden")) CHECK(entry.second == "# tracegold text 3\n> 0\n> 1\n> 2\n> 3\n");
 }
 
 TEST_CASE("a mask that stops matching because the output changed is a difference") {
