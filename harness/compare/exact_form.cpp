@@ -33,6 +33,21 @@ void collect_keys(const Value& value, std::set<std::string>& keys) {
   }
 }
 
+Value tree_with_records(const ExactForm& form) {
+  Value root = form.tree.value();
+  if (form.events_path) {
+    std::vector<Value>& list = follow(root, *form.events_path)->items;
+    for (size_t i = 0; i < form.events.prints.content.size(); ++i) list.push_back(form.events.at(i));
+  }
+  return root;
+}
+
+// JSON streams only trace events, so the golden of other records has them in its tree.
+bool holds_records_in_tree(const ExactForm& form, const ExactForm& other) {
+  const Value* list = !form.events_path && other.events_path ? follow(*form.tree, *other.events_path) : nullptr;
+  return list != nullptr && list->kind == Kind::array;
+}
+
 }  // namespace
 
 // Fingerprints the records as they stream by, and fetches one again when the comparer asks for it.
@@ -123,6 +138,8 @@ Findings compare_exact_forms(const ExactForm& expected, const ExactForm& actual,
                      {"", 1},
                      1,
                      actual.tree ? "Text was expected, but this is JSON." : "JSON was expected, but this is text."});
+  } else if (expected.tree && (holds_records_in_tree(expected, actual) || holds_records_in_tree(actual, expected))) {
+    compare_values(tree_with_records(expected), tree_with_records(actual), leeway, differences);
   } else if (expected.tree) {
     compare_values(*expected.tree, *actual.tree, leeway, differences);
     if (expected.events_path && expected.events_path == actual.events_path) {
@@ -145,11 +162,7 @@ Findings compare_exact_forms(const ExactForm& expected, const ExactForm& actual,
 
 std::string write_exact_tree(const ExactForm& form, const Limits& limits) {
   if (form.event_bytes > limits.document_bytes) refuse(limits, &Limits::document_bytes, {});
-  Value root = form.tree.value();
-  if (form.events_path) {
-    std::vector<Value>& list = follow(root, *form.events_path)->items;
-    for (size_t i = 0; i < form.events.prints.content.size(); ++i) list.push_back(form.events.at(i));
-  }
+  Value root = tree_with_records(form);
   sort_keys(root);
   return to_indented_json(root);
 }

@@ -25,6 +25,8 @@ namespace tracegold {
   DIALECT(cpuprofile)               \
   DIALECT(google_benchmark)         \
   DIALECT(hyperfine)                \
+  DIALECT(pprof)                    \
+  DIALECT(callgrind)                \
   DIALECT(tvm_report)               \
   DIALECT(tvm_meta_schedule)        \
   DIALECT(xprof_tables)             \

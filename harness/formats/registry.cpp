@@ -17,6 +17,8 @@ namespace tracegold {
   FORMAT(xplane)                  \
   FORMAT(op_stats)                \
   FORMAT(overview_page)           \
+  FORMAT(pprof)                   \
+  FORMAT(callgrind)               \
   FORMAT(text)
 // clang-format on
 

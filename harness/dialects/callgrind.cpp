@@ -1,0 +1,32 @@
+// Files in the callgrind format: valgrind's own, yappi's, and those of other writers.
+#include <algorithm>
+
+#include "dialects/describe.hpp"
+
+namespace tracegold::dialect {
+namespace {
+
+void describe(Profile& profile) {
+  // Valgrind calls the deeper levels of a recursion "fib'2", and yappi writes "fib /src/w.py:14".
+  static const Pattern level(R"('\d+$)");
+  static const Pattern file_and_line(R"( .*:\d+$)");
+  const CallGraph& graph = *profile.document->calls;
+  StackRoles& stacks = profile.roles.stacks;
+  const bool by_yappi = std::ranges::count(graph.notes, std::pair<std::string, std::string>("creator", "yappi")) > 0;
+  for (std::string& name : stacks.names) (by_yappi ? file_and_line : level).replace(name, "");
+  if (by_yappi) stacks.measures[0].unit = Unit::us;
+}
+
+}  // namespace
+
+Dialect callgrind() {
+  return {.name = "callgrind",
+          .recognise =
+              [](const Profile& profile) {
+                return certain_if(profile.document->format == "callgrind" && profile.document->calls);
+              },
+          .describe = describe,
+          .since = GoldenVersion::three};
+}
+
+}  // namespace tracegold::dialect

@@ -1,0 +1,34 @@
+// A pprof profile, as Go and many others write it. Its format gives the measures and the session.
+#include <fmt/format.h>
+
+#include "dialects/describe.hpp"
+
+namespace tracegold::dialect {
+namespace {
+
+void describe(Profile& profile) {
+  const CallGraph& graph = *profile.document->calls;
+  // An address varies between runs, so code without symbols goes by its binary, as in pprof's own reports.
+  for (size_t i = 0; i < graph.functions.size(); ++i) {
+    const CallGraph::Function& function = graph.functions[i];
+    if (!function.name.starts_with("0x")) continue;
+    profile.roles.stacks.names[i] =
+        function.file.empty() ? "<unknown>" : fmt::format("[{}]", function.file.substr(function.file.rfind('/') + 1));
+  }
+  if (graph.measures[0].kind.may_be_signed)
+    profile.roles.assumptions.emplace_back("it is the difference of two profiles, so values may be negative");
+}
+
+}  // namespace
+
+Dialect pprof() {
+  return {.name = "pprof",
+          .recognise =
+              [](const Profile& profile) {
+                return certain_if(profile.document->format == "pprof" && profile.document->calls);
+              },
+          .describe = describe,
+          .since = GoldenVersion::three};
+}
+
+}  // namespace tracegold::dialect
