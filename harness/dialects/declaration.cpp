@@ -158,6 +158,11 @@ void keep(const Kept& kept, Profile& profile) {
 }
 
 void declare_trace(const Declaration& declaration, Profile& profile) {
+  const bool only_clock = declaration.session.empty() && declaration.device_categories.empty();
+  if (!profile.trace && profile.document->calls && only_clock) {
+    profile.roles.trace.made_up_times = declaration.clock == Clock::unknown;
+    return;
+  }
   if (!profile.trace)
     matches_nothing(0, "A clock, session or device category is declared, but the output is not a trace.");
   TraceRoles& roles = profile.roles.trace;

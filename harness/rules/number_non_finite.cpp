@@ -5,6 +5,7 @@
 
 #include "model/series.hpp"
 #include "rules/rule.hpp"
+#include "rules/stack_weights.hpp"
 #include "text/quoting.hpp"
 
 namespace tracegold {
@@ -52,6 +53,12 @@ void check_number_non_finite(const Profile& profile, const RuleContext& /*contex
       const Cell& cell = series.cell(i);
       if (!cell.is_number && is_non_finite_amount(cell.text)) values.add(series.place(i), cell.text);
     }
+  });
+  numbers += for_each_stated_weight(profile, [&](const StatedWeight& weight) {
+    const CallGraph::Written& written = weight.written;
+    if (!is_non_finite(written.text)) return;
+    if (!written.place.path.empty()) return values.add(written.place, written.text);
+    values.found.add([&] { return Example{written.place, fmt::format("{} is {}.", weight.label, written.text)}; });
   });
   if (std::string path; profile.document->tree && !profile.roles.writes_bare_nan)
     values.add_bare(*profile.document->tree, path);

@@ -7,6 +7,7 @@
 
 #include "model/series.hpp"
 #include "rules/rule.hpp"
+#include "rules/stack_weights.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -156,6 +157,45 @@ size_t check_trace(const Trace& trace, const Thresholds& thresholds, Instances& 
   return times;
 }
 
+std::optional<std::string> explain_weight(double weight, const MeasureKind& kind, const Thresholds& thresholds) {
+  const bool is_time = dimension(kind.unit) == Dimension::time;
+  return explain({std::fabs(weight), is_time ? Quantity::time : Quantity::count, is_time ? kind.unit : Unit::none},
+                 thresholds);
+}
+
+size_t check_call_graph(const Profile& profile, const Thresholds& thresholds, Instances& sentinels) {
+  const auto add = [&](const Place& place, std::string_view what, std::string_view text, std::string_view cause) {
+    sentinels.add([&] { return Example{place, fmt::format("{} is {}. {}.", what, abridge(text, 40), cause)}; });
+  };
+  const size_t numbers = for_each_stated_weight(profile, [&](const StatedWeight& weight) {
+    const std::string& text = weight.written.text;
+    if (is_non_finite(text) || !is_unusable_weight(text)) return;
+    add(weight.written.place, weight.label, text,
+        explain_weight(make_cell(text).value, weight.kind, thresholds).value_or("No measurement has such a value"));
+  });
+  // A smaller sentinel is in its stack's sum, where it still shows unless other weights were added to it.
+  const CallGraph& graph = *profile.document->calls;
+  for (size_t i = 0; i < graph.measures.size(); ++i) {
+    const MeasureKind& kind = profile.roles.stacks.measures[i];
+    const double day = dimension(kind.unit) == Dimension::time ? in_seconds(kDay) / size_of(kind.unit) : HUGE_VAL;
+    const Weight least =
+        whole_weight(static_cast<std::int64_t>(std::min<double>(day, std::numeric_limits<std::int32_t>::max())));
+    size_t index = 0;
+    for (const Weight self : graph.measures[i].self) {
+      const CallGraph::Node& node = graph.nodes[index++];
+      if (const auto cause = self >= least ? explain_weight(approximately(self), kind, thresholds) : std::nullopt)
+        add({"", node.line}, "The weight of " + in_quotes(graph.functions[node.function].name),
+            spell_weight(self, kind), *cause);
+    }
+  }
+  if (const auto duration = stated_duration(profile); duration && *duration >= thresholds.longest_total) {
+    const std::string text = spell_in(*duration, Unit::ns);
+    if (const auto cause = explain({make_cell(text).value, Quantity::time, Unit::ns}, thresholds))
+      add({}, "The session's length", text + " ns", *cause);
+  }
+  return numbers;
+}
+
 }  // namespace
 
 bool is_sentinel(const Cell& cell, const Meaning& meaning, const Thresholds& thresholds) {
@@ -165,6 +205,7 @@ bool is_sentinel(const Cell& cell, const Meaning& meaning, const Thresholds& thr
 void check_number_sentinel(const Profile& profile, const RuleContext& context, Verdict& verdict) {
   Instances sentinels;
   size_t numbers = profile.trace ? check_trace(*profile.trace, context.thresholds, sentinels) : 0;
+  if (profile.document->calls) numbers += check_call_graph(profile, context.thresholds, sentinels);
   for_each_series(profile, [&](const Series& series) {
     for (size_t i = 0; i < series.size; ++i) {
       const Cell& cell = series.cell(i);

@@ -14,13 +14,14 @@ namespace {
 using Check = void (*)(const Profile&, const RuleContext&, Verdict&);
 
 // In the order of the report, where causes come before their effects.
-constexpr std::array<Check, 22> kRules{
+constexpr std::array<Check, 26> kRules{
     check_trace_empty,       check_number_non_finite, check_number_sentinel, check_time_negative,
     check_clock_mixed,       check_clock_causality,   check_span_unclosed,   check_span_overlap,
     check_link_duplicate_id, check_link_flow,         check_link_launch,     check_link_wait,
     check_link_parent,       check_link_process,      check_memory,          check_number_float32,
     check_number_coarse,     check_number_precision,  check_idle_row,        check_idle_denominator,
-    check_table_arithmetic,  check_number_unreadable};
+    check_table_arithmetic,  check_number_unreadable, check_stack_start,     check_stack_total,
+    check_stack_inclusive,   check_stack_session};
 
 // A log that repeats its table must not repeat its findings without end.
 void keep_few_of_each(Findings& findings) {

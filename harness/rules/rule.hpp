@@ -43,6 +43,10 @@ void check_link_parent(const Profile& profile, const RuleContext& context, Verdi
 void check_link_duplicate_id(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_link_process(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_memory(const Profile& profile, const RuleContext& context, Verdict& verdict);
+void check_stack_total(const Profile& profile, const RuleContext& context, Verdict& verdict);
+void check_stack_inclusive(const Profile& profile, const RuleContext& context, Verdict& verdict);
+void check_stack_session(const Profile& profile, const RuleContext& context, Verdict& verdict);
+void check_stack_start(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_trace_empty(const Profile& profile, const RuleContext& context, Verdict& verdict);
 
 // Every rule above, after the faults that reading found.

@@ -5,6 +5,7 @@
 
 #include "model/series.hpp"
 #include "rules/rule.hpp"
+#include "rules/stack_weights.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -82,9 +83,31 @@ size_t check_series(const Series& series, Instances& negative) {
   return times;
 }
 
+// Samples, bytes and objects cannot be negative any more than time can.
+void check_call_graph(const Profile& profile, Verdict& verdict) {
+  Instances negative;
+  const size_t weights = for_each_stated_weight(profile, [&](const StatedWeight& weight) {
+    const std::string& text = weight.written.text;
+    if (weight.kind.may_be_signed || is_unusable_weight(text) || parse_weight(text) >= Weight{}) return;
+    negative.add([&] {
+      return Example{weight.written.place, fmt::format("{} is {}.", weight.label, abridge(text, 40))};
+    });
+  });
+  if (const auto duration = stated_duration(profile); duration && *duration < Time{}) {
+    negative.add([&] {
+      return Example{{}, fmt::format("The session ends {} before it starts.", spell(magnitude(*duration)))};
+    });
+  }
+  count_looked_at(verdict, Rule::time_negative, weights);
+  negative.report(verdict.findings, Rule::time_negative, Severity::error,
+                  fmt::format("The profile has {} below zero.", counted(negative.count(), "value")),
+                  "Look for a counter that overflowed, or for callees that are subtracted from their caller twice.");
+}
+
 }  // namespace
 
 void check_time_negative(const Profile& profile, const RuleContext& /*context*/, Verdict& verdict) {
+  check_call_graph(profile, verdict);
   Instances negative;
   Instances unsure;
   Instances doubtful;

@@ -7,8 +7,29 @@
 #include "text/quoting.hpp"
 
 namespace tracegold {
+namespace {
+
+void check_call_graph(const Document& document, Verdict& verdict) {
+  count_looked_at(verdict, Rule::trace_empty, 1);
+  const auto weighs = [](const CallGraph::Measure& measure) {
+    return !measure.oddities.empty() || std::ranges::any_of(measure.self, [](Weight self) { return self != Weight{}; });
+  };
+  // Under a coarse clock, calls that were timed may all take no time.
+  const CallGraph& graph = *document.calls;
+  const bool was_timed = !graph.nodes.empty() && graph.measures[graph.main_measure].kind.counting == Counting::timed;
+  if (was_timed || !graph.calls.empty() || std::ranges::any_of(graph.measures, weighs) || has_error(document.faults))
+    return;
+  verdict.findings.push_back(
+      error(Rule::trace_empty, {"", 1},
+            fmt::format("The profile has no stack{}.\nThe profiler was not active while the workload "
+                        "ran, or the workload ended before the first sample.",
+                        graph.nodes.empty() ? "" : " that weighs anything")));
+}
+
+}  // namespace
 
 void check_trace_empty(const Profile& profile, const RuleContext& /*context*/, Verdict& verdict) {
+  if (!profile.trace && profile.document->calls) check_call_graph(*profile.document, verdict);
   if (!profile.trace) return;
   const Trace& trace = *profile.trace;
   count_looked_at(verdict, Rule::trace_empty, 1);

@@ -64,7 +64,8 @@ void check_round_trips(const Document& document, const Output& output, std::uint
 // No real clock gives the same times twice, so those that an exact golden holds are made up, and the golden guards
 // them.
 bool has_fixed_times(const Profile& profile, const Output& output) {
-  if (!profile.trace || output.golden != GoldenKind::exact || output.leeway.tick) return false;
+  if (output.golden != GoldenKind::exact || output.leeway.tick) return false;
+  if (!profile.trace) return profile.document->calls && output.leeway.masks.empty();
   const Path start = pointer_steps(fmt::format("{}/0/{}", profile.trace->path, profile.trace->keys.start));
   return std::ranges::none_of(output.leeway.masks, [&](const Selector& mask) { return mask.matches(start); });
 }
