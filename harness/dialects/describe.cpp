@@ -141,6 +141,12 @@ std::optional<Total> total_of(const DescribedFigure& figure) {
   return Total{*value, figure.label, figure.cell.text, figure.place};
 }
 
+std::span<const TextLine> lines_above(const Profile& profile, size_t table) {
+  const std::vector<TextLine>& lines = profile.document->text.lines;
+  return {std::ranges::lower_bound(lines, table, {}, &TextLine::tables_above),
+          std::ranges::upper_bound(lines, table, {}, &TextLine::tables_above)};
+}
+
 std::optional<Total> footer_figure(const Profile& profile, size_t table, std::string_view label) {
   const auto below = std::ranges::lower_bound(profile.document->text.lines, table + 1, {}, &TextLine::tables_above);
   for (auto line = below; line != profile.document->text.lines.end() && line->tables_above == table + 1; ++line) {

@@ -48,6 +48,8 @@ void set_quantity(Meaning& column, Quantity quantity, Unit unit = Unit::none);
 std::optional<Total> figure_at(const DescribedTable& table, size_t row, size_t column);
 
 std::optional<Total> total_of(const DescribedFigure& figure);
+// Those between a table and the one before it.
+std::span<const TextLine> lines_above(const Profile& profile, size_t table);
 // From the line "label: number" below a table.
 std::optional<Total> footer_figure(const Profile& profile, size_t table, std::string_view label);
 

@@ -5,6 +5,7 @@
 
 #include "dialects/describe.hpp"
 #include "dialects/header_guess.hpp"
+#include "model/stack_subject.hpp"
 #include "text/strings.hpp"
 
 namespace tracegold::dialect {
@@ -51,12 +52,45 @@ size_t part_events(DescribedTable& described) {
   return events;
 }
 
+// Adds a column of symbols as other formats name them: without the "[.]" or "[k]" that says whose code it is.
+std::optional<size_t> add_bare_symbols(DescribedTable& described) {
+  const auto symbols = find_column(described, "Symbol");
+  if (!symbols) return std::nullopt;
+  static const Pattern side(R"(^\[.\] )");
+  Table table = *described.read;
+  table.columns.push_back({"Function"});
+  for (Row& row : table.rows) {
+    std::string name = row.cells[*symbols].text;
+    row.cells.push_back({side.replace(name, "") ? name : ""});
+  }
+  described = DescribedTable(std::move(table));
+  guess_quantities(described, kCurrentVersion);
+  return described.columns.size() - 1;
+}
+
+// From the lines above the table.
+void state_event(const Profile& profile, View& view) {
+  static const Pattern event(R"(^# Samples: .* of event '(.*)'$)");
+  static const Pattern count(R"(^# Event count \(approx\.\): (\d+)$)");
+  view.subject = stack_subject("");
+  view.splits_names = true;  // by command and shared object
+  for (const TextLine& line : lines_above(profile, view.table)) {
+    if (const auto name = event.groups(line.text)) view.subject = stack_subject(name->front());
+    if (const auto number = count.groups(line.text)) {
+      const Cell cell = make_cell(std::string(number->front()));
+      if (cell.value > 0) view.total = Total{exactly(cell.value), "Event count", cell.text, {"", line.line}};
+    }
+  }
+}
+
 void describe(Profile& profile) {
   for (const size_t index : reports(profile)) {
     DescribedTable& table = profile.roles.tables[index];
     // With --hierarchy, each level has all the samples again, and one header names them all: "Command / Symbol".
     const bool hierarchy = contains(table.columns.back().header, " / ");
     const size_t events = profile.document->version > GoldenVersion::one && !hierarchy ? part_events(table) : 1;
+    const bool is_comparable = profile.document->version > GoldenVersion::two && !hierarchy && events == 1;
+    const auto functions = is_comparable ? add_bare_symbols(table) : std::nullopt;
     for (size_t event = 0; event < events; ++event) {
       View view = make_view(profile, index,
                             {{Role::name, "Symbol"},
@@ -65,6 +99,8 @@ void describe(Profile& profile) {
                              {Role::share, of_event("Self", event)},
                              {Role::total_share, of_event("Children", event)}});
       view.overlapping = hierarchy;
+      if (is_comparable) state_event(profile, view);
+      if (functions) view.key = {*functions};
       if (const auto samples = column_for(view, Role::count)) table.columns[*samples].varies = true;
       profile.roles.views.push_back(std::move(view));
     }

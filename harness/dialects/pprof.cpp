@@ -22,13 +22,14 @@ void describe(Profile& profile) {
 }  // namespace
 
 Dialect pprof() {
-  return {.name = "pprof",
-          .recognise =
-              [](const Profile& profile) {
-                return certain_if(profile.document->format == "pprof" && profile.document->calls);
-              },
-          .describe = describe,
-          .since = GoldenVersion::three};
+  return {
+      .name = "pprof",
+      .recognise =
+          [](const Profile& profile) {
+            return certain_if(is_one_of(profile.document->format, {"pprof", "gperftools"}) && profile.document->calls);
+          },
+      .describe = describe,
+      .since = GoldenVersion::three};
 }
 
 }  // namespace tracegold::dialect

@@ -35,6 +35,7 @@ namespace tracegold {
   DIALECT(pytorch_table)            \
   DIALECT(cprofile)                 \
   DIALECT(gprof)                    \
+  DIALECT(pprof_top)                \
   DIALECT(perf_report)              \
   DIALECT(uftrace_report)           \
   DIALECT(nvprof)                   \

@@ -18,6 +18,7 @@ namespace tracegold {
   FORMAT(op_stats)                \
   FORMAT(overview_page)           \
   FORMAT(pprof)                   \
+  FORMAT(gperftools)              \
   FORMAT(callgrind)               \
   FORMAT(text)
 // clang-format on

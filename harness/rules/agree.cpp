@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "model/names.hpp"
+#include "rules/agree_stacks.hpp"
 #include "rules/ledger.hpp"
 #include "rules/rule.hpp"
 #include "text/quoting.hpp"
@@ -191,6 +192,7 @@ Verdict check_agreement(std::span<const Party> parties, bool asked) {
       PairCheck(first, second, std::max(slacks[i], slacks[j])).run(severity, verdict);
     }
   }
+  check_agreement_of_stacks(parties, asked, verdict);
   return verdict;
 }
 

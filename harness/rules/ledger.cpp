@@ -1,6 +1,7 @@
 #include "rules/ledger.hpp"
 
 #include "model/nesting.hpp"
+#include "model/stack_subject.hpp"
 
 namespace tracegold {
 namespace {
@@ -142,7 +143,7 @@ std::vector<Ledger> ledgers_of(const Profile& profile) {
   std::vector<Ledger> ledgers;
   if (profile.trace && !profile.roles.trace.subject.empty()) ledgers.push_back(ledger_of_trace(profile));
   for (const View& view : profile.roles.views) {
-    if (!view.subject.empty()) ledgers.push_back(ledger_of_view(profile, view));
+    if (!view.subject.empty() && !measure_of_subject(view.subject)) ledgers.push_back(ledger_of_view(profile, view));
   }
   return ledgers;
 }

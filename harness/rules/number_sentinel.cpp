@@ -81,7 +81,7 @@ bool is_impossible(const Measured& number, const Thresholds& thresholds) {
   if (size > 0 && size < kSmallestMeasurement) return true;
   const double base = size * size_of(number.unit);
   if (is_duration(number.quantity)) {
-    if (number.unit == Unit::none) return size >= kLargestCount;
+    if (number.unit == Unit::none || dimension(number.unit) == Dimension::memory) return base >= kLargestCount;
     return base * (1 + kDoubleNoise) >=
            in_seconds(number.quantity == Quantity::time ? thresholds.longest_total : thresholds.longest_call);
   }
@@ -102,7 +102,7 @@ std::optional<std::string> explain(const Measured& number, const Thresholds& thr
   if (match && (impossible || unlikely || match->constant->small)) return spell(*match);
   if (!impossible) return std::nullopt;
   if (number.written < 0 && number.quantity == Quantity::count) return "A count below zero has overflowed";
-  if (!is_duration(number.quantity) || number.unit == Unit::none || std::fabs(number.written) < 1)
+  if (!is_duration(number.quantity) || dimension(number.unit) != Dimension::time || std::fabs(number.written) < 1)
     return "No measurement has such a value";
   const double power = std::round(std::log10(base));
   if (std::fabs(base / std::pow(10.0, power) - 1) < kSixDigits)

@@ -209,11 +209,13 @@ class ViewCheck {
     const auto implied = likeliest_total(share, time);
     const size_t rows = view_.rows.size();
     if (!implied || rows_that_fit(*implied) < rows || rows_that_fit(view_.total->value) + 2 > rows) return false;
+    const bool is_time = dimension(unit_of(table_, view_.rows.front(), time)) == Dimension::time;
     verdict_.findings.push_back(error(
         kRule, view_.total->place,
         fmt::format("{} is {}, but the shares{} are of {}.\nThe total counts some time twice, or leaves some out.",
                     in_quotes(view_.total->label), view_.total->text, in_view(view_),
-                    spell_seconds(middle(*implied)))));
+                    is_time ? spell_seconds(middle(*implied))
+                            : spell_reading(table_, view_.rows.front(), time, middle(*implied)))));
     return true;
   }
 

@@ -1,0 +1,11 @@
+// agree.* for call graphs and their tables, in whatever formats.
+#pragma once
+
+#include "rules/rule.hpp"
+
+namespace tracegold {
+
+// The part of check_agreement that concerns them.
+void check_agreement_of_stacks(std::span<const Party> parties, bool asked, Verdict& verdict);
+
+}  // namespace tracegold
