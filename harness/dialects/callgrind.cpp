@@ -1,7 +1,6 @@
 // Files in the callgrind format: valgrind's own, yappi's, and those of other writers.
-#include <algorithm>
-
 #include "dialects/describe.hpp"
+#include "model/call_graph_notes.hpp"
 
 namespace tracegold::dialect {
 namespace {
@@ -12,9 +11,12 @@ void describe(Profile& profile) {
   static const Pattern file_and_line(R"( .*:\d+$)");
   const CallGraph& graph = *profile.document->calls;
   StackRoles& stacks = profile.roles.stacks;
-  const bool by_yappi = std::ranges::count(graph.notes, std::pair<std::string, std::string>("creator", "yappi")) > 0;
+  const std::string* creator = find_note(graph, "creator");
+  const bool by_yappi = creator != nullptr && *creator == "yappi";
   for (std::string& name : stacks.names) (by_yappi ? file_and_line : level).replace(name, "");
-  if (by_yappi) stacks.measures[0].unit = Unit::us;
+  if (!by_yappi) return;
+  stacks.measures[0].unit = Unit::us;
+  stacks.complete = false;  // a call's cost includes built-in functions, such as sleep, that the file leaves out
 }
 
 }  // namespace

@@ -34,16 +34,15 @@ Cell weight_cell(std::string_view text, Unit unit) {
                                                 {"hrs", Unit::h, 1},
                                                 {"days", Unit::h, 24}}};
   const auto own = std::ranges::find_if(kSpellings, [&](const Spelling& it) { return text.ends_with(it.suffix); });
-  const bool is_own = own != kSpellings.end();
-  Cell cell = make_cell(std::string(text.substr(0, text.size() - (is_own ? own->suffix.size() : 0))));
-  cell.text = text;
-  if (!cell.is_number) return cell;
-  cell.last_place = -2;
-  if (is_own) {
-    cell.unit = own->unit;
-    cell.value *= own->factor;
-    cell.last_place += static_cast<int>(std::ceil(std::log10(own->factor)));
+  Cell cell = make_cell(std::string(text));
+  int last_place = -2;
+  if (own != kSpellings.end()) {
+    if (const Cell number = make_cell(std::string(text.substr(0, text.size() - own->suffix.size()))); number.is_number)
+      cell = make_cell(fmt::format("{:.2f}{}", number.value * own->factor, symbol(own->unit)));
+    last_place += static_cast<int>(std::ceil(std::log10(own->factor)));
   }
+  if (!cell.is_number) return cell;
+  cell.last_place = last_place;
   if (cell.value == 0 && cell.unit == Unit::none) cell.unit = unit;
   return cell;
 }
@@ -156,11 +155,9 @@ void describe_report(Profile& profile, size_t index) {
     for (View::Footer& footer : view.footers) footer.certain = false;
     profile.roles.assumptions.emplace_back("it is the difference of two profiles, so only the sum of flat is checked");
   } else {
-    // Where the rows do not add up, the share that they account for is the same fault again.
-    if (legend.shown && legend.shown_share && overlap(column_sum(profile, view, kFlat), legend.shown->value))
-      view.footers.push_back(
-          {kFlatShare, *legend.shown_share,
-           view.total && !overlap(legend.shown->value / view.total->value, legend.shown_share->value)});
+    if (legend.shown && legend.shown_share && legend.total && overlap(column_sum(profile, view, kFlat), legend.shown->value) &&
+        !overlap(legend.shown->value / legend.total->value, legend.shown_share->value))
+      view.footers.push_back({kFlatShare, *legend.shown_share});
     if (!legend.filtered && !are_means) view.subject = stack_subject(legend.measure);
     if (names_functions(table)) view.key = {kName};
   }

@@ -2,6 +2,7 @@
 #include "dialects/dialect.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
+#include "testing/pprof.hpp"
 #include "testing/project.hpp"
 #include "text/strings.hpp"
 
@@ -127,6 +128,9 @@ Self CPU time total: 1.500ms
 Self CUDA time total: 40.000us
 )",
        "10.000us", "10.000ms", "table.arithmetic"},
+      {"pprof-top", kPprofTop, "30ms 75.00%  heavy", "20ms 50.00%  heavy", "table.arithmetic"},
+      {"pprof", pprof_of(), wire::integer(12, 10'000'000), wire::integer(12, 20'000'000), "stack.session"},
+      {"callgrind", kCallgrind, "totals: 75", "totals: 76", "stack.total"},
       {"cprofile", R"(   ncalls  tottime  percall  cumtime  percall filename:lineno(function)
      25/1    0.500    0.020    0.500    0.500 demo.py:7(fibonacci)
 123456789    1.000    0.000    1.000    0.000 {built-in method builtins.len}
@@ -198,8 +202,8 @@ TEST_CASE("each dialect is recognised, is quiet on a healthy output and sees its
       CHECK(healthy.findings.empty());
       CHECK(rules_of(faulty) == sample.rules);
       CHECK_FALSE(healthy.inspection.coverage.empty());
-      // The clock and session of a cpuprofile come from its format.
-      if (sample.dialect != "plain" && sample.dialect != "trace-events" && sample.dialect != "cpuprofile") {
+      // What the rules need to know of a call graph comes from its format.
+      if (sample.dialect != "plain" && sample.dialect != "trace-events" && !healthy.profile->document->calls) {
         const std::string general =
             healthy.profile->trace ? R"({"dialect": "trace-events"})" : R"({"dialect": "plain"})";
         // The general dialect misses the fault, or cannot tell it from the healthy output, or gives another verdict.

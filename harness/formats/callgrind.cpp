@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "formats/format.hpp"
+#include "model/call_graph_notes.hpp"
 #include "read/call_graph_builder.hpp"
 #include "text/pattern.hpp"
 #include "text/quoting.hpp"
@@ -92,6 +93,9 @@ class Reader {
     for (CallGraph::Call& call : graph.calls) call.inclusive.resize(graph.measures.size());
     for (size_t i = 0; i < stated_.size() && !lacks_totals_; ++i)
       graph.measures[i].total = {to_string(stated_[i]), {"", totals_line_}};
+    for (size_t i = 0; i < unlisted_.size(); ++i) {
+      if (unlisted_[i] > Weight{}) note_unlisted_weight(graph, i, unlisted_[i]);
+    }
     if (!creator_.empty()) graph.notes.emplace_back("creator", creator_);
     return graph;
   }
@@ -160,6 +164,9 @@ class Reader {
 
   // It may exceed the sum. The specification only says that it should not be less, and clocks and peaks often are.
   void check_summary() {
+    unlisted_.resize(builder_.graph().measures.size());
+    for (size_t i = 0; i < std::min(part_.summary.size(), part_.sums.size()); ++i)
+      unlisted_[part_.measures[i]] += std::max(part_.summary[i] - part_.sums[i], Weight{});
     for (size_t i = 0; i < std::min(part_.summary.size(), part_.sums.size()); ++i) {
       const CallGraph::Measure& measure = builder_.graph().measures[part_.measures[i]];
       if (measure.kind.counting != Counting::exact || part_.summary[i] >= part_.sums[i]) continue;
@@ -302,7 +309,8 @@ class Reader {
   bool describes_caches_ = false;
   size_t positions_ = 1;
   Part part_;
-  std::vector<Weight> stated_;  // for each measure, over all parts
+  std::vector<Weight> stated_;    // for each measure, over all parts
+  std::vector<Weight> unlisted_;  // likewise, what summaries have beyond the costs
   std::uint32_t totals_line_ = 0;
   bool lacks_totals_ = false;
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "formats/format.hpp"
+#include "model/call_graph_notes.hpp"
 #include "model/golden_header.hpp"
 #include "read/call_graph_builder.hpp"
 #include "read/pprof_tables.hpp"
@@ -360,7 +361,7 @@ void describe_measures(const Value& tree, CallGraph& graph) {
 void describe_session(const Value& tree, CallGraph& graph) {
   graph.wall_start = parse_time(member(tree, "time_nanos").text, Unit::ns);
   graph.duration = parse_time(member(tree, "duration_nanos").text, Unit::ns);
-  if (const Value* dropped = find(tree, "drop_frames")) graph.notes.emplace_back("drop_frames", dropped->text);
+  if (const Value* dropped = find(tree, "drop_frames")) graph.notes.emplace_back(kDroppedFrames, dropped->text);
 }
 
 Document read(const Source& source, const ReadOptions& options) {

@@ -7,6 +7,7 @@
 #include "formats/format.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
+#include "testing/pprof.hpp"
 #include "testing/project.hpp"
 #include "testing/protobuf.hpp"
 #include "text/strings.hpp"
@@ -55,6 +56,16 @@ std::string overview_page() {
          field(6, integer(1, 2));
 }
 
+std::string pprof() {
+  const std::string label =
+      field(3, integer(1, 9) + integer(2, 10)) + field(3, integer(1, 9) + integer(3, 7) + integer(4, 2));
+  return pprof_of(pprof_samples() + pprof_sample({4}, {1, 5}, label + integer(9, 3))) +
+         field(3, integer(1, 1) + integer(2, 16) + integer(3, 99) + integer(4, 3) + integer(5, 11) + integer(7, 1)) +
+         field(4, integer(1, 4) + integer(2, 1) + integer(3, 64) + integer(5, 1)) + field(6, "thread") +
+         field(6, "worker") + field(6, "demo") + field(6, "unused") + integer(9, 5) + integer(10, 6) +
+         packed(13, {10, 9}) + integer(14, 1) + integer(20, 1);
+}
+
 // No byte of these is padding or spelling.
 const std::vector<Sample>& samples() {
   static const std::vector<Sample> all{
@@ -70,6 +81,9 @@ const std::vector<Sample>& samples() {
       {"golden-text", "# tracegold text 3\n> Run 12\n! Name | Calls\n| relu | 3\n"},
       {"xplane", xspace()},
       {"op-stats", op_stats()},
+      {"pprof", pprof()},
+      {"gperftools", "\0\0\0\0\3\0\0\0\0\0\0\0d\0\0\0\0\0\0\0\2\0\0\0\1\0\0\0@\0\0\0\0\0\0\0\1\0\0\0\0\0\0\0map\n"s},
+      {"callgrind", kCallgrind},
       {"overview-page", overview_page()},
       {"overview-page",
        field(2, real(1, 2.5)) + field(3, real(1, 7)) + field(4, integer(1, 8)) + field(7, field(1, "advice"))},

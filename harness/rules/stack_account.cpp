@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/call_graph_notes.hpp"
 #include "model/stack_subject.hpp"
 #include "model/stacks.hpp"
 
@@ -27,7 +28,7 @@ StackAccount account_of_measure(const Profile& profile, size_t measure) {
   account.total = in_base(totals.total);
   if (graph.measures[measure].total) account.total_place = graph.measures[measure].total->place;
   // A viewer leaves out the frames that the profile tells it to drop, and gives their weight to their callers.
-  if (std::ranges::any_of(graph.notes, [](const auto& note) { return note.first == "drop_frames"; })) return account;
+  if (find_note(graph, kDroppedFrames) != nullptr) return account;
 
   account.unlisted = 0;
   for (const auto& [name, total] : totals.functions) {

@@ -5,6 +5,7 @@
 
 #include <numeric>
 
+#include "model/call_graph_notes.hpp"
 #include "rules/rule.hpp"
 #include "rules/stack_weights.hpp"
 #include "text/quoting.hpp"
@@ -71,7 +72,7 @@ std::vector<Account> accounts_of(const CallGraph& graph, size_t measure) {
 }  // namespace
 
 void check_stack_inclusive(const Profile& profile, const RuleContext& context, Verdict& verdict) {
-  if (!profile.document->calls || profile.document->calls->calls.empty()) return;
+  if (!profile.document->calls || profile.document->calls->calls.empty() || !profile.roles.stacks.complete) return;
   const CallGraph& graph = *profile.document->calls;
   const std::vector<bool> recursive = find_recursive(graph);
   Instances excessive;
@@ -81,6 +82,8 @@ void check_stack_inclusive(const Profile& profile, const RuleContext& context, V
     if (kind.may_be_signed || !measure.oddities.empty()) continue;
     const Weight total = std::accumulate(measure.self.begin(), measure.self.end(), Weight{});
     const std::vector<Account> accounts = accounts_of(graph, i);
+    // Valgrind's cache simulator counts the last instructions before the exit in calls and the summary only.
+    const Weight unlisted = unlisted_weight(graph, i);
     const bool exact = kind.counting == Counting::exact;
     for (NodeIndex node = 0; node < accounts.size(); ++node) {
       const Account& account = accounts[node];
@@ -92,7 +95,7 @@ void check_stack_inclusive(const Profile& profile, const RuleContext& context, V
       const Weight most = is_listed ? own : total;
       const double slack = approximately(most) * (context.thresholds.arithmetic_slack + (exact ? 0 : kTimingSlack)) +
                            (exact ? 0 : static_cast<double>(account.terms));
-      if (approximately(account.called_for - most) <= slack) continue;
+      if (approximately(account.called_for - most - unlisted) <= slack) continue;
       excessive.add([&] {
         return Example{
             {"", account.line},
