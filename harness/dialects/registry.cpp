@@ -23,6 +23,11 @@ namespace tracegold {
   DIALECT(uftrace)                  \
   DIALECT(chrome)                   \
   DIALECT(cpuprofile)               \
+  DIALECT(heapprofile)              \
+  DIALECT(speedscope)               \
+  DIALECT(austin)                   \
+  DIALECT(heaptrack)                \
+  DIALECT(folded)                   \
   DIALECT(google_benchmark)         \
   DIALECT(hyperfine)                \
   DIALECT(tvm_report)               \

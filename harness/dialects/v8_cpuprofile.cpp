@@ -1,10 +1,12 @@
 // V8's sampler. Its format gives the clock and the session.
 #include "dialects/describe.hpp"
+#include "dialects/frame_names.hpp"
 
 namespace tracegold::dialect {
 namespace {
 
 void describe(Profile& profile) {
+  name_functions(profile, function_in_v8_frame);
   profile.roles.shape.arrangement = Arrangement::counts;
   profile.roles.shape.unstable = "it is sampled, so functions come and go";
 }
@@ -12,7 +14,8 @@ void describe(Profile& profile) {
 }  // namespace
 
 Dialect cpuprofile() {
-  return {"cpuprofile", [](const Profile& profile) { return certain_if(profile.document->format == "cpuprofile"); },
+  return {"cpuprofile",
+          [](const Profile& profile) { return certain_if(profile.document->format.ends_with("cpuprofile")); },
           describe};
 }
 

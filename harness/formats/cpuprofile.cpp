@@ -1,4 +1,7 @@
 // V8's .cpuprofile: a call tree, and samples of it, each with the time since the one before.
+//
+// Older ones nest their nodes under "head" and give each sample a timestamp. Either kind may have no times, or no
+// samples but a hit count in each node.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,107 +9,270 @@
 
 #include "formats/format.hpp"
 #include "read/call_graph_builder.hpp"
+#include "read/nested_nodes.hpp"
 #include "read/trace_builder.hpp"
 #include "text/quoting.hpp"
 
 namespace tracegold::format {
 namespace {
 
-// By the id that the file gives it.
-using NodeNumbers = std::unordered_map<std::string_view, std::uint32_t>;
+// V8 counts some samples in only one of the two: 4 % of them in a long recording, and often the first.
+constexpr double kMostHitsForEachSample = 2;
+constexpr double kUncountedSamples = 10;
 
 Confidence recognise(const Value& tree) {
   return find(tree, "nodes") != nullptr && find(tree, "timeDeltas") != nullptr ? Confidence::certain : Confidence::none;
 }
 
-Time read_time(const Value& value, const std::string& path) {
-  const auto time = parse_time(value.text, Unit::us);
+const Value& frame_of(const Value& node) {
+  const Value* frame = find(node, "callFrame");
+  return frame != nullptr ? *frame : node;
+}
+
+Confidence recognise_older(const Value& tree) {
+  const std::vector<Value>& nodes = member(tree, "nodes").items;
+  const Value& first = nodes.empty() ? member(tree, "head") : nodes.front();
+  const bool is_node = find(first, "hitCount") != nullptr && find(frame_of(first), "functionName") != nullptr;
+  return is_node && find(tree, "startTime") != nullptr ? Confidence::likely : Confidence::none;
+}
+
+Time read_time(const Value& value, const std::string& path, Unit unit = Unit::us) {
+  const auto time = parse_time(value.text, unit);
   if (!time)
     throw Stop(Rule::trace_malformed, {path, value.line},
                fmt::format("A time is needed here, not {}.", abridge(to_json(value))));
   return std::clamp(*time, Time{} - kFarthestTime / 4, kFarthestTime / 4);
 }
 
-// A node lists its children, or in the pieces that Chrome streams, names its parent.
-CallGraph read_tree_of_nodes(const Value& nodes, NodeNumbers& numbers) {
-  std::unordered_map<std::string_view, const Value*> by_id;
-  std::unordered_map<std::string_view, std::string_view> parent_of;
-  for (const Value& node : nodes.items) {
-    const std::string& id = member(node, "id").text;
-    by_id.emplace(id, &node);
-    if (const Value* parent = find(node, "parent")) parent_of.emplace(id, parent->text);
-    for (const Value& child : member(node, "children").items) parent_of.emplace(child.text, id);
+class CpuProfileReader {
+ public:
+  explicit CpuProfileReader(Document& document)
+      : document_(document), root_(*document.tree), samples_(member(root_, "samples")) {
+    builder_.add_measure("samples", {.counting = Counting::sampled});
+    builder_.graph().counts_samples = true;
   }
-  CallGraphBuilder builder({});
-  builder.add_measure("samples", {.counting = Counting::sampled});
-  builder.graph().counts_samples = true;
-  for (const Value& node : nodes.items) {
-    // Its callers that have no number yet, from itself up.
-    std::vector<std::string_view> chain;
-    std::string_view id = member(node, "id").text;
-    bool has_caller = true;
-    while (has_caller && !numbers.contains(id)) {
-      if (chain.size() == by_id.size())
-        throw Stop(Rule::trace_malformed, {"/nodes", node.line}, "A node is its own caller.");
-      chain.push_back(id);
-      const auto parent = parent_of.find(id);
-      has_caller = parent != parent_of.end() && by_id.contains(parent->second);
-      if (has_caller) id = parent->second;
-    }
-    std::uint32_t parent = has_caller ? numbers.at(id) : CallGraph::kNoParent;
-    for (; !chain.empty(); chain.pop_back()) {
-      const Value& frame = member(*by_id.at(chain.back()), "callFrame");
-      parent = numbers[chain.back()] =
-          builder.node_for(parent, builder.function_for(member(frame, "functionName").text), frame.line);
-    }
-  }
-  return builder.finish();
-}
 
-void read(Document& document) {
-  const Value& root = *document.tree;
-  const Value& samples = member(root, "samples");
-  const Value& deltas = member(root, "timeDeltas");
-  if (samples.items.size() != deltas.items.size()) {
-    throw Stop(Rule::trace_malformed, {"/timeDeltas", deltas.line},
-               fmt::format("There are {} but {}.", counted(samples.items.size(), "sample"),
-                           counted(deltas.items.size(), "time delta")));
-  }
-  NodeNumbers numbers;
-  CallGraph graph = read_tree_of_nodes(member(root, "nodes"), numbers);
-  const Window session{read_time(member(root, "startTime"), "/startTime"),
-                       read_time(member(root, "endTime"), "/endTime")};
-
-  TraceBuilder builder(Unit::us);
-  builder.name_track("", "", "samples");
-  Time now = session.begin;
-  for (size_t i = 0; i < samples.items.size(); ++i) {
-    const auto number = numbers.find(samples.items[i].text);
-    if (number == numbers.end()) {
-      throw Stop(Rule::trace_malformed, {fmt::format("/samples/{}", i), samples.items[i].line},
-                 "This sample names a node that does not exist.");
+  void read() {
+    const Value* times = find(root_, "timeDeltas");
+    if (times == nullptr) times = find(root_, "timestamps");
+    if (times != nullptr) check_lengths(*times);
+    list_nodes();
+    link_nodes();
+    number_nodes();
+    if (times == nullptr && samples_.items.empty()) {
+      count_hits();
+    } else {
+      const std::vector<NodeIndex> sampled = count_samples();
+      compare_hits();
+      if (times != nullptr) read_times(*times, sampled);
     }
-    CallGraph::Node& node = graph.nodes[number->second];
-    ++node.samples;
-    graph.measures[0].self[number->second] += whole_weight(1);
-    now = std::clamp(now + read_time(deltas.items[i], fmt::format("/timeDeltas/{}", i)), Time{} - kFarthestTime,
-                     kFarthestTime);
-    builder.add({.kind = EventKind::sample,
-                 .written_kind = 'i',
-                 .name = graph.functions[node.function].name,
-                 .category = "sample",
-                 .start = now,
-                 .line = deltas.items[i].line});
+    document_.calls = builder_.finish();
   }
-  document.calls = std::move(graph);
-  Trace& trace = document.trace.emplace(builder.finish("/timeDeltas", kMicrosecond, document.faults));
-  trace.tracks[0].sampled = true;
-  trace.clock = Clock::steady;
-  trace.session = session;
-}
+
+ private:
+  struct Node {
+    std::optional<NodeIndex> number;  // in the call graph
+    size_t samples = 0;
+  };
+
+  [[nodiscard]] Place place_of(size_t node) const {
+    return {is_nested_ ? "/head" + path_of_node(listed_, node) : fmt::format("/nodes/{}", node),
+            listed_[node].value->line};
+  }
+  [[nodiscard]] std::string name_of(size_t node) const {
+    return in_quotes(member(frame_of(*listed_[node].value), "functionName").text);
+  }
+
+  // Timestamps may have one more, for the start.
+  void check_lengths(const Value& times) const {
+    const bool are_deltas = times.key == "timeDeltas";
+    if (times.items.size() == samples_.items.size() || (!are_deltas && times.items.size() == samples_.items.size() + 1))
+      return;
+    throw Stop(are_deltas ? Rule::trace_malformed : Rule::stack_length, {"/" + times.key, times.line},
+               fmt::format("There are {} but {}.", counted(samples_.items.size(), "sample"),
+                           counted(times.items.size(), are_deltas ? "time delta" : "timestamp")));
+  }
+
+  void list_nodes() {
+    is_nested_ = find(root_, "nodes") == nullptr;
+    if (is_nested_) listed_ = list_nested_nodes(member(root_, "head"));
+    for (const Value& node : member(root_, "nodes").items) listed_.push_back({&node});
+    nodes_.resize(listed_.size());
+  }
+
+  // A node lists its children, or in the pieces that Chrome streams, names its parent.
+  void link_nodes() {
+    Instances dangling;
+    Instances shared;
+    for (size_t i = 0; i < listed_.size(); ++i) {
+      const std::string& id = member(*listed_[i].value, "id").text;
+      if (!by_id_.emplace(id, i).second && !id.empty())
+        dangling.add([&] { return Example{place_of(i), fmt::format("Two nodes have the id {}.", abridge(id, 40))}; });
+    }
+    const auto look_up = [&](size_t from, const Value& id) -> std::optional<size_t> {
+      if (const auto found = by_id_.find(id.text); found != by_id_.end()) return found->second;
+      dangling.add([&] {
+        return Example{place_of(from), fmt::format("{} names the node {}, which does not exist.", name_of(from),
+                                                   abridge(to_json(id), 40))};
+      });
+      return std::nullopt;
+    };
+    const auto link = [&](std::optional<size_t> parent, std::optional<size_t> child) {
+      if (!parent || !child) return;
+      std::optional<size_t>& known = listed_[*child].parent;
+      if (known && known != parent) {
+        shared.add([&] {
+          return Example{place_of(*child), fmt::format("{} is below both {} and {}.", name_of(*child), name_of(*known),
+                                                       name_of(*parent))};
+        });
+      }
+      known = known.value_or(*parent);
+    };
+    for (size_t i = 0; !is_nested_ && i < listed_.size(); ++i) {
+      // Some writers give the root a parent of 0 or -1.
+      const Value& parent = member(*listed_[i].value, "parent");
+      if (by_id_.contains(parent.text) || parse_weight(parent.text) > Weight{}) link(look_up(i, parent), i);
+      for (const Value& child : member(*listed_[i].value, "children").items) link(i, look_up(i, child));
+    }
+    dangling.report(document_.faults, Rule::stack_reference, Severity::error,
+                    fmt::format("An id does not name exactly one node, in {}.", counted(dangling.count(), "place")));
+    shared.report(document_.faults, Rule::stack_cycle, Severity::error,
+                  fmt::format("The tree has {} with two callers.", counted(shared.count(), "node")),
+                  "Make a new node for each call path.");
+  }
+
+  void number_nodes() {
+    for (size_t i = 0; i < listed_.size(); ++i) {
+      // Its callers that have no number yet, from itself up.
+      std::vector<size_t> chain;
+      std::optional<size_t> above = i;
+      for (; above && !nodes_[*above].number; above = listed_[*above].parent) {
+        if (chain.size() == listed_.size())
+          throw Stop(Rule::trace_malformed, {"/nodes", listed_[i].value->line}, "A node is its own caller.");
+        chain.push_back(*above);
+      }
+      NodeIndex caller = above ? *nodes_[*above].number : CallGraph::kNoParent;
+      for (; !chain.empty(); chain.pop_back()) {
+        const Value& frame = frame_of(*listed_[chain.back()].value);
+        caller = builder_.node_for(
+            caller, builder_.function_for(member(frame, "functionName").text, member(frame, "url").text), frame.line);
+        nodes_[chain.back()].number = caller;
+      }
+    }
+  }
+
+  void count_hits() {
+    for (size_t i = 0; i < listed_.size(); ++i) {
+      const Value* hits = find(*listed_[i].value, "hitCount");
+      const auto place = [&] { return Place{place_of(i).path + "/hitCount", hits->line}; };
+      if (hits != nullptr && !builder_.add_weight(*nodes_[i].number, 0, hits->text, place))
+        throw Stop(Rule::trace_malformed, place(),
+                   fmt::format("A count is needed here, not {}.", abridge(to_json(*hits))));
+    }
+    CallGraph& graph = builder_.graph();
+    for (size_t i = 0; i < graph.nodes.size(); ++i)
+      graph.nodes[i].samples = static_cast<std::uint64_t>(std::max(graph.measures[0].self[i], Weight{}).trillionths /
+                                                          whole_weight(1).trillionths);
+  }
+
+  std::vector<NodeIndex> count_samples() {
+    std::vector<NodeIndex> sampled;
+    for (size_t i = 0; i < samples_.items.size(); ++i) {
+      const auto found = by_id_.find(samples_.items[i].text);
+      if (found == by_id_.end()) {
+        throw Stop(Rule::trace_malformed, {fmt::format("/samples/{}", i), samples_.items[i].line},
+                   "This sample names a node that does not exist.");
+      }
+      Node& node = nodes_[found->second];
+      ++node.samples;
+      ++builder_.graph().nodes[*node.number].samples;
+      builder_.graph().measures[0].self[*node.number] += whole_weight(1);
+      sampled.push_back(*node.number);
+    }
+    return sampled;
+  }
+
+  void compare_hits() {
+    const auto hits_of = [](const NestedNode& node) { return parse_weight(member(*node.value, "hitCount").text); };
+    // Converters from other formats leave every count at zero.
+    if (samples_.items.empty() || std::ranges::all_of(listed_, [&](const NestedNode& node) {
+          return hits_of(node).value_or(Weight{}) == Weight{};
+        }))
+      return;
+    Instances unequal;
+    for (size_t i = 0; i < listed_.size(); ++i) {
+      const auto hits = hits_of(listed_[i]);
+      if (!hits) continue;
+      const std::string& text = member(*listed_[i].value, "hitCount").text;
+      const auto samples = static_cast<double>(nodes_[i].samples);
+      if (*hits < Weight{} || *hits >= kImpossibleWeight) {
+        builder_.graph().measures[0].oddities.push_back({text, {place_of(i).path + "/hitCount", place_of(i).line}});
+      } else if (std::max(approximately(*hits), samples) >
+                 std::min(approximately(*hits), samples) * kMostHitsForEachSample + kUncountedSamples) {
+        unequal.add([&] {
+          return Example{place_of(i), fmt::format("{} has a hitCount of {}, but {}.", name_of(i), abridge(text, 40),
+                                                  counted(nodes_[i].samples, "sample"))};
+        });
+      }
+    }
+    unequal.report(
+        document_.faults, Rule::stack_total, Severity::error,
+        fmt::format("The hit count is far from the number of samples, in {}.", counted(unequal.count(), "node")),
+        "Look for samples that are lost, or booked to another node.");
+  }
+
+  // Beside timestamps, V8 gave the session in seconds. Whole ones say too little to measure against.
+  [[nodiscard]] std::optional<Window> read_session(bool with_deltas) const {
+    const Value& start = member(root_, "startTime");
+    const Value& end = member(root_, "endTime");
+    if (with_deltas) return Window{read_time(start, "/startTime"), read_time(end, "/endTime")};
+    if (start.text.find('.') == std::string::npos || end.text.find('.') == std::string::npos) return std::nullopt;
+    return Window{read_time(start, "/startTime", Unit::s), read_time(end, "/endTime", Unit::s)};
+  }
+
+  void read_times(const Value& times, const std::vector<NodeIndex>& sampled) {
+    const bool are_deltas = times.key == "timeDeltas";
+    const std::optional<Window> session = read_session(are_deltas);
+    CallGraph& graph = builder_.graph();
+    TraceBuilder builder(Unit::us);
+    builder.name_track("", "", "samples");
+    Time now = session ? session->begin : Time{};
+    for (size_t i = 0; i < sampled.size(); ++i) {
+      const Time time = read_time(times.items[i], fmt::format("/{}/{}", times.key, i));
+      now = std::clamp(are_deltas ? now + time : time, Time{} - kFarthestTime, kFarthestTime);
+      builder.add({.kind = EventKind::sample,
+                   .written_kind = 'i',
+                   .name = graph.functions[graph.nodes[sampled[i]].function].name,
+                   .category = "sample",
+                   .start = now,
+                   .line = times.items[i].line});
+    }
+    Trace& trace = document_.trace.emplace(builder.finish("/" + times.key, kMicrosecond, document_.faults));
+    trace.tracks[0].sampled = true;
+    trace.clock = are_deltas ? Clock::steady : Clock::unknown;
+    trace.session = session;
+    if (session) graph.duration = session->end - session->begin;
+  }
+
+  Document& document_;
+  const Value& root_;
+  const Value& samples_;
+  bool is_nested_ = false;
+  std::vector<NestedNode> listed_;
+  std::vector<Node> nodes_;  // for each of listed_
+  std::unordered_map<std::string_view, size_t> by_id_;
+  CallGraphBuilder builder_{Limits{}};
+};
+
+void read(Document& document) { CpuProfileReader(document).read(); }
 
 }  // namespace
 
 Format cpuprofile() { return {.name = "cpuprofile", .recognise_tree = recognise, .read_tree = read}; }
+
+Format older_cpuprofile() {
+  return {
+      .name = "older-cpuprofile", .recognise_tree = recognise_older, .read_tree = read, .since = GoldenVersion::three};
+}
 
 }  // namespace tracegold::format

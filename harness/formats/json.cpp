@@ -19,7 +19,8 @@ Confidence recognise(const Opening& opening) {
   static const Pattern start_with_key(R"(^[\[\s]*\{\s*"[ -~]{0,200}")");
   const bool starts = opening.binary && !is_text_with_zeros(opening) ? start_with_key.found_in(opening.text)
                                                                      : start.found_in(opening.text);
-  const bool named = opening.name.ends_with(".json") || opening.name.ends_with(".cpuprofile");
+  const bool named = opening.name.ends_with(".json") || opening.name.ends_with(".cpuprofile") ||
+                     opening.name.ends_with(".heapprofile");
   if (is_json_lines(opening)) return Confidence::none;
   return named || (starts && !only_begins_like_json(opening)) ? Confidence::likely : Confidence::none;
 }

@@ -13,6 +13,9 @@ namespace tracegold {
   FORMAT(golden_text)             \
   FORMAT(json)                    \
   FORMAT(cpuprofile)              \
+  FORMAT(older_cpuprofile)        \
+  FORMAT(heapprofile)             \
+  FORMAT(speedscope)              \
   FORMAT(folded)                  \
   FORMAT(xplane)                  \
   FORMAT(op_stats)                \
@@ -65,6 +68,16 @@ const Format& choose_format(const Source& source, GoldenVersion version) {
   refuse_unknown(opening);
 }
 
+// For a call graph that was read from a tree, whose size is bounded already.
+void refuse_past_limits(const CallGraph& graph, const Limits& limits) {
+  std::vector<std::uint32_t> depths;
+  for (const CallGraph::Node& node : graph.nodes) {
+    depths.push_back(node.parent == CallGraph::kNoParent ? 1 : depths[node.parent] + 1);
+    if (depths.back() > limits.depth) refuse(limits, &Limits::depth, {"", node.line});
+    if (depths.size() > limits.events) refuse(limits, &Limits::events, {"", node.line});
+  }
+}
+
 }  // namespace
 
 const std::vector<Format>& formats() {
@@ -90,6 +103,7 @@ Document read_document(const Source& source, const ReadOptions& options) {
   if (const Format* inner = surest(&Format::recognise_tree, *document.tree, options.version)) {
     document.format = inner->name;
     inner->read_tree(document);
+    if (document.calls && inner->since > GoldenVersion::two) refuse_past_limits(*document.calls, source.limits);
   }
   return document;
 }

@@ -83,15 +83,18 @@ void check_period(const Profile& profile, size_t index, Verdict& verdict) {
   const double period = seconds_of(kind.period, kind);
   if (!graph.counts_samples || period <= 0) return;
   std::optional<Interval> each;
-  size_t stacks = 0;
+  // Threads that are sampled together have one mean and one number of samples, whatever each sample weighs.
+  std::optional<std::uint64_t> first_count;
+  bool counts_differ = false;
   for (size_t node = 0; node < graph.nodes.size(); ++node) {
     if (graph.nodes[node].samples == 0) continue;
     const double mean =
         seconds_of(graph.measures[index].self[node], kind) / static_cast<double>(graph.nodes[node].samples);
     each = each ? Interval{std::min(each->low, mean), std::max(each->high, mean)} : exactly(mean);
-    ++stacks;
+    first_count = first_count.value_or(graph.nodes[node].samples);
+    counts_differ = counts_differ || first_count != graph.nodes[node].samples;
   }
-  if (stacks < 2 || each->high <= 0) return;
+  if (!counts_differ || each->high <= 0) return;
   count_looked_at(verdict, kRule, 1);
   const bool alike = each->high <= each->low * (1 + kDoubleNoise);
   if (alike ? overlap(*each, widened(exactly(period), kRounding)) : each->high >= period * kLeastShareOfPeriod) return;

@@ -1,0 +1,14 @@
+// V8's sampling heap profiler. Its format gives the unit.
+#include "dialects/describe.hpp"
+#include "dialects/frame_names.hpp"
+
+namespace tracegold::dialect {
+
+Dialect heapprofile() {
+  return {.name = "heapprofile",
+          .recognise = [](const Profile& profile) { return certain_if(profile.document->format == "heapprofile"); },
+          .describe = [](Profile& profile) { name_functions(profile, function_in_v8_frame); },
+          .since = GoldenVersion::three};
+}
+
+}  // namespace tracegold::dialect
