@@ -91,14 +91,14 @@ class Comparison {
 
   void find_missing(const StackAccount& having, const StackAccount& lacking) {
     const bool is_graph = lacking.view == nullptr;
-    const bool renamed = (having.names_may_change && !is_graph) || (lacking.names_may_change && having.view != nullptr);
+    const bool renamed = lacking.names_may_change && having.view != nullptr;
     // A summary of an unknown profiler may have rows that are no functions.
     const bool guessed = having.view != nullptr && having.view->subject == kUnknownSubject;
     if (!lacking.unlisted || renamed || guessed) return;
     const bool is_here = &having == &here_;
     for (const auto& named : having.entries) {
       const StackAccount::Entry& entry = named.second;
-      if (lacking.entries.contains(named.first) || !entry.self) continue;
+      if (lacking.entries.contains(named.first) || !entry.self || (entry.may_be_shortened && !is_graph)) continue;
       // A table leaves out light functions, and a graph none. But one graph may have a root frame for the process.
       const bool fits = is_here ? !below(converted(exactly(*lacking.unlisted)), *entry.self)
                                 : !below(exactly(*lacking.unlisted), converted(*entry.self));
@@ -170,14 +170,21 @@ void add_guesses(const StackAccount& there, const StackAccount& here, bool count
   const bool has_ratio =
       (here.total || here.only_shares) && (there.total || there.only_shares) && ratio > 0 && std::isfinite(ratio);
   if (there.only_shares || here.only_shares) {
-    if (has_ratio) guesses.push_back({&there, &here, ratio, true});
+    // Sampled cycles or time are not in proportion to instructions or bytes.
+    const auto is_other_kind = [](const StackAccount& it) { return it.is_exact || it.dimension == Dimension::memory; };
+    if (has_ratio && !is_other_kind(there) && !is_other_kind(here)) guesses.push_back({&there, &here, ratio, true});
   } else if (there.dimension == here.dimension) {
     guesses.push_back({&there, &here});
   } else if ((there.unit_unknown || here.unit_unknown) && has_ratio) {
     const bool is_time = there.dimension == Dimension::time || here.dimension == Dimension::time;
     guesses.push_back({&there, &here, is_time ? std::pow(1000.0, std::round(std::log10(ratio) / 3)) : 1});
     // They may be the numbers of samples that the other has turned into time.
-    if (is_time && !counts_are_known) guesses.push_back({&there, &here, ratio, true});
+    if (!is_time || counts_are_known) return;
+    if (here.period > 0 || there.period > 0) {
+      guesses.push_back({&there, &here, here.period > 0 ? here.period : 1 / there.period});
+    } else {
+      guesses.push_back({&there, &here, ratio, true});
+    }
   }
 }
 

@@ -73,12 +73,35 @@ TEST_CASE("two call graphs agree across formats, in samples or in any unit of ti
   CHECK(agreement({pprof_of(), "a;b 3\n"}) == "agree.nothing?");
 }
 
+TEST_CASE("counts of samples agree with their times in speedscope's format") {
+  const std::string speedscope = R"({"$schema": "https://www.speedscope.app/file-format-schema.json",
+    "shared": {"frames": [{"name": "main"}, {"name": "heavy"}, {"name": "light"}, {"name": "leaf"}]},
+    "profiles": [{"type": "sampled", "name": "", "unit": "seconds", "startValue": 0, "endValue": 0.04,
+                  "samples": [[0, 1], [0, 1], [0, 1], [0, 2, 3]], "weights": [0.01, 0.01, 0.01, 0.01]}]})";
+  const std::string merged = edited(edited(speedscope, "[0, 1], [0, 1], ", ""), "0.01, 0.01, 0.01,", "0.03,");
+  for (const std::string& profile : {speedscope, merged}) {
+    CHECK(agreement({folded("3", "1"), profile}).empty());
+    CHECK(agreement({profile, folded("3", "1")}).empty());
+    CHECK(agreement({profile, pprof_of(), kPprofTop}).empty());
+    CHECK(agreement({folded("1", "3"), profile}) == "agree.time");
+    CHECK(agreement({kSwapped, profile}) == "agree.time");
+  }
+  CHECK(agreement({folded("6", "2"), speedscope}) == "agree.time");
+}
+
+TEST_CASE("a viewer may shorten a C++ name, but no other") {
+  const std::string mangled = edited(pprof_of(), wire::field(6, "leaf"), wire::field(6, "_Z4leafv"));
+  CHECK(agreement({mangled, kPprofTop}).empty());
+  CHECK(agreement({mangled, edited(kPprofTop, "heavy", "other")}) == "agree.missing");
+}
+
 TEST_CASE("perf's flat and children reports agree with each other and with stacks") {
   CHECK(agreement({kPerfFlat, kPerfChildren}).empty());
   CHECK(agreement({edited(edited(kPerfFlat, "50.00%", "40.00%"), "25.00%  a", "35.00%  a"), kPerfChildren}) ==
         "agree.time");
   CHECK(agreement({edited(kPerfFlat, "leaf", "root"), kPerfChildren}) == "agree.missing");
   CHECK(agreement({kPerfChildren, folded("3", "1")}).empty());
+  CHECK(agreement({kPerfChildren, kCallgrind}) == "agree.nothing?");
   CHECK(agreement({kPerfChildren, folded("1", "3")}) == "agree.time");
 }
 

@@ -23,8 +23,9 @@ StackAccount account_of_measure(const Profile& profile, size_t measure) {
   const StackTotals totals = totals_of(profile, measure);
   const auto in_base = [&](Weight weight) { return exactly(approximately(weight) * size_of(kind.unit)); };
   StackAccount account{&profile, nullptr, graph.measures[measure].name, dimension(kind.unit)};
-  account.unit_unknown = kind.unit == Unit::none && graph.measures.size() == 1 && !graph.counts_samples &&
-                         kind.counting != Counting::exact;
+  account.is_exact = kind.counting == Counting::exact;
+  account.unit_unknown = kind.unit == Unit::none && graph.measures.size() == 1 && !account.is_exact;
+  account.period = in_base(kind.period).low;
   account.total = in_base(totals.total);
   if (graph.measures[measure].total) account.total_place = graph.measures[measure].total->place;
   // A viewer leaves out the frames that the profile tells it to drop, and gives their weight to their callers.
@@ -33,7 +34,8 @@ StackAccount account_of_measure(const Profile& profile, size_t measure) {
   account.unlisted = 0;
   for (const auto& [name, total] : totals.functions) {
     if (total.inclusive == Weight{}) continue;
-    account.names_may_change |= is_placeholder(name) || decorated.found_in(name);
+    const bool may_be_shortened = decorated.found_in(name);
+    account.names_may_change |= is_placeholder(name) || may_be_shortened;
     if (is_placeholder(name)) {
       *account.unlisted += in_base(total.self).high;
       continue;
@@ -42,7 +44,7 @@ StackAccount account_of_measure(const Profile& profile, size_t measure) {
     const bool knows_inclusive = graph.calls.empty() && profile.roles.stacks.complete;
     account.entries[name] = {in_base(total.self),
                              knows_inclusive ? std::optional(in_base(total.inclusive)) : std::nullopt,
-                             {"", total.line}};
+                             {"", total.line}, may_be_shortened};
   }
   // Weights this large are no counts of samples, but times that may have been cut to a coarser unit.
   constexpr double kLeastRoundedWeight = 1000;

@@ -16,6 +16,7 @@ struct StackAccount {
     std::optional<Interval> self;
     std::optional<Interval> inclusive;
     Place place;
+    bool may_be_shortened = false;  // its name, by a viewer
   };
 
   const Profile* profile = nullptr;
@@ -24,6 +25,8 @@ struct StackAccount {
   Dimension dimension = Dimension::none;
   bool unit_unknown = false;  // the weights may be a count, a time or bytes
   bool only_shares = false;   // they were computed from shares
+  bool is_exact = false;  // every event was counted
+  double period = 0;  // what one sample weighs, where that is stated
   std::map<std::string, Entry, std::less<>> entries;
   std::optional<Interval> total;
   Place total_place;
