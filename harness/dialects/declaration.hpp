@@ -43,6 +43,7 @@ struct Declaration {
   std::vector<std::string> pseudo_ops;
   std::vector<DeclaredTable> tables;
   std::vector<Kept> kept;
+  bool expects_rows = false;
 };
 
 std::vector<std::string> declarable_roles();

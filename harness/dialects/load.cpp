@@ -73,6 +73,15 @@ void add_measured_arguments(Profile& profile) {
   }
 }
 
+// Up to format 2, text and JSON of stacks were plain, and a case that speaks of their rows or keys still means that.
+bool is_meant_as_plain(const Document& document, const Declaration& declaration) {
+  const auto format = std::ranges::find(formats(), document.format, &Format::name);
+  if (!document.calls || document.binary || format == formats().end() || format->since <= GoldenVersion::two)
+    return false;
+  const bool speaks_of_rows = declaration.expects_rows || !declaration.tables.empty() || !declaration.kept.empty();
+  return declaration.dialect == "plain" || (declaration.dialect.empty() && speaks_of_rows);
+}
+
 }  // namespace
 
 ReadOptions read_options(const Declaration& declaration, const Needs& needs) {
@@ -108,8 +117,14 @@ Profile describe_document(std::shared_ptr<const Document> document, const Declar
 }
 
 Profile load_profile(const Source& source, const Declaration& declaration, const Needs& needs) {
-  Profile profile = describe_document(
-      std::make_shared<const Document>(read_document(source, read_options(declaration, needs))), declaration);
+  ReadOptions options = read_options(declaration, needs);
+  Document document = read_document(source, options);
+  if (is_meant_as_plain(document, declaration)) {
+    options.version = GoldenVersion::two;
+    document = read_document(source, options);
+    document.version = needs.version;
+  }
+  Profile profile = describe_document(std::make_shared<const Document>(std::move(document)), declaration);
   profile.file = source.name;
   return profile;
 }

@@ -16,7 +16,7 @@
 namespace tracegold::format {
 namespace {
 
-// V8 counts some samples in only one of the two: 4 % of them in a long recording, and often the first.
+// V8 leaves a sample out of a node's hit count now and then, and often the first.
 constexpr double kMostHitsForEachSample = 2;
 constexpr double kUncountedSamples = 10;
 
@@ -199,6 +199,14 @@ class CpuProfileReader {
           return hits_of(node).value_or(Weight{}) == Weight{};
         }))
       return;
+    // DevTools gives samples of "(program)" to the function around them, and leaves its hit count as it was.
+    const auto is_program = [&](size_t node) { return name_of(node) == R"j("(program)")j"; };
+    double moved = 0;
+    for (size_t i = 0; i < listed_.size(); ++i) {
+      if (is_program(i))
+        moved += std::max(
+            0.0, approximately(hits_of(listed_[i]).value_or(Weight{})) - static_cast<double>(nodes_[i].samples));
+    }
     Instances unequal;
     for (size_t i = 0; i < listed_.size(); ++i) {
       const auto hits = hits_of(listed_[i]);
@@ -208,7 +216,7 @@ class CpuProfileReader {
       if (*hits < Weight{} || *hits >= kImpossibleWeight) {
         builder_.graph().measures[0].oddities.push_back({text, {place_of(i).path + "/hitCount", place_of(i).line}});
       } else if (std::max(approximately(*hits), samples) >
-                 std::min(approximately(*hits), samples) * kMostHitsForEachSample + kUncountedSamples) {
+                 std::min(approximately(*hits), samples) * kMostHitsForEachSample + kUncountedSamples + moved) {
         unequal.add([&] {
           return Example{place_of(i), fmt::format("{} has a hitCount of {}, but {}.", name_of(i), abridge(text, 40),
                                                   counted(nodes_[i].samples, "sample"))};

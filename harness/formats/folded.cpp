@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "formats/format.hpp"
@@ -23,6 +24,8 @@ namespace {
 constexpr size_t kMostBytesKeptUnasked = 1 << 20;
 // A sampled profile has some rare stack. Where even that weighs this much, the weights are times, bytes or periods.
 constexpr Weight kHeavierThanRareStack = whole_weight(1000);
+// So they are where they add up to more than a quarter of an hour at 1 kHz.
+constexpr Weight kMostSamples = whole_weight(1'000'000);
 
 Confidence recognise(const Opening& opening) {
   static const Pattern named(R"(\.(?:folded|collapsed)$)");
@@ -177,8 +180,9 @@ class FoldedReader {
     constexpr Int128 kOne = whole_weight(1).trillionths;
     const auto is_whole = [](Weight self) { return self.trillionths % kOne == 0; };
     const auto is_rare = [](Weight self) { return self > Weight{} && self < kHeavierThanRareStack; };
-    graph.counts_samples = measure.oddities.empty() && std::ranges::all_of(measure.self, is_whole) &&
-                           std::ranges::any_of(measure.self, is_rare);
+    graph.counts_samples = measure.oddities.empty() &&
+                           std::accumulate(measure.self.begin(), measure.self.end(), Weight{}) <= kMostSamples &&
+                           std::ranges::all_of(measure.self, is_whole) && std::ranges::any_of(measure.self, is_rare);
     for (size_t i = 0; graph.counts_samples && i < graph.nodes.size(); ++i)
       graph.nodes[i].samples = static_cast<std::uint64_t>(measure.self[i].trillionths / kOne);
   }

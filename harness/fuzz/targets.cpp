@@ -95,6 +95,8 @@ void fuzz_case(const std::string& bytes) {
 
 void fuzz(std::string_view target, const std::string& bytes) {
   if (target == "table") return exercise(bytes, "table.txt");
+  if (target == "folded") return exercise(bytes, "stacks.folded");
+  if (target == "speedscope" || target == "v8") return exercise(bytes, "profile.json");
   if (target == "csv") return exercise(bytes, "table.csv");
   if (target == "protobuf") return exercise(bytes, "profile.pb");
   if (target == "number") return fuzz_number(bytes);

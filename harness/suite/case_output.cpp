@@ -232,6 +232,8 @@ Output read_output(const CaseField& field, const Output& defaults, bool has_run)
   read_rule_settings(field, output);
   for (const CaseField& expectation : field.elements_of("expect"))
     output.expectations.push_back(read_expectation(expectation, has_run));
+  output.declaration.expects_rows =
+      std::ranges::count(output.expectations, Expectation::Target::row, &Expectation::target) > 0;
   for (const CaseField& rule : field.elements_of("must_flag")) {
     check_at(rule, [&] {
       output.must_flag.push_back({Statement(rule.text(), rule.line()), select_rules(rule.text(), can_pin)});

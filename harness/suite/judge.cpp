@@ -32,12 +32,20 @@ void pin(const Output& output, Findings& own, Findings& between_outputs) {
   }
 }
 
+// The text of many stacks is not kept while they are checked.
+ExactForm exact_form_of(const Inspected& inspected, const Output& settings) {
+  const Document& document = *inspected.profile->document;
+  const bool was_streamed = document.calls && !document.tree && document.text.lines.empty();
+  return was_streamed && inspected.source ? read_exact_form(*inspected.source, settings)
+                                          : exact_form(*inspected.profile, settings.leeway);
+}
+
 Findings check_same(const Inspected& first, const Inspected& second, const Output& settings) {
   Findings findings;
   if (!first.profile || !second.profile) return findings;
   attempt(findings, second.inspection.file, [&] {
-    Findings differences = compare_exact_forms(exact_form(*first.profile, settings.leeway),
-                                               exact_form(*second.profile, settings.leeway), settings.leeway);
+    Findings differences =
+        compare_exact_forms(exact_form_of(first, settings), exact_form_of(second, settings), settings.leeway);
     if (differences.empty()) return;
     Instances changes;
     for (const Finding& difference : differences) {
