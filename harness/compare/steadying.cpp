@@ -34,7 +34,7 @@ class Steadier {
 
   Document run() {
     const Document& read = *profile_.document;
-    Document document{.text = read.text, .tree = read.tree};
+    Document document{.text = read.text, .tree = read.tree, .records = read.records};
     if (read.records && read.trace) document.records = hold_records(read.records->path, steady_records());
     if (document.tree) {
       name_data_table_cells(*document.tree);

@@ -2,6 +2,7 @@
 
 #include "formats/format.hpp"
 #include "model/stacks.hpp"
+#include "suite/golden_form.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
 
@@ -96,6 +97,12 @@ TEST_CASE("pprof: an exact golden names a sample by its stack, and a mask reache
   CHECK_HAS(golden_of(pprof_of()), "main;light;leaf");
   CHECK_HAS(rules_of(diff(pprof_of(), slower)), "diff.value");
   CHECK(diff(pprof_of(), slower, R"({"mask": ["value"]})").empty());
+}
+
+TEST_CASE("pprof: the exact golden keeps its samples under scripted clocks") {
+  Leeway leeway;
+  leeway.tick = kMicrosecond;
+  CHECK_HAS(write_exact_tree(exact_form(inspected(pprof_of()).profile.value(), leeway), {}), "main;light;leaf");
 }
 
 TEST_CASE("pprof, gperftools and callgrind files are refused past a limit") {
