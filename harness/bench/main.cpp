@@ -1,4 +1,4 @@
-// The two tools that scripts/bench needs: a trace of any size, and B, the time in which RapidJSON alone reads it.
+// The tools that scripts/bench needs: traces of any size, and B, the time in which RapidJSON alone reads it.
 #include <rapidjson/filereadstream.h>
 #include <rapidjson/reader.h>
 
@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/perfetto_trace.hpp"
 #include "bench/training_trace.hpp"
 
 int main(int argc, char** argv) {
@@ -16,9 +17,13 @@ int main(int argc, char** argv) {
     tracegold::write_training_trace(std::cout, {std::stoull(words[1]), std::stoull(words[2])});
     return std::cout.flush() ? 0 : 1;
   }
+  if (words.size() == 2 && words[0] == "perfetto") {
+    tracegold::write_perfetto_trace(std::cout, std::stoull(words[1]));
+    return std::cout.flush() ? 0 : 1;
+  }
   std::FILE* file = words.size() == 2 && words[0] == "parse" ? std::fopen(words[1].c_str(), "rb") : nullptr;
   if (file == nullptr) {
-    std::cerr << "usage: tracegold-bench generate STEPS SEED | parse FILE\n";
+    std::cerr << "usage: tracegold-bench generate STEPS SEED | perfetto BYTES | parse FILE\n";
     return 2;
   }
   static std::array<char, 64 << 10> buffer;

@@ -17,6 +17,7 @@ namespace tracegold {
   FORMAT(xplane)                  \
   FORMAT(op_stats)                \
   FORMAT(overview_page)           \
+  FORMAT(perfetto)                \
   FORMAT(text)
 // clang-format on
 

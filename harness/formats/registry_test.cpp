@@ -7,6 +7,7 @@
 #include "formats/format.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
+#include "testing/perfetto.hpp"
 #include "testing/project.hpp"
 #include "testing/protobuf.hpp"
 #include "text/strings.hpp"
@@ -69,6 +70,7 @@ const std::vector<Sample>& samples() {
       {"text", "| Name | Calls |\n|---|---|\n| relu | 3 |\n"},
       {"golden-text", "# tracegold text 3\n> Run 12\n! Name | Calls\n| relu | 3\n"},
       {"xplane", xspace()},
+      {"perfetto", pftrace::sdk_trace()},
       {"op-stats", op_stats()},
       {"overview-page", overview_page()},
       {"overview-page",

@@ -85,6 +85,11 @@ void add_with_flow(TraceBuilder& builder, NewEvent event) {
 
 }  // namespace
 
+EventKind kind_of_any_phase(char phase) {
+  const EventKind kind = kind_of_phase(phase);
+  return kind != EventKind::other ? kind : kind_of_legacy_phase(phase);
+}
+
 struct TraceEventReader::Fields {
   const FlatValue* phase = nullptr;
   const FlatValue* start = nullptr;

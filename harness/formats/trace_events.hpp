@@ -11,6 +11,9 @@
 
 namespace tracegold {
 
+// Of a phase letter, current or legacy.
+EventKind kind_of_any_phase(char phase);
+
 class TraceEventReader {
  public:
   explicit TraceEventReader(const ReadOptions& options)

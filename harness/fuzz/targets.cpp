@@ -97,6 +97,7 @@ void fuzz(std::string_view target, const std::string& bytes) {
   if (target == "table") return exercise(bytes, "table.txt");
   if (target == "csv") return exercise(bytes, "table.csv");
   if (target == "protobuf") return exercise(bytes, "profile.pb");
+  if (target == "perfetto") return exercise(bytes, "trace.pftrace");
   if (target == "number") return fuzz_number(bytes);
   if (target == "case") return fuzz_case(bytes);
   require(target == "trace", "the target exists");

@@ -86,6 +86,21 @@ Pairing pair_async(const Trace& trace, const std::vector<EventIndex>& halves, Go
   return best;
 }
 
+// For a format whose events are in no set order. A track that the recording cut has flaws either way, so the order
+// with fewer is taken.
+Pairing pair_unsorted(const Trace& trace, std::vector<EventIndex> events) {
+  const auto start_of = [&](EventIndex index) { return trace.events[index].start(); };
+  const auto flaws = [&](const Pairing& pairing) {
+    const auto is_backwards = [&](const auto& pair) { return start_of(pair.second) < start_of(pair.first); };
+    return std::ssize(events) - 2 * std::ssize(pairing.pairs) + std::ranges::count_if(pairing.pairs, is_backwards);
+  };
+  Pairing pairing = pair_in_order(trace, events);
+  if (pairing.flawless || std::ranges::is_sorted(events, {}, start_of)) return pairing;
+  std::ranges::stable_sort(events, {}, start_of);
+  Pairing by_time = pair_in_order(trace, events);
+  return flaws(by_time) < flaws(pairing) ? std::move(by_time) : std::move(pairing);
+}
+
 void record(Trace& trace, const Pairing& pairing) {
   for (const auto& [begin, end] : pairing.pairs) {
     Event& span = trace.events[begin];
@@ -122,7 +137,7 @@ void link_group(Trace& trace, std::vector<EventIndex>& parts) {
 
 }  // namespace
 
-void pair_spans(Trace& trace, const std::deque<IdentifiedEvent>& async_halves, GoldenVersion version) {
+void pair_spans(Trace& trace, const std::deque<IdentifiedEvent>& async_halves, GoldenVersion version, bool unsorted) {
   std::vector<std::vector<EventIndex>> by_track(trace.tracks.size());
   EventIndex index = 0;
   for (const Event& event : trace.events) {
@@ -133,7 +148,7 @@ void pair_spans(Trace& trace, const std::deque<IdentifiedEvent>& async_halves, G
   std::map<std::pair<std::uint32_t, std::string_view>, std::vector<EventIndex>> by_id;
   for (const IdentifiedEvent& half : async_halves)
     by_id[{half.id, trace.labels[trace.events[half.event].label].category}].push_back(half.event);
-  for (auto& events : by_track) record(trace, pair_group(trace, std::move(events)));
+  for (auto& events : by_track) record(trace, (unsorted ? pair_unsorted : pair_group)(trace, std::move(events)));
   for (const auto& entry : by_id) record(trace, pair_async(trace, entry.second, version));
   std::ranges::sort(trace.halves, {}, &Link::from);
 }

@@ -27,7 +27,8 @@ struct FlowingSpan {
 };
 
 // Fills in Trace::halves. Each begin that has an end gets its duration, and both are marked as paired.
-void pair_spans(Trace& trace, const std::deque<IdentifiedEvent>& async_halves, GoldenVersion version);
+// `unsorted` says that the format lets events come in any order.
+void pair_spans(Trace& trace, const std::deque<IdentifiedEvent>& async_halves, GoldenVersion version, bool unsorted);
 
 // Fills in Trace::flows. The parts of one flow have one id and one label.
 void link_flows(Trace& trace, std::deque<IdentifiedEvent> parts);

@@ -133,7 +133,7 @@ Trace TraceBuilder::finish(std::string path, Time tick, Findings& faults) {
     if (const auto named = process_names_.find(track.pid); named != process_names_.end())
       track.process_name = named->second;
   }
-  pair_spans(trace_, async_halves_, version_);
+  pair_spans(trace_, async_halves_, version_, unsorted_);
   link_flowing_spans(trace_, std::move(flowing_spans_));
   link_flows(trace_, std::move(flow_parts_));
   if (oddities_left_out_ > 0) {

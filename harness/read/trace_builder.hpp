@@ -62,6 +62,8 @@ class TraceBuilder {
   void add(const NewEvent& given);
   void name_track(std::string_view pid, std::string_view tid, std::string_view name);
   void name_process(std::string_view pid, std::string_view name);
+  // For a format that lets the events of one track come in any order.
+  void allow_any_order() { unsorted_ = true; }
 
   [[nodiscard]] size_t size() const { return added_; }
   // Adds a warning to `faults` where there were more odd numbers than are kept.
@@ -77,6 +79,7 @@ class TraceBuilder {
 
   Trace trace_;
   GoldenVersion version_;
+  bool unsorted_ = false;
   size_t added_ = 0;
   std::uint32_t last_track_ = 0;
   std::array<std::uint32_t, 512> recent_labels_{};

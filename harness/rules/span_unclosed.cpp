@@ -70,13 +70,14 @@ void check_span_unclosed(const Profile& profile, const RuleContext& /*context*/,
     if (((is_half && !event.paired) || event.lacks_duration) && !edges.have_cut(event)) {
       const bool on_device =
           profile.roles.trace.labels[event.label].device || profile.roles.trace.device_tracks[event.track];
-      (event.is_async() || on_device ? elsewhere : on_threads).add([&] {
-        const std::string& name = name_of(trace, index);
-        return Example{place_of(trace, index),
-                       fmt::format("{} {} on {}.", name.empty() ? "A span" : in_quotes(name),
-                                   event.is_end() ? "ends but never began" : "begins but never ends",
-                                   in_quotes(spell(trace.tracks[event.track])))};
-      });
+      (event.is_async() || profile.roles.trace.async_tracks[event.track] || on_device ? elsewhere : on_threads)
+          .add([&] {
+            const std::string& name = name_of(trace, index);
+            return Example{place_of(trace, index),
+                           fmt::format("{} {} on {}.", name.empty() ? "A span" : in_quotes(name),
+                                       event.is_end() ? "ends but never began" : "begins but never ends",
+                                       in_quotes(spell(trace.tracks[event.track])))};
+          });
     }
     ++index;
   }

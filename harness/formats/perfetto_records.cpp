@@ -1,0 +1,160 @@
+#include "formats/perfetto_records.hpp"
+
+#include <fmt/format.h>
+#include <protozero/pbf_writer.hpp>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace tracegold::perfetto {
+namespace {
+
+// An annotation's name may repeat, which a key may not.
+Value with_unique_keys(Value value) {
+  std::unordered_set<std::string> keys;
+  for (size_t i = 0; i < value.items.size(); ++i) {
+    Value& item = value.items[i];
+    if (!item.items.empty()) item = with_unique_keys(std::move(item));
+    while (value.kind == Kind::object && !keys.insert(item.key).second) item.key += fmt::format(" #{}", i + 1);
+  }
+  return value;
+}
+
+Value id_value(std::string_view id) {
+  return id.empty() || id[0] == '#' ? make_string(std::string(id)) : make_number(std::string(id));
+}
+
+Value by_number(const std::vector<Field>& fields) {
+  std::string bytes;
+  protozero::pbf_writer writer(bytes);
+  for (const Field& field : fields) {
+    if (field.wire == Wire::varint) writer.add_uint64(field.number, field.bits);
+    if (field.wire == Wire::fixed64) writer.add_fixed64(field.number, field.bits);
+    if (field.wire == Wire::fixed32) writer.add_fixed32(field.number, static_cast<std::uint32_t>(field.bits));
+    if (field.wire == Wire::delimited) writer.add_bytes(field.number, std::string(field.bytes));
+  }
+  return Message(bytes, bytes).rest();
+}
+
+void add_ids(Value& record, std::string key, const std::vector<std::uint64_t>& ids) {
+  if (ids.empty()) return;
+  Value& list = add(record, std::move(key), make_array());
+  for (const std::uint64_t id : ids) list.items.push_back(make_number(std::to_string(id)));
+}
+
+// Takes the fields that the record spells out, so that a mask on "ts" or on an argument leaves no copy of it behind.
+void add_event(const Decoder& decoder, Message event, Value& record) {
+  const Decoded& decoded = decoder.decoded();
+  const NewEvent& typed = decoded.event;
+  if (!typed.category.empty()) add(record, "cat", make_string(std::string(typed.category)));
+  add(record, "pid", id_value(typed.pid));
+  add(record, "tid", id_value(typed.tid));
+  if (typed.start) add(record, "ts", make_number(spell_in(*typed.start, Unit::us)));
+  if (typed.duration) add(record, "dur", make_number(spell_in(*typed.duration, Unit::us)));
+  if (typed.arguments != nullptr) add(record, "args", with_unique_keys(unflatten(*typed.arguments)));
+  add_ids(record, "flow_ids", decoded.flows);
+  add_ids(record, "terminating_flow_ids", decoded.ending_flows);
+
+  if (event.peek(kEventName) == typed.name) event.take_bytes(kEventName);
+  event.take_repeated(kEventAnnotations);
+  for (size_t i = 0; i < decoded.flows.size(); ++i) event.take_real(kEventFlows);
+  for (size_t i = 0; i < decoded.ending_flows.size(); ++i) event.take_real(kEventEndingFlows);
+  if (decoded.reading && event.has(kEventInteger)) {
+    event.take_integer(kEventInteger);
+  } else if (decoded.reading) {
+    event.take_real(kEventReal);
+  }
+  Value counters = make_object();
+  for (size_t i = 0; i < decoded.extras.size(); ++i) {
+    add(counters, decoded.extras[i].counter->label, make_number(std::string(decoded.extras[i].value)));
+    if (i < decoded.extra_integers) {
+      event.take_integer(kEventExtraIntegers);
+    } else {
+      event.take_real(kEventExtraReals);
+    }
+  }
+  if (!counters.items.empty()) add(record, "counters", with_unique_keys(std::move(counters)));
+  keep_other_fields(record, event.rest(), "track_event");
+  keep_other_fields(record, by_number(decoder.arguments().other_fields()), "debug_annotations");
+}
+
+Value record_of(const Decoder& decoder) {
+  const Decoded& decoded = decoder.decoded();
+  Value record = make_object();
+  add(record, "ph", make_string({decoded.event.written_kind}));
+  add(record, "name", make_string(std::string(decoded.event.name)));
+  Message packet(decoded.packet.bytes, decoded.packet.bytes);
+  if (decoded.has_packet_time) packet.take_integer(kPacketTimestamp);
+  if (decoded.is_event) {
+    if (packet.peek(kPacketEvent).data() == decoded.packet.payload.data()) packet.take_bytes(kPacketEvent);
+    add_event(decoder, {decoded.packet.payload, decoded.packet.bytes}, record);
+  }
+  keep_other_fields(record, packet.rest());
+  return record;
+}
+
+// A packet means nothing without those before it, so going back is starting again. A comparison that keeps going back
+// gets all records in memory, where the limit allows that.
+class RecordCursor {
+ public:
+  RecordCursor(Source source, std::shared_ptr<const Survey> survey)
+      : source_(std::move(source)), survey_(std::move(survey)) {}
+
+  Value at(std::uint64_t position) {
+    constexpr int kMostStarts = 8;
+    if (held_.empty() && (!decoder_ || decoder_->decoded().packet.position > position)) {
+      decoder_.emplace(source_, *survey_);
+      if (++starts_ > kMostStarts && survey_->bytes <= source_.limits.document_bytes) {
+        hold_all();
+      } else {
+        decoder_->packets().guard([&] { decoder_->next(); });
+      }
+    }
+    if (!held_.empty()) return held_.at(position).unpack();
+    decoder_->packets().guard([&] {
+      while (decoder_->decoded().packet.position < position) {
+        if (!decoder_->next()) throw Stop(Rule::input_unreadable, {}, "The file changed while it was being read.");
+      }
+    });
+    return record_of(*decoder_);
+  }
+
+ private:
+  void hold_all() {
+    const EventSink hold = [&](const RawEvent& record) { held_.emplace(record.offset, record.value); };
+    decoder_->packets().guard([&] {
+      while (decoder_->next()) send_record(*decoder_, hold);
+    });
+  }
+
+  Source source_;
+  std::shared_ptr<const Survey> survey_;
+  std::optional<Decoder> decoder_;
+  int starts_ = 0;
+  std::unordered_map<std::uint64_t, PackedValue> held_;
+};
+
+}  // namespace
+
+void send_record(const Decoder& decoder, const EventSink& sink) {
+  const Value record = record_of(decoder);
+  std::vector<FlatValue> flat;
+  flatten(record, flat);
+  sink({flat[0], decoder.decoded().packet.position, 0, kRecordsPath});
+}
+
+Records records_of(const Source& source, const std::shared_ptr<const Survey>& survey) {
+  const auto replay = [source, survey](const EventSink& sink) {
+    Decoder decoder(source, *survey);
+    decoder.packets().guard([&] {
+      while (decoder.next()) send_record(decoder, sink);
+    });
+  };
+  const auto fetch = [cursor = std::make_shared<RecordCursor>(source, survey)](std::uint64_t position, std::uint32_t) {
+    return cursor->at(position);
+  };
+  return {kRecordsPath, {}, replay, fetch};
+}
+
+}  // namespace tracegold::perfetto
