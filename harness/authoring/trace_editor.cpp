@@ -44,7 +44,8 @@ void TraceEditor::remove(EventIndex span) {
     trace_.events[half] = {};
     records_[half] = make_object();
 
-    std::erase_if(trace_.flows, [&](const Link& flow) { return flow.from == half || flow.to == half; });
+    for (std::vector<Link>* flows : {&trace_.flows, &trace_.span_flows})
+      std::erase_if(*flows, [&](const Link& flow) { return flow.from == half || flow.to == half; });
   }
 }
 

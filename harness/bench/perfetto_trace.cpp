@@ -51,6 +51,9 @@ class TraceWriter {
     begin(thread, 1, [&](Writer& event) {
       if (tasks_ > 0) event.add_fixed64(48, tasks_);
       event.add_fixed64(47, ++tasks_);
+      Writer annotation(event, 4);
+      annotation.add_string(10, "posted_from");
+      annotation.add_string(6, "third_party/renderer/scheduler/main_thread/frame_scheduler.cc");
     });
     for (std::uint32_t call = 0; call < kCallsPerTask; ++call) {
       begin(thread, 2 + random_() % (kNames - 1), [&](Writer& event) {
@@ -101,6 +104,7 @@ class TraceWriter {
   void packet(std::uint32_t thread, std::uint32_t flags, const Fill& fill) {
     Writer trace(bytes_);
     Writer packet(trace, 1);
+    packet.add_uint32(3, 1000);
     packet.add_uint32(10, thread);
     packet.add_uint32(13, flags);
     fill(packet);

@@ -41,16 +41,27 @@ void weigh(std::string_view packet, Evidence& evidence) {
   }
 }
 
-Confidence recognise(const Opening& opening) {
+// Once the packets are typical, a misfit is damage, which reading reports with its place.
+Evidence weigh_packets(std::string_view head) {
   constexpr size_t kPacketsWeighed = 16;
-  if (!opening.binary || !opening.head.starts_with('\n')) return Confidence::none;
-  const Message trace = Message::start_of(opening.head);
-  const bool named = opening.name.ends_with(".pftrace") || opening.name.ends_with(".perfetto-trace");
+  const Message trace = Message::start_of(head);
   Evidence evidence;
-  // Once they are typical, a misfit is damage, which reading reports with its place.
   for (size_t i = 0; i < std::min(trace.fields().size(), kPacketsWeighed) && !evidence.is_typical; ++i) {
-    if (key(trace.fields()[i]) != delimited(kTracePacket)) return Confidence::none;
+    if (key(trace.fields()[i]) != delimited(kTracePacket)) return {.fits = false};
     weigh(trace.fields()[i].bytes, evidence);
+  }
+  return evidence;
+}
+
+Confidence recognise(const Opening& opening) {
+  // The service puts a packet's sequence after its payload, and a bundle of ftrace events has hundreds of kilobytes.
+  constexpr size_t kLongHead = 1 << 20;
+  if (!opening.binary || !opening.head.starts_with('\n')) return Confidence::none;
+  const bool named = opening.name.ends_with(".pftrace") || opening.name.ends_with(".perfetto-trace");
+  Evidence evidence = weigh_packets(opening.head);
+  if (std::string head; evidence.fits && !evidence.is_typical && !named) {
+    ByteReader(opening.source).append_to(head, kLongHead);
+    evidence = weigh_packets(head);
   }
   return evidence.fits && (evidence.is_typical || named) ? Confidence::likely : Confidence::none;
 }

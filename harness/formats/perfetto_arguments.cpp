@@ -111,7 +111,7 @@ void Arguments::read_annotation(std::string_view bytes, const Sequence::State& s
         flat_[at].key = texts_.text(field.bytes);
         return true;
       case varint(kBoolean):
-        return set(at, Kind::boolean, boolean_text(field));
+        return set(at, Kind::boolean, boolean_text(field)) && field.bits <= 1;
       case varint(kUnsigned):
         return set(at, Kind::number, texts_.integer(field.bits));
       case varint(kSigned):
@@ -168,7 +168,7 @@ void Arguments::read_nested(std::string_view bytes, size_t at, size_t depth) {
       case fixed64(kNestedReal):
         return set_real(at, field.bits);
       case varint(kNestedBoolean):
-        return set(at, Kind::boolean, boolean_text(field));
+        return set(at, Kind::boolean, boolean_text(field)) && field.bits <= 1;
       case delimited(kNestedText):
         return set(at, Kind::string, texts_.text(field.bytes));
       default:

@@ -43,6 +43,50 @@ void add_ids(Value& record, std::string key, const std::vector<std::uint64_t>& i
   for (const std::uint64_t id : ids) list.items.push_back(make_number(std::to_string(id)));
 }
 
+// Ids differ between runs, so they get names by which a case can renumber them.
+void name_id(Message& message, std::uint32_t number, std::string_view name, Value& record) {
+  const auto has_id = [&](const Field& field) { return key(field) == varint(number); };
+  if (std::ranges::none_of(message.fields(), has_id)) return;
+  add(record, std::string(name), make_number(std::to_string(static_cast<std::uint64_t>(message.take_integer(number)))));
+}
+
+// Of the first message with this number. `name_fields` takes those that get a name.
+template <class NameFields>
+void add_message(Message& owner, std::uint32_t number, std::string name, Value& record, const NameFields& name_fields) {
+  const auto is_message = [&](const Field& field) { return key(field) == delimited(number); };
+  if (std::ranges::none_of(owner.fields(), is_message)) return;
+  Message message = owner.take_message(number);
+  Value& object = add(record, std::move(name), make_object());
+  name_fields(message, object);
+  keep_other_fields(object, message.rest());
+}
+
+void name_text(Message& message, std::uint32_t number, Value& object) {
+  if (!message.peek(number).empty()) add(object, "name", text_value(message.take_bytes(number)));
+}
+
+void add_descriptor(Message& track, Value& object) {
+  name_id(track, kTrackUuid, "uuid", object);
+  name_id(track, kTrackParent, "parent_uuid", object);
+  name_text(track, kTrackName, object);
+  add_message(track, kTrackProcess, "process", object, [](Message& process, Value& inner) {
+    name_id(process, kProcessPid, "pid", inner);
+    name_text(process, kProcessName, inner);
+  });
+  add_message(track, kTrackThread, "thread", object, [](Message& thread, Value& inner) {
+    name_id(thread, kThreadPid, "pid", inner);
+    name_id(thread, kThreadTid, "tid", inner);
+    name_text(thread, kThreadName, inner);
+  });
+}
+
+void add_defaults(Message& defaults, Value& object) {
+  add_message(defaults, kPacketEvent, "track_event", object, [](Message& event, Value& inner) {
+    name_id(event, kEventTrack, "track_uuid", inner);
+    name_id(event, kEventExtraIntegerTracks, "counter_track_uuid", inner);
+  });
+}
+
 // Takes the fields that the record spells out, so that a mask on "ts" or on an argument leaves no copy of it behind.
 void add_event(const Decoder& decoder, Message event, Value& record) {
   const Decoded& decoded = decoder.decoded();
@@ -53,6 +97,7 @@ void add_event(const Decoder& decoder, Message event, Value& record) {
   if (typed.start) add(record, "ts", make_number(spell_in(*typed.start, Unit::us)));
   if (typed.duration) add(record, "dur", make_number(spell_in(*typed.duration, Unit::us)));
   if (typed.arguments != nullptr) add(record, "args", with_unique_keys(unflatten(*typed.arguments)));
+  name_id(event, kEventTrack, "track_uuid", record);
   add_ids(record, "flow_ids", decoded.flows);
   add_ids(record, "terminating_flow_ids", decoded.ending_flows);
 
@@ -90,6 +135,9 @@ Value record_of(const Decoder& decoder) {
     if (packet.peek(kPacketEvent).data() == decoded.packet.payload.data()) packet.take_bytes(kPacketEvent);
     add_event(decoder, {decoded.packet.payload, decoded.packet.bytes}, record);
   }
+  name_id(packet, kPacketPid, "trusted_pid", record);
+  add_message(packet, kPacketTrack, "track", record, add_descriptor);
+  add_message(packet, kPacketDefaults, "defaults", record, add_defaults);
   keep_other_fields(record, packet.rest());
   return record;
 }

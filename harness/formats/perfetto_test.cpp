@@ -25,7 +25,8 @@ std::string instant(std::int64_t time, const std::string& more = "", const std::
 std::string compressed(const std::string& packets) {
   uLongf size = compressBound(packets.size());
   std::string bytes(size, '\0');
-  compress(reinterpret_cast<Bytef*>(bytes.data()), &size, reinterpret_cast<const Bytef*>(packets.data()), packets.size());
+  compress(reinterpret_cast<Bytef*>(bytes.data()), &size, reinterpret_cast<const Bytef*>(packets.data()),
+           packets.size());
   return field(1, field(50, bytes.substr(0, size)));
 }
 
@@ -46,7 +47,7 @@ TEST_CASE("Perfetto: interned names, defaults, clocks and counters are resolved"
   CHECK_HAS(shape, "track main\n  nap [app]  how=\"deep\"");
   CHECK_HAS(shape, "nap -> woken");
   const std::string exact = golden_of(sdk_trace());
-  for (const char* part : {R"("step": -3)", R"("dims": [1.5, true])", R"("old": {"k": "v"})", R"x("heap (bytes)": 64)x",
+  for (const char* part : {R"("step": 3)", R"("dims": [1.5, true])", R"("old": {"k": "v"})", R"x("heap (bytes)": 64)x",
                            R"x("thread_time (ns)": 74000)x", R"("1001": 3)"})
     CHECK_HAS(exact, part);
 }
@@ -62,6 +63,7 @@ TEST_CASE("Perfetto: a mask on a time or an argument leaves no copy of it in the
   const auto with = [](int number) {
     return threads() + instant(number, field(4, field(10, "n") + integer(4, number)));
   };
+  CHECK_HAS(golden_of(with(-3)), R"("n": -3)");
   CHECK(rules_of(diff(with(1), with(2))) == "diff.value diff.value");
   CHECK(diff(with(1), with(2), R"({"mask": ["ts", "n"]})").empty());
 }
@@ -86,8 +88,8 @@ TEST_CASE("Perfetto: a time is converted by the latest snapshot, wherever that s
   CHECK_HAS(messages_of(check(events)), "is on REALTIME");
   CHECK(rules_of(check(threads() + instant(900, "", on_realtime))).empty());
   // Another sequence's clock of the same number is not this one.
-  CHECK(rules_of(check(packet(field(6, reading(6, 1) + reading(64, 1)), 2) + nap() + instant(5, "", integer(58, 64)))) ==
-        "clock.mixed");
+  CHECK(rules_of(check(packet(field(6, reading(6, 1) + reading(64, 1)), 2) + nap() +
+                       instant(5, "", integer(58, 64)))) == "clock.mixed");
 }
 
 TEST_CASE("Perfetto: the snapshots say which clock of the run the trace is on") {
@@ -195,6 +197,21 @@ TEST_CASE("Perfetto: input past a limit is refused") {
   CHECK(outcome(compressed(large) + compressed(large), {.trace_bytes = 90'000}) == "input.limit");
   CHECK(outcome(large + large + compressed(large), {.document_bytes = 60'000}).empty());
   CHECK(outcome(threads() + instant(5, field(4, deep)), {.depth = 20}) == "input.limit");
+}
+
+TEST_CASE("Perfetto: new writes a case for a trace, and audit credits no rule with what it did not see") {
+  const Project project;
+  const auto trace = [](int shift) {
+    return threads() + begin(500'000 + shift, "post", fixed(47, 7)) + end(510'000) +
+           begin(600'000, "run", fixed(48, 7), 3) + end(700'000, 3);
+  };
+  project.write("trace", trace(0));
+  const std::string copy = "cp " + (project.path() / "trace").string() + " out.pftrace";
+  CHECK_HAS(project.tracegold("new copied -- " + copy).printed, "out.pftrace (perfetto)");
+  CHECK(project.tracegold("run copied").status == 0);
+  CHECK_HAS(project.tracegold("audit copied").printed, "caught a lost event (golden)");
+  project.write("trace", trace(1));
+  CHECK_HAS(project.tracegold("run copied").printed, "diff.value");
 }
 
 TEST_CASE("Perfetto: other protobufs that start with a repeated field 1 are not taken") {

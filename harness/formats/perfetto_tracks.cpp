@@ -8,18 +8,6 @@ namespace tracegold::perfetto {
 namespace {
 
 enum : std::uint8_t {
-  kTrackUuid = 1,
-  kTrackName = 2,
-  kTrackProcess = 3,
-  kTrackThread = 4,
-  kTrackParent = 5,
-  kTrackCounter = 8,
-  kTrackStaticName = 10,
-  kTrackAtraceName = 13
-};
-enum : std::uint8_t { kProcessPid = 1, kProcessName = 6 };
-enum : std::uint8_t { kThreadPid = 1, kThreadTid = 2, kThreadName = 5, kThreadReferenceUs = 6 };
-enum : std::uint8_t {
   kCounterType = 1,
   kCounterUnit = 3,
   kCounterMultiplier = 4,

@@ -35,6 +35,7 @@ enum : std::uint8_t {
   kPacketDefaults = 59,
   kPacketTrack = 60,
   kPacketServiceEvent = 69,
+  kPacketPid = 79,
   kPacketMachine = 98
 };
 // The defaults of a sequence use the same numbers.
@@ -60,6 +61,18 @@ enum : std::uint8_t {
   kEventFlows = 47,
   kEventEndingFlows = 48
 };
+enum : std::uint8_t {
+  kTrackUuid = 1,
+  kTrackName = 2,
+  kTrackProcess = 3,
+  kTrackThread = 4,
+  kTrackParent = 5,
+  kTrackCounter = 8,
+  kTrackStaticName = 10,
+  kTrackAtraceName = 13
+};
+enum : std::uint8_t { kProcessPid = 1, kProcessName = 6 };
+enum : std::uint8_t { kThreadPid = 1, kThreadTid = 2, kThreadName = 5, kThreadReferenceUs = 6 };
 
 // A field's number and wire type in one, to switch on. With another wire type, a field is an unknown one.
 constexpr std::uint32_t key(std::uint32_t number, Wire wire) { return number * 4 + static_cast<std::uint32_t>(wire); }

@@ -44,10 +44,10 @@ inline std::string interned(std::uint32_t table, int id, const std::string& text
 inline std::string sdk_trace() {
   const std::string defaults = field(59, integer(58, 64) + field(11, integer(11, kThread) + integer(31, 9)));
   const std::string clocks = field(6, reading(3, 5'000'400) + reading(64, 5000, integer(3, 1) + integer(4, 1000)));
-  const std::string names = field(12, interned(1, 1, "app") + interned(2, 1, "nap") + interned(3, 1, "step") +
-                                          interned(29, 1, "deep"));
+  const std::string names =
+      field(12, interned(1, 1, "app") + interned(2, 1, "nap") + interned(3, 1, "step") + interned(29, 1, "deep"));
   const std::string arguments =
-      field(4, integer(1, 1) + integer(4, -3)) + field(4, field(10, "how") + integer(17, 1)) +
+      field(4, integer(1, 1) + integer(4, 3)) + field(4, field(10, "how") + integer(17, 1)) +
       field(4, field(10, "shape") + field(11, field(10, "dims") + field(12, real(5, 1.5)) + field(12, integer(2, 1)))) +
       field(4, field(10, "old") + field(8, integer(1, 1) + field(2, "k") + field(3, field(8, "v")))) +
       field(4, field(10, "typed") + field(14, integer(1, 7)));
