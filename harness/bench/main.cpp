@@ -1,4 +1,4 @@
-// What scripts/bench needs: a trace or stacks of any size, and B, the time in which RapidJSON alone reads a trace.
+// What scripts/bench needs: traces or stacks of any size, and B, the time in which RapidJSON alone reads a trace.
 #include <rapidjson/filereadstream.h>
 #include <rapidjson/reader.h>
 
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "bench/random_stacks.hpp"
+#include "bench/perfetto_trace.hpp"
 #include "bench/training_trace.hpp"
 
 int main(int argc, char** argv) {
@@ -22,9 +23,13 @@ int main(int argc, char** argv) {
                                                                                             std::stoull(words[1]));
     return std::cout.flush() ? 0 : 1;
   }
+  if (words.size() == 2 && words[0] == "perfetto") {
+    tracegold::write_perfetto_trace(std::cout, std::stoull(words[1]));
+    return std::cout.flush() ? 0 : 1;
+  }
   std::FILE* file = words.size() == 2 && words[0] == "parse" ? std::fopen(words[1].c_str(), "rb") : nullptr;
   if (file == nullptr) {
-    std::cerr << "usage: tracegold-bench generate STEPS SEED | folded STACKS | pprof STACKS | parse FILE\n";
+    std::cerr << "usage: tracegold-bench generate STEPS SEED | folded STACKS | pprof STACKS | perfetto BYTES | parse FILE\n";
     return 2;
   }
   static std::array<char, 64 << 10> buffer;

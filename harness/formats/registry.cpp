@@ -23,6 +23,7 @@ namespace tracegold {
   FORMAT(pprof)                   \
   FORMAT(gperftools)              \
   FORMAT(callgrind)               \
+  FORMAT(perfetto)                \
   FORMAT(text)
 // clang-format on
 

@@ -8,6 +8,7 @@
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
 #include "testing/pprof.hpp"
+#include "testing/perfetto.hpp"
 #include "testing/project.hpp"
 #include "testing/protobuf.hpp"
 #include "text/strings.hpp"
@@ -87,6 +88,7 @@ const std::vector<Sample>& samples() {
       {"text", "| Name | Calls |\n|---|---|\n| relu | 3 |\n"},
       {"golden-text", "# tracegold text 3\n> Run 12\n! Name | Calls\n| relu | 3\n"},
       {"xplane", xspace()},
+      {"perfetto", pftrace::sdk_trace()},
       {"op-stats", op_stats()},
       {"pprof", pprof()},
       {"gperftools", "\0\0\0\0\3\0\0\0\0\0\0\0d\0\0\0\0\0\0\0\2\0\0\0\1\0\0\0@\0\0\0\0\0\0\0\1\0\0\0\0\0\0\0map\n"s},
