@@ -12,7 +12,7 @@ std::string function_in_frame(std::string_view frame) {
   static const Pattern numbered(
       R"((?:thread \((?:0x)?[[:xdigit:]]+\)(?:: .*)?|process \d+:.*|\[.* tid=\d+\]|\[tid=\d+\]))");
   static const Pattern varying(
-      R"((?:\+0x[[:xdigit:]]+)?(?:_\[[kjiw01]\]| \((?:.*:\d+|[^()]*[^.()]\.\w+(?:\.\d+)*|<[^()]*>)\)| - [^ ].*:\d+| - \(unknown\)(?::\d+)?)?$)");
+      R"((?:\+0x[[:xdigit:]]+)?(?:_\[[kjiw01]\]| \((?:(?:[^()]|\([^()]*\))*:\d+|[^()]*[^.()]\.\w+(?:\.\d+)*|<[^()]*>)\)| - [^ ].*:\d+| - \(unknown\)(?::\d+)?)?$)");
   static const Pattern address("0x[[:xdigit:]]+");
   if (numbered.matches_all_of(frame)) return "";
   std::string name(frame);

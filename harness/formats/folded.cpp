@@ -46,16 +46,10 @@ class FoldedReader {
         builder_(source.limits) {}
 
   void add(std::string_view line, bool ended) {
-    if (++line_ == 1 && line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
-    line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
-    if (line.empty()) return;
-    keep(line);
-    if (find_invalid_utf8(line) != std::string_view::npos || line.find('\0') != std::string_view::npos)
-      misencoded_.add([&] { return Example{place(), in_quotes(line)}; });
-    if (is_folded_comment(line)) return add_comment(line);
-    if (add_stack(line)) return;
-    if (ended) return unreadable_.add([&] { return Example{place(), in_quotes(line)}; });
-    document_.faults.push_back(error(Rule::trace_malformed, place(), "The file ends inside a stack: it is cut short."));
+    // A carriage return alone ends a line too.
+    for (size_t end = 0; (end = line.find('\r')) < line.find_last_not_of('\r'); line.remove_prefix(end + 1))
+      add_line(line.substr(0, end), true);
+    add_line(line, ended || line.ends_with('\r'));
   }
 
   Document finish() {
@@ -84,6 +78,19 @@ class FoldedReader {
 
  private:
   [[nodiscard]] Place place() const { return {"", line_}; }
+
+  void add_line(std::string_view line, bool ended) {
+    if (++line_ == 1 && line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+    line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+    if (line.empty()) return;
+    keep(line);
+    if (find_invalid_utf8(line) != std::string_view::npos || line.find('\0') != std::string_view::npos)
+      misencoded_.add([&] { return Example{place(), in_quotes(line)}; });
+    if (is_folded_comment(line)) return add_comment(line);
+    if (add_stack(line)) return;
+    if (ended) return unreadable_.add([&] { return Example{place(), in_quotes(line)}; });
+    document_.faults.push_back(error(Rule::trace_malformed, place(), "The file ends inside a stack: it is cut short."));
+  }
 
   void keep(std::string_view line) {
     kept_bytes_ += line.size();

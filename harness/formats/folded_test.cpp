@@ -19,6 +19,7 @@ TEST_CASE("folded stacks are read however they are written") {
   const auto [bytes, weights] = GENERATE(table<std::string, std::string>({
       {kStacks, "heavy 36/36 light 10/10 main 1/47"},
       {"\xEF\xBB\xBF" + replace_all(kStacks, "\n", " \r\n\r\n"), "heavy 36/36 light 10/10 main 1/47"},
+      {replace_all(kStacks, "\n", "\r"), "heavy 36/36 light 10/10 main 1/47"},
       {gzipped(kStacks), "heavy 36/36 light 10/10 main 1/47"},
       {"# made by hand\n 4\na;b\t2", "a 0/2 b 2/2"},
       {"a;b; 2\na;bc; 1\na; 4\n", "a 4/7 b 2/2 bc 1/1"},

@@ -16,6 +16,7 @@ namespace {
 constexpr double kMostRounding = 2;
 // Writing the tree allocates too, so the list of samples can have a few that the tree has not, also at new nodes.
 constexpr double kLateSamples = 8;
+constexpr double kLateBytes = 1 << 20;  // at an interval of 16 B, node 18 had 1.4 KB of them in one node
 constexpr Weight kLateNodes = whole_weight(64);
 
 struct Sampled {
@@ -111,7 +112,7 @@ class HeapReader {
     const Weight stated = parse_weight(member(node, "selfSize").text).value_or(Weight{});
     const double bytes = approximately(stated);
     if (bytes <= sampled.bytes * kMostRounding &&
-        sampled.bytes <= bytes * kMostRounding + sampled.largest * kLateSamples)
+        sampled.bytes <= bytes * kMostRounding + sampled.largest * kLateSamples + kLateBytes)
       return;
     unequal_.add([&] {
       return Example{place_of_size(index),

@@ -51,6 +51,8 @@ TEST_CASE("each fault in V8's profiles is one finding") {
       {edited(kHeap, "900", "-900"), "time.negative"},
       {edited(kHeap, "900", "18446744073709551615"), "number.sentinel"},
       {edited(kHeap, "900", "9000"), "stack.total"},
+      {edited(kHeap, "900", "20"), ""},
+      {edited(kHeap, R"({"size": 350, "nodeId": 4})", times(30, R"({"size": 99000, "nodeId": 4})")), "stack.total"},
       {edited(kHeap, "351", "-351"), "time.negative"},
       {edited(kHeap, R"(351, "nodeId": 4)", R"(351, "nodeId": 3)"), "stack.reference"},
       {edited(kHeap, R"(4}]})", R"(4}, {"size": 9, "nodeId": 5}]})"), ""},

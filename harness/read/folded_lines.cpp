@@ -26,7 +26,10 @@ std::string first_lines(const Source& source) {
   constexpr std::uint32_t kEnoughLines = 3;
   ByteReader reader(source);
   std::string text;
-  while (reader.append_to(text, kStep) == kStep) {
+  while (true) {
+    const bool more = reader.append_to(text, kStep) == kStep;
+    std::ranges::replace(text, '\r', '\n');
+    if (!more) break;
     if (count_lines(text) < kEnoughLines && text.size() < kMost && contains(text, ";")) continue;
     text.resize(text.rfind('\n') + 1);
     break;
@@ -65,7 +68,7 @@ FoldedSurvey survey_folded(const Source& source) {
   std::optional<std::string_view> first_cell;                 // of a line above the stacks
   std::map<std::string_view, std::pair<size_t, bool>> roots;  // how many stacks have it, and whether one goes on
   for (std::string_view line : split(text, '\n')) {
-    line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+    line = line.substr(0, line.find_last_not_of(" \t") + 1);
     if (line.empty() || is_folded_comment(line)) continue;
     const auto parts = split_folded_line(line);
     if (!parts || looks_like_other_text(parts->stack)) {
