@@ -45,9 +45,14 @@ size_t audit_output(const Output& output, const Source& source, GoldenVersion ve
           [&] { profile = load_profile(source, output.declaration, {.version = version, .all_arguments = true}); });
   if (std::ranges::any_of(unreadable, is_refusal)) throw Stop(unreadable.front());
   std::vector<Planting> plantings;
-  if (profile)
+  // A golden of every field holds the file's own text or tree, which a fault in the call graph would not change.
+  if (profile && profile->document->calls && output.golden != GoldenKind::exact) {
+    plantings =
+        plant_in_stacks(*profile, output.stacks.measures.empty() ? "" : output.stacks.measures[0], output.stacks.root);
+  } else if (profile) {
     plantings =
         profile->document->trace && profile->document->records ? plant_in_trace(*profile) : plant_in_tables(*profile);
+  }
 
   if (plantings.empty())
     result.notes.push_back(fmt::format("{}: no fault applies, since it has no readable span or row", output.name));

@@ -11,6 +11,7 @@
 #include "authoring/exact_learning.hpp"
 #include "authoring/observation.hpp"
 #include "authoring/proposal.hpp"
+#include "authoring/stack_learning.hpp"
 #include "compare/shape_compare.hpp"
 #include "compare/shaping.hpp"
 #include "dialects/load.hpp"
@@ -35,6 +36,10 @@ class Learner {
       : runs_(runs), rewrites_(rewrites), limits_(limits), profile_(*runs[0].profile) {}
 
   Lesson run() {
+    if (profile_.document->calls) {
+      const auto learned = learn_stacks(runs_, rewrites_, limits_);
+      return learned.index() == 0 ? std::get<Lesson>(learned) : without_golden(std::get<std::string>(learned));
+    }
     Lesson lesson = learn_golden();
     if (const std::string_view clock = lesson.exact ? "" : observed_clock(runs_); !clock.empty()) {
       Value roles = make_object();

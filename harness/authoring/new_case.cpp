@@ -24,7 +24,8 @@ namespace fs = std::filesystem;
 // A file that looks like an output may be left from a run by hand, and must not be overwritten.
 Arguments relocate(const Arguments& command, const Suite& suite, const fs::path& case_folder) {
   static const Pattern names_output(R"((?i)-o|--?\w*-?out\w*|--?\w*(?:trace|profile|report)[\w-]*)");
-  static const Pattern like_output(R"((?i).*\.(?:json|gz|txt|csv|tsv|pb|log|md|cpuprofile)|\.)");
+  static const Pattern like_output(
+      R"((?i).*\.(?:json|gz|txt|csv|tsv|pb|log|md|cpuprofile|heapprofile|pprof|folded)|\.)");
   Arguments relocated;
   for (size_t i = 0; i < command.size(); ++i) {
     const std::string& word = command[i];
@@ -180,7 +181,9 @@ class CaseMaker {
     inexact_.clear();
     for (size_t i = 0; i < outputs.size(); ++i) {
       const Lesson lesson = learn_output(by_output[i], rewrites, suite_.limits, case_.scripted);
-      if (!lesson.exact && by_output[i][0].profile->roles.shape.unstable.empty()) inexact_.push_back(outputs[i]);
+      const Profile& profile = *by_output[i][0].profile;
+      if (!lesson.exact && !profile.document->calls && profile.roles.shape.unstable.empty())
+        inexact_.push_back(outputs[i]);
       entries.push_back(write_lesson(outputs[i], lesson));
       result_.notes.push_back(
           fmt::format("{} ({}): {}.", outputs[i], by_output[i][0].profile->roles.dialect, lesson.summary));

@@ -26,7 +26,8 @@ bool is_profile(const Scenario& scenario, const std::string& name) {
   bool useful = false;
   attempt(findings, name, [&] {
     const Profile profile = load_profile(scenario.open_output(name), {});
-    useful = (profile.document->tree && (name != kStandardOutput || !profile.document->tree->items.empty())) ||
+    useful = profile.document->calls ||
+             (profile.document->tree && (name != kStandardOutput || !profile.document->tree->items.empty())) ||
              !tables_with(profile, {}).empty();
   });
   // Malformed JSON is the profiler's fault, which has to be reported rather than passed over.

@@ -20,6 +20,8 @@ struct Planting {
 std::vector<Planting> plant_in_trace(const Profile& profile);
 std::vector<Planting> plant_in_links(const Profile& profile);  // a part of plant_in_trace
 std::vector<Planting> plant_in_tables(const Profile& profile);
+// Below `root` and in that measure, either of which may be empty.
+std::vector<Planting> plant_in_stacks(const Profile& profile, const std::string& measure, const std::string& root);
 
 // The first, middle and last, so that no verdict rests on one lucky place.
 template <class T>

@@ -40,6 +40,8 @@ struct Options {
   std::vector<std::string> off;
   std::vector<std::string> thresholds;
   std::vector<std::string> masks;
+  std::string frame;
+  std::vector<std::string> measures;
   std::vector<std::string> keys;
   std::string absolute;
   std::string relative;

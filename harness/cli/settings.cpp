@@ -63,6 +63,9 @@ Suite suite_from(const Options& options) {
 
 Output output_from(const Options& options) {
   Output output{.golden = options.shape ? GoldenKind::shape : GoldenKind::exact};
+  output.stacks = {.root = options.frame, .measures = options.measures};
+  output.stacks.exact = !options.shape && (!options.frame.empty() || !options.measures.empty());
+  if (output.stacks.exact) output.golden = GoldenKind::shape;
   if (!options.dialect.empty()) output.declaration.dialect = dialect_named(options.dialect).name;
   if (!options.decimal.empty())
     output.declaration.decimal = options.decimal == "comma" ? DecimalMark::comma : DecimalMark::point;

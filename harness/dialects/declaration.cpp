@@ -8,6 +8,7 @@
 
 #include "dialects/describe.hpp"
 #include "dialects/header_guess.hpp"
+#include "model/sample_count.hpp"
 #include "read/json_tables.hpp"
 #include "read/row_spans.hpp"
 #include "text/quoting.hpp"
@@ -157,6 +158,28 @@ void keep(const Kept& kept, Profile& profile) {
                                          in_quotes(kept.name), suggest(kept.name, varying)));
 }
 
+void declare_weights(const DeclaredWeights& declared, Profile& profile) {
+  if (!profile.document->calls)
+    matches_nothing(declared.line, "Roles are declared for weights, but the output has no stacks.");
+  std::vector<MeasureKind>& measures = profile.roles.stacks.measures;
+  MeasureKind& kind = measures[find_measure(profile, declared.measure, declared.line)];
+  for (MeasureKind& measure : measures) measure.counting = declared.counting.value_or(measure.counting);
+  kind.unit = declared.unit.value_or(kind.unit);
+  if (!declared.period) return;
+  if (!declared.counting) kind.counting = Counting::sampled;
+  const Amount& period = *declared.period;
+  if (period.unit == Unit::none) {
+    kind.period = parse_weight(to_string(period.number)).value();
+  } else if (kind.unit == Unit::none) {
+    kind.period = whole_weight(1);  // the weights count samples
+  } else if (dimension(kind.unit) == dimension(period.unit)) {
+    kind.period = parse_weight(fmt::format("{:.12g}", to_double(in_base_unit(period)) / size_of(kind.unit)))
+                      .value_or(kImpossibleWeight);
+  } else {
+    matches_nothing(declared.line, fmt::format("The period's unit does not fit weights in {}.", symbol(kind.unit)));
+  }
+}
+
 void declare_trace(const Declaration& declaration, Profile& profile) {
   if (!profile.trace)
     matches_nothing(0, "A clock, session or device category is declared, but the output is not a trace.");
@@ -204,6 +227,7 @@ void apply_declaration(const Declaration& declaration, Profile& profile) {
     profile.trace = std::make_shared<const Trace>(trace_of_rows(span_tables, profile.roles.faults));
     profile.roles.trace = blank_roles(*profile.trace);
   }
+  if (declaration.weights) declare_weights(*declaration.weights, profile);
   for (const Kept& kept : declaration.kept) keep(kept, profile);
   if (declaration.clock || !declaration.session.empty() || !declaration.device_categories.empty())
     declare_trace(declaration, profile);

@@ -33,6 +33,15 @@ struct Kept {
   std::uint32_t line = 0;
 };
 
+// What the weights of a call graph are.
+struct DeclaredWeights {
+  std::string measure;  // that the case is about; empty for the main one
+  std::optional<Counting> counting;
+  std::optional<Unit> unit;
+  std::optional<Amount> period;
+  std::uint32_t line = 0;
+};
+
 struct Declaration {
   std::string dialect;
   DecimalMark decimal = DecimalMark::unknown;
@@ -41,6 +50,7 @@ struct Declaration {
   std::string session;   // the name of the span that covers the session
   std::vector<std::string> device_categories;
   std::vector<std::string> pseudo_ops;
+  std::optional<DeclaredWeights> weights;
   std::vector<DeclaredTable> tables;
   std::vector<Kept> kept;
 };

@@ -7,10 +7,12 @@
 #include <vector>
 
 #include "compare/leeway.hpp"
+#include "compare/stack_shape.hpp"
 #include "dialects/declaration.hpp"
 #include "process/process.hpp"
 #include "read/source.hpp"
 #include "rules/expect.hpp"
+#include "rules/expect_frame.hpp"
 #include "rules/number_roundtrip.hpp"
 #include "suite/condition.hpp"
 
@@ -45,6 +47,8 @@ struct Output {
   std::vector<Pin> must_flag;
   std::vector<Expectation> expectations;
   std::vector<RoundTrip> round_trips;
+  std::vector<FrameExpectation> frame_expectations;
+  StackChoice stacks;
 };
 
 using Arguments = std::vector<std::string>;

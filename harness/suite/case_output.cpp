@@ -7,6 +7,7 @@
 
 #include "dialects/dialect.hpp"
 #include "findings/catalogue.hpp"
+#include "suite/case_stacks.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 #include "text/suggestion.hpp"
@@ -123,7 +124,9 @@ Declaration read_declaration(const CaseField& output) {
   for (const CaseField& name : output.elements_of("keep")) declaration.kept.push_back({name.name(), name.line()});
   const auto roles = output["roles"];
   if (!roles) return declaration;
-  roles->allow({"clock", "unit", "session", "device_categories", "pseudo_ops", "tables"});
+  roles->allow({"clock", "unit", "session", "device_categories", "pseudo_ops", "tables", "measure", "counting",
+                "period", "weight_unit"});
+  declaration.weights = read_weight_roles(*roles);
   if (const auto clock = (*roles)["clock"])
     declaration.clock = static_cast<Clock>(clock->choice({"unknown", "system", "steady", "relative"}));
   if (const auto unit = (*roles)["unit"])
@@ -133,18 +136,6 @@ Declaration read_declaration(const CaseField& output) {
   if (const auto names = (*roles)["pseudo_ops"]) declaration.pseudo_ops = names->texts();
   for (const CaseField& table : roles->elements_of("tables")) declaration.tables.push_back(read_table_roles(table));
   return declaration;
-}
-
-std::optional<Bound> read_bound(const std::optional<CaseField>& field, bool of_event, bool has_run) {
-  if (!field) return std::nullopt;
-  if (field->text_or_number() == "run") {
-    if (!has_run) field->fail("\"run\" stands for the length of the run, but this case runs nothing.");
-    return Bound{.is_run = true};
-  }
-  const Amount amount = field->amount();
-  if (of_event && dimension(amount.unit) != Dimension::time)
-    field->fail("A bound on a duration needs its unit, as in \"20ms\".");
-  return Bound{amount};
 }
 
 void read_counts(const CaseField& field, Expectation& expectation) {
@@ -196,6 +187,18 @@ void refuse_idle_keys(const CaseField& field, GoldenKind golden) {
 
 }  // namespace
 
+std::optional<Bound> read_bound(const std::optional<CaseField>& field, bool of_event, bool has_run) {
+  if (!field) return std::nullopt;
+  if (field->text_or_number() == "run") {
+    if (!has_run) field->fail("\"run\" stands for the length of the run, but this case runs nothing.");
+    return Bound{.is_run = true};
+  }
+  const Amount amount = field->amount();
+  if (of_event && dimension(amount.unit) != Dimension::time)
+    field->fail("A bound on a duration needs its unit, as in \"20ms\".");
+  return Bound{amount};
+}
+
 void read_rule_settings(const CaseField& owner, Output& output) {
   for (const CaseField& rule : owner.members_of("off")) {
     check_at(rule, [&] { output.off.merge(select_rules(rule.key(), can_switch_off)); });
@@ -208,8 +211,9 @@ void read_rule_settings(const CaseField& owner, Output& output) {
 }
 
 Output read_output(const CaseField& field, const Output& defaults, bool has_run) {
-  field.allow({"golden", "expect", "must_flag", "mask", "mask_text", "tolerance", "key", "renumber", "keep", "ignore",
-               "arrange", "round_trip", "dialect", "decimal", "roles", "off", "thresholds"});
+  field.allow({"golden",   "expect", "must_flag",  "mask",    "mask_text",  "tolerance", "key",
+               "renumber", "keep",   "ignore",     "arrange", "round_trip", "dialect",   "decimal",
+               "roles",    "off",    "thresholds", "root",    "measures",   "margin"});
   Output output = defaults;
   output.name = field.key();
   output.line = field.line();
@@ -223,15 +227,21 @@ Output read_output(const CaseField& field, const Output& defaults, bool has_run)
   if (output.name == kStandardOutput && !has_run) field.fail("A case without \"run\" has no standard output.");
   if (const auto golden = field["golden"])
     output.golden = static_cast<GoldenKind>(golden->choice({"exact", "shape", "none"}));
+  output.declaration = read_declaration(field);
+  read_stack_choice(field, output);
   refuse_idle_keys(field, output.golden);
   if (const auto arrange = field["arrange"])
     output.arrangement = static_cast<Arrangement>(arrange->choice({"tree", "counts", "list"}));
   output.leeway = read_leeway(field, defaults.leeway.tick);
-  output.declaration = read_declaration(field);
   output.leeway.trace_unit = output.declaration.unit;
   read_rule_settings(field, output);
-  for (const CaseField& expectation : field.elements_of("expect"))
-    output.expectations.push_back(read_expectation(expectation, has_run));
+  for (const CaseField& expectation : field.elements_of("expect")) {
+    if (is_about_frames(expectation)) {
+      output.frame_expectations.push_back(read_frame_expectation(expectation, output.declaration, has_run));
+    } else {
+      output.expectations.push_back(read_expectation(expectation, has_run));
+    }
+  }
   for (const CaseField& rule : field.elements_of("must_flag")) {
     check_at(rule, [&] {
       output.must_flag.push_back({Statement(rule.text(), rule.line()), select_rules(rule.text(), can_pin)});

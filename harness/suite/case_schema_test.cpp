@@ -23,6 +23,10 @@ const std::string kWholeCase = R"x({
                      {"row": "r", "column": "c", "min": 1, "at_least": 1, "at_most": 2}, {"category": "c", "absent": true}],
           "roles": {"clock": "steady", "unit": "ns", "session": "s", "device_categories": ["k"], "pseudo_ops": ["gap"],
                     "tables": [{"at": "/ops", "columns": {"t": "self_time us"}, "total": "/t", "idle": "excluded", "complete": true, "row_limit": 5}]}},
+    "c": {"golden": "shape", "root": "main", "measures": ["cpu"], "margin": "10%",
+          "roles": {"measure": "cpu", "counting": "sampled", "period": "10ms", "weight_unit": "us"},
+          "expect": [{"frame": "f", "regex": true, "measure": "cpu", "share": "75%", "of": "g", "ratio": 3, "to": "h", "rank": 1, "inside": "g", "calls": 2, "margin": "5%"},
+                     {"frame": "f", "absent": true}, {"total": "cpu", "weight": "2s", "min": "1s", "max": "run"}]},
     "b": {"golden": "shape", "keep": ["hits"], "ignore": ["gc"], "arrange": "counts"}}})x";
 
 Value parsed(const std::string& text) { return read_json(memory_source(text, ""), {.handwritten = true}).root; }

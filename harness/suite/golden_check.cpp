@@ -117,8 +117,16 @@ std::optional<Golden> GoldenCheck::replacement(const std::string& scratch) {
     if (stop.finding().rule != Rule::golden_unreadable || of_later_release) throw;
     damaged = true;
   }
-  const bool differs = damaged || std::exchange(outdated, false) || std::ranges::any_of(findings, is_difference);
+  // Too few samples make no golden. A file that is checked in, or that an earlier format's golden holds, is not sampled
+  // anew.
+  const bool is_fixed = scratch.empty() ? case_.commands.empty() : outdated && findings.empty();
+  const auto lack = form_.shares && !is_fixed ? lack_of_samples(*form_.shape, *form_.shares) : std::nullopt;
+  const bool differs =
+      damaged || std::exchange(outdated, false) || std::ranges::any_of(findings, [](const Finding& finding) {
+        return is_difference(finding) || (finding.rule == Rule::case_samples && finding.severity == Severity::error);
+      });
   findings = form_.misfits;
+  if (lack && findings.empty()) findings.push_back(*lack);
   if (!findings.empty()) return std::nullopt;
   Golden golden{golden_name(output_), write_form(form_)};
   if (!differs && count_masks(read_all(open_source(path_, "", suite_.limits))) == count_masks(golden.content))

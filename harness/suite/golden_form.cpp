@@ -68,7 +68,18 @@ ExactForm exact_form(const Profile& profile, const Leeway& leeway) {
 Form form_of(const Profile& profile, const Output& output, const Limits& limits, std::optional<ExactForm> exact) {
   Form form{.binary = profile.document->binary, .faults = faults_of(profile), .limits = limits};
   std::vector<Unused> unused;
-  if (output.golden == GoldenKind::shape) {
+  const bool has_stacks = profile.document->calls && profile.document->version >= GoldenVersion::three;
+  if (!has_stacks && (!output.stacks.root.empty() || output.stacks.exact || output.stacks.margin)) {
+    form.misfits.push_back(error_stated_at(output.line, Rule::case_selector,
+                                           "A root, measures or a margin are given, but the output has no stacks."));
+  }
+  if (output.golden == GoldenKind::shape && has_stacks) {
+    StackShape shaped = shape_stacks(profile, output.leeway, output.stacks, limits);
+    form.shape = std::move(shaped.shape);
+    form.shares = std::move(shaped.detail);
+    form.misfits = std::move(shaped.misfits);
+    unused = std::move(shaped.unused);
+  } else if (output.golden == GoldenKind::shape) {
     Shaped shaped = shape_of(profile, output.leeway, output.arrangement, limits);
     form.shape = std::move(shaped.shape);
     unused = std::move(shaped.unused);
@@ -123,6 +134,10 @@ std::string write_form(const Form& form) {
 }
 
 Findings compare_forms(const Form& expected, const Form& actual, const Leeway& leeway) {
+  if (actual.shape && has_shares(*actual.shape) && has_shares(expected.shape.value())) {
+    const auto detail = [](const Form& form) { return form.shares ? &*form.shares : nullptr; };
+    return compare_shares(*expected.shape, detail(expected), *actual.shape, detail(actual));
+  }
   return actual.shape ? compare_shapes(expected.shape.value(), *actual.shape)
                       : compare_exact_forms(expected.exact, actual.exact, leeway);
 }
@@ -133,6 +148,7 @@ Findings prove_golden(std::string golden, const Form& form, const Output& output
     findings =
         compare_forms(read_golden(memory_source(std::move(golden), "", limits), form, output), form, output.leeway);
   });
+  std::erase_if(findings, [](const Finding& finding) { return finding.severity == Severity::warning; });
   return findings;
 }
 

@@ -13,10 +13,11 @@ namespace tracegold {
 
 struct Form {
   std::optional<Shape> shape;
-  ExactForm exact;      // where there is no shape
-  bool binary = false;  // of a file that has no lines
-  Findings faults;      // of the reading
-  Findings misfits;     // of the case: statements that match nothing, and a shape with nothing left in it
+  std::optional<ShareDetail> shares;  // of an output whose shape has them
+  ExactForm exact;                    // where there is no shape
+  bool binary = false;                // of a file that has no lines
+  Findings faults;                    // of the reading
+  Findings misfits;                   // of the case: statements that match nothing, and a shape with nothing left in it
   Limits limits;
 };
 

@@ -84,6 +84,8 @@ Inspected inspect_loaded(const std::string& name, const std::function<void(Inspe
     Verdict verdict = output.round_trips.empty() ? apply_rules(profile, context) : Verdict{faults_of(profile)};
     for (const Expectation& expectation : output.expectations)
       check_expectation(expectation, profile, context, verdict);
+    for (const FrameExpectation& expectation : output.frame_expectations)
+      check_frame_expectation(expectation, profile, context, verdict);
     check_round_trips(*profile.document, output, seed, verdict);
     drop_switched_off(verdict.findings, output);
     for (const Rule rule : output.off) verdict.looked_at.erase(id_of(rule));

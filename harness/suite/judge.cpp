@@ -84,7 +84,8 @@ Findings check_between(const Case& test, const std::vector<Output>& outputs, std
 void refuse_if_unchecked(const Output& output, Inspected& inspected) {
   Findings& findings = inspected.findings;
   if (has_error(findings)) return;
-  if (!inspected.profile && (!output.expectations.empty() || !output.round_trips.empty())) {
+  if (!inspected.profile &&
+      (!output.expectations.empty() || !output.frame_expectations.empty() || !output.round_trips.empty())) {
     findings.push_back(error_stated_at(output.expectations.empty() ? output.line : output.expectations[0].line,
                                        Rule::case_nothing,
                                        "This output could not be read, so what the case expects of it was not checked. "

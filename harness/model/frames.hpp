@@ -1,0 +1,26 @@
+// Questions about some functions of a call graph: what they weigh together, and who calls them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/profile.hpp"
+
+namespace tracegold {
+
+// For each function of the call graph, whether it is meant.
+using FrameSet = std::vector<bool>;
+
+// Of the stacks that have one of `frames`, and one of `within` if that is given. Where there are only calls and no
+// whole stacks, `within` cannot be asked.
+Weight inclusive_weight(const CallGraph& graph, size_t measure, const FrameSet& frames,
+                        const FrameSet* within = nullptr);
+Weight total_weight(const CallGraph& graph, size_t measure);
+
+// For each node: whether some chain of calls reaches it with none of `callers` above it.
+std::vector<bool> reached_without(const CallGraph& graph, const FrameSet& callers);
+
+// For each node, with those of its callees.
+std::vector<Weight> subtree_weights(const CallGraph& graph, size_t measure);
+
+}  // namespace tracegold
