@@ -25,6 +25,8 @@ namespace tracegold {
   DIALECT(cpuprofile)               \
   DIALECT(google_benchmark)         \
   DIALECT(hyperfine)                \
+  DIALECT(pprof)                    \
+  DIALECT(callgrind)                \
   DIALECT(tvm_report)               \
   DIALECT(tvm_meta_schedule)        \
   DIALECT(xprof_tables)             \
@@ -33,6 +35,7 @@ namespace tracegold {
   DIALECT(pytorch_table)            \
   DIALECT(cprofile)                 \
   DIALECT(gprof)                    \
+  DIALECT(pprof_top)                \
   DIALECT(perf_report)              \
   DIALECT(uftrace_report)           \
   DIALECT(nvprof)                   \

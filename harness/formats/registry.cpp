@@ -17,6 +17,9 @@ namespace tracegold {
   FORMAT(xplane)                  \
   FORMAT(op_stats)                \
   FORMAT(overview_page)           \
+  FORMAT(pprof)                   \
+  FORMAT(gperftools)              \
+  FORMAT(callgrind)               \
   FORMAT(text)
 // clang-format on
 
