@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "authoring/planting.hpp"
 #include "model/frames.hpp"

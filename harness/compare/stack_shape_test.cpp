@@ -68,6 +68,14 @@ TEST_CASE("a root that matches nothing is an error with a suggestion") {
   CHECK(contains(ran.printed, R"(Did you mean "main"?)"));
 }
 
+TEST_CASE("a wrong share fails its case although another cannot be decided") {
+  const Project project;
+  project.add_shell_case(
+      "a", "echo 'main;heavy 50'; echo 'main;light 150'",
+      R"("outputs": {"stdout": {"golden": "none", "expect": [{"frame": "heavy", "share": "75%"}, {"frame": "x", "share": "1%"}]}})");
+  CHECK(project.tracegold("run").status == 1);
+}
+
 TEST_CASE("update keeps a golden of shares that holds, and writes none from too few samples") {
   const Project project;
   project.add_shell_case("a", "cat ${root}/now.folded", R"("outputs": {"stdout": {"golden": "shape"}})");

@@ -186,9 +186,15 @@ class FrameCheck {
     const Interval allowed = split.margin                         ? *split.margin
                              : count_.counting == Counting::exact ? split.written
                                                                   : plausible_shares(split.wanted, is_off);
-    const double seen = has_whole ? approximately(split.part) / approximately(split.whole) : 0;
+    if (!has_whole) {
+      fail(Rule::expect_share,
+           fmt::format("There is no weight by which to judge {}.{}", split.subject, other ? hint_at(*other) : ""),
+           split.spell(split.wanted), "none");
+      return;
+    }
+    const double seen = approximately(split.part) / approximately(split.whole);
     const bool vanished = split.part == Weight{} && split.wanted > 0 && !split.margin;
-    if (has_whole && !vanished && overlap({seen, seen}, allowed)) return;
+    if (!vanished && overlap({seen, seen}, allowed)) return;
     fail(Rule::expect_share,
          fmt::format("T{} should be {}, but is {}. {} {} to {}.{}{}", split.subject.substr(1),
                      split.spell(split.wanted), split.spell(seen),

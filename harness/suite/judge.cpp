@@ -97,6 +97,20 @@ void refuse_if_unchecked(const Output& output, Inspected& inspected) {
   }
 }
 
+// An output that is plainly wrong fails its case, even if something else about it could not be decided.
+void prefer_verdicts(Findings& findings) {
+  const auto is_verdict = [](const Finding& finding) {
+    return finding.severity == Severity::error && !is_refusal(finding);
+  };
+  if (std::ranges::none_of(findings, [&](const Finding& finding) {
+        return is_verdict(finding) && finding.rule != Rule::diff_no_golden;
+      }))
+    return;
+  for (Finding& finding : findings) {
+    if (finding.rule == Rule::case_samples) finding.severity = Severity::warning;
+  }
+}
+
 }  // namespace
 
 Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, Purpose purpose,
@@ -131,6 +145,7 @@ Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, 
         append(findings, std::move(check.findings));
       });
     }
+    prefer_verdicts(findings);
     for (Finding& finding : findings) {
       if (finding.stated_in.empty() && finding.stated_line == 0) finding.stated_line = outputs[i].line;
     }
