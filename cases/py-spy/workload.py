@@ -21,7 +21,7 @@ def main() -> None:
     # step with the sampler.
     end = time.monotonic() + 2.5
     while time.monotonic() < end:
-        steps = random.randrange(5_000, 15_000)
+        steps = random.randrange(20_000, 60_000)
         heavy(first * steps)
         light(second * steps)
 

@@ -13,7 +13,7 @@ function main() {
   const [first, second] = process.env.REVERSE_SPLIT === "1" ? [1, 3] : [3, 1];
   // Short slices share the machine's load evenly, and uneven ones cannot fall in step with the sampler.
   while (process.cpuUsage().user < 1.5e6) {
-    const steps = 5000 + Math.floor(Math.random() * 10000);
+    const steps = 25000 + Math.floor(Math.random() * 50000);
     heavy(first * steps);
     light(second * steps);
   }
