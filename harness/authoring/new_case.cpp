@@ -75,6 +75,8 @@ class CaseMaker {
     case_.scripted = request.scripted;
     case_.commands = {relocate(request.command, suite, case_.folder)};
     if (!request.timeout.empty()) case_.timeout = std::min(*parse_duration(request.timeout), kDay);
+    padded_ = case_;
+    padded_.environment["A_LONGER_ENVIRONMENT"] = "1";
   }
 
   void run() {
@@ -93,7 +95,9 @@ class CaseMaker {
       const Suite trial{trial_root_.path(), suite_.scratch, {}, suite_.limits};
       const Judgement first = judge(trial, learned, runs_.front(), Purpose::update);
       write_goldens(trial, case_.name, first.stale);
-      runs_.emplace_back(suite_, case_).run(true);
+      const bool has_tree =
+          std::ranges::any_of(learned.outputs, [](const Output& output) { return output.stacks.exact; });
+      runs_.emplace_back(suite_, has_tree ? padded_ : case_).run(true);
       Findings findings = judge(trial, learned, runs_.back(), Purpose::check).findings;
       if (!has_error(findings)) return write(*text, learned, std::move(findings));
       if (tries == kMostTries || !std::ranges::all_of(findings, [](const Finding& finding) {
@@ -224,6 +228,7 @@ class CaseMaker {
   const NewCase& request_;
   Result& result_;
   Case case_;
+  Case padded_;  // with one more variable, which changes what the loader and getenv cost
   std::deque<Scenario> runs_;
   std::vector<std::string> inexact_;   // outputs whose times are in no golden
   Scratch trial_root_{suite_, "new"};  // has the goldens until they are confirmed

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "compare/call_tree.hpp"
 #include "dialects/load.hpp"
+#include "model/frames.hpp"
 #include "model/sample_count.hpp"
 #include "model/stacks.hpp"
 #include "numbers/sampling.hpp"
@@ -25,6 +27,12 @@ constexpr double kTellingShare = 0.15;
 constexpr double kTotalFactor = 5;
 constexpr size_t kMostRootsTried = 20;
 constexpr size_t kMostProposed = 4;
+
+// For shares that differ between runs by more than chance, as a compiler's choices make them. A reversed 3:1 is 50
+// points.
+constexpr const char* kWideMargin = "25%";
+
+enum class Allowance : std::uint8_t { sampling, timing, wide };
 
 class StackLearner {
  public:
@@ -50,12 +58,14 @@ class StackLearner {
                          counted(static_cast<size_t>(fewest_samples("")), "sample"), kSafeSamples,
                          advice_on_samples(count_samples(profile_, graph_.main_measure)));
     }
-    for (const bool as_timed : {false, true}) {
-      if (as_timed ? counting_ == Counting::sampled || counting_ == Counting::timed : counting_ == Counting::exact)
+    for (const Allowance allowance : {Allowance::sampling, Allowance::timing, Allowance::wide}) {
+      if (allowance == Allowance::timing ? counting_ == Counting::sampled || counting_ == Counting::timed
+                                         : counting_ == Counting::exact)
         continue;
       for (const std::string& root : possible_roots(0.5)) {
-        if (auto lesson = fewest_samples(root) >= kSafeSamples ? with_shares(root, as_timed) : std::nullopt)
-          return *lesson;
+        // Below a function that calls nothing of weight, a golden would only say 100 %.
+        if (fewest_samples(root) < kSafeSamples || telling_functions(root).empty()) continue;
+        if (auto lesson = with_shares(root, allowance)) return *lesson;
       }
     }
     return "its shares differ between runs by more than sampling explains";
@@ -83,15 +93,24 @@ class StackLearner {
 
   // What runs before main changes with the environment, though it is the same in all these runs.
   [[nodiscard]] std::vector<std::string> possible_roots(double least_share) const {
+    const auto is_main = [](const std::string& name) { return name == "main" || name == "main.main"; };
+    const std::vector<std::string> names = steady_names(profile_);
+    FrameSet mains;
+    for (const std::string& name : names) mains.push_back(is_main(name));
+    const bool has_main = std::ranges::count(mains, true) > 0;
+    const std::vector<bool> outside = reached_without(graph_, mains);
+    std::set<std::string> candidates(names.begin(), names.end());
+    for (size_t node = 0; has_main && node < outside.size(); ++node) {
+      const FunctionIndex function = graph_.nodes[node].function;
+      if (outside[node] && !mains[function]) candidates.erase(names[function]);
+    }
     std::vector<std::string> roots;
-    for (const auto& function : totals_[0].functions) {
-      if (share_in(0, function.first) > least_share) roots.push_back(function.first);
+    for (const std::string& name : candidates) {
+      if (!name.empty() && share_in(0, name) > least_share) roots.push_back(name);
     }
     std::ranges::stable_sort(roots, std::greater<>(), [&](const std::string& name) { return share_in(0, name); });
-    const auto is_main = [&](const std::string& name) {
-      return (name == "main" || name == "main.main") && share_in(0, name) < 1;
-    };
-    roots.insert(std::stable_partition(roots.begin(), roots.end(), is_main), "");
+    const auto leaves_out_start = [&](const std::string& name) { return is_main(name) && share_in(0, name) < 1; };
+    roots.insert(std::stable_partition(roots.begin(), roots.end(), leaves_out_start), "");
     roots.resize(std::min(roots.size(), kMostRootsTried));
     return roots;
   }
@@ -140,12 +159,15 @@ class StackLearner {
     return lesson;
   }
 
-  [[nodiscard]] std::optional<Lesson> with_shares(const std::string& root, bool as_timed) const {
+  [[nodiscard]] std::optional<Lesson> with_shares(const std::string& root, Allowance allowance) const {
     Lesson lesson{
         {{"golden", make_string("shape"), "Weights differ between runs, so the golden holds shares, with a margin."}},
         "its golden holds the shares of its call paths"};
     add_root(lesson, root);
-    if (as_timed) {
+    if (allowance == Allowance::wide)
+      lesson.keys.push_back(
+          {"margin", make_string(kWideMargin), "The shares differed between runs by more than sampling explains."});
+    if (allowance == Allowance::timing) {
       Value roles = make_object();
       add(roles, "counting", make_string("timed"));
       lesson.keys.push_back({"roles", roles, "The weights differed by more than counts of samples would."});
@@ -160,7 +182,8 @@ class StackLearner {
       return held;
     };
     for (const auto& [function, caller] : telling_functions(root)) {
-      const Value plain = share_expectation(function, root);
+      Value plain = share_expectation(function, root);
+      if (allowance == Allowance::wide) add(plain, "margin", make_string(kWideMargin));
       Value inside = plain;
       add(inside, "inside", make_string(caller));
       if (caller.empty() || !profile_.roles.stacks.complete || !try_adding(inside)) try_adding(plain);
@@ -175,7 +198,7 @@ class StackLearner {
 
   // Each with its caller: the topmost ones that have a part of the weight, or else the last one that has it all.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> telling_functions(const std::string& root) const {
-    const CallTree tree = call_tree_of(graph_, {profile_.roles.stacks.names, {graph_.main_measure}, root, true});
+    const CallTree tree = call_tree_of(graph_, {steady_names(profile_), {graph_.main_measure}, root, true});
     std::vector<std::pair<std::string, std::string>> found;
     std::pair<std::string, std::string> last;
     std::vector<std::pair<std::string, size_t>> pending{{"", 0}};

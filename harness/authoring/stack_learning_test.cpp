@@ -43,6 +43,23 @@ TEST_CASE("new roots an exact call tree where the rest varies") {
   check_audit(project);
 }
 
+TEST_CASE("new takes no root whose cost depends on the environment, nor one outside main") {
+  const Project project;
+  write_profiler(
+      project,
+      R"x("start;load 900" "start;main;getenv $(env | wc -l)" "start;main;work;heavy 3000" "start;main;work;light 1000")x");
+  REQUIRE(project.tracegold("new a --runs 2 -- sh ./profiler.sh").status == 0);
+  CHECK(contains(project.read("cases/a/case.json"), R"("root": "work")"));
+}
+
+TEST_CASE("new widens the margin for a noisy sampler, and does not hide the split below a root") {
+  const Project project;
+  write_profiler(project, R"x("main;heavy $((1300 + n % 2 * 350))" "main;light $((701 - n % 2 * 350))")x");
+  REQUIRE(project.tracegold("new a --runs 2 -- sh ./profiler.sh").status == 0);
+  CHECK_FALSE(contains(project.read("cases/a/case.json"), R"("root")"));
+  check_audit(project);
+}
+
 TEST_CASE("audit says what a weak case for a sampler misses") {
   const Project project;
   project.add_shell_case("a", "echo 'main;heavy 150'; echo 'main;light 50'",

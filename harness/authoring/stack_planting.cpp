@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "authoring/planting.hpp"
+#include "compare/call_tree.hpp"
 #include "model/frames.hpp"
 #include "model/sample_count.hpp"
 #include "model/value.hpp"
@@ -28,14 +29,15 @@ struct NamedPath {
 // Those below the root, heaviest first.
 std::vector<NamedPath> named_paths(const Profile& profile, size_t measure, const std::string& root) {
   const CallGraph& graph = *profile.document->calls;
+  const std::vector<std::string> names = steady_names(profile);
   FrameSet roots;
-  for (const std::string& name : profile.roles.stacks.names) roots.push_back(!root.empty() && name == root);
+  for (const std::string& name : names) roots.push_back(!root.empty() && name == root);
   const std::vector<bool> outside = reached_without(graph, roots);
   std::vector<NamedPath> paths(1);
   std::map<std::pair<size_t, std::string_view>, size_t> by_caller;
   std::vector<size_t> path_of;
   for (NodeIndex node = 0; node < graph.nodes.size(); ++node) {
-    const std::string& name = profile.roles.stacks.names[graph.nodes[node].function];
+    const std::string& name = names[graph.nodes[node].function];
     size_t path = graph.nodes[node].parent == CallGraph::kNoParent ? 0 : path_of[graph.nodes[node].parent];
     if (!name.empty()) path = by_caller.try_emplace({path, name}, paths.size()).first->second;
     if (path == paths.size()) paths.push_back({name});
@@ -115,6 +117,7 @@ Planting lost_caller(const Profile& profile, const std::vector<NamedPath>& paths
     if (caller == CallGraph::kNoParent) continue;
     std::vector<std::pair<NodeIndex, NodeIndex>> parents;
     for (const NodeIndex node : path.nodes) {
+      if (name_of(node) != path.name) continue;
       if (const NodeIndex lost = caller_of(node, path.name); lost != CallGraph::kNoParent)
         parents.emplace_back(node, graph.nodes[lost].parent);
     }

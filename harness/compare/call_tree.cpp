@@ -142,6 +142,16 @@ class CallUnfolder {
 
 }  // namespace
 
+std::vector<std::string> steady_names(const Profile& profile) {
+  std::vector<std::string> names = profile.roles.stacks.names;
+  for (const Pattern& racy : profile.roles.shape.racy_events) {
+    for (std::string& name : names) {
+      if (racy.matches_all_of(name)) name.clear();
+    }
+  }
+  return names;
+}
+
 CallTree call_tree_of(const CallGraph& graph, const TreeRequest& request) {
   CallTree tree;
   tree.paths.push_back({.weights = std::vector<Weight>(request.measures.size())});

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/call_graph.hpp"
+#include "model/profile.hpp"
 
 namespace tracegold {
 
@@ -26,6 +26,9 @@ struct TreeRequest {
   std::string root;  // only what is below this function, wherever it is called
   bool folds_recursion = false;
 };
+
+// The names of its functions, without those that its dialect knows to come and go.
+std::vector<std::string> steady_names(const Profile& profile);
 
 // A graph of calls has no whole stacks. There a function's callees stand below its first mention, for all its callers
 // together, and not at all if it is also called from outside the root.

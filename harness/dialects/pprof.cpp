@@ -15,6 +15,8 @@ void describe(Profile& profile) {
     profile.roles.stacks.names[i] =
         function.file.empty() ? "<unknown>" : fmt::format("[{}]", function.file.substr(function.file.rfind('/') + 1));
   }
+  // Go puts this frame on top of whatever it interrupts, the more often the busier the machine is.
+  profile.roles.shape.racy_events.emplace_back(R"(runtime\.asyncPreempt2?)");
   if (graph.measures[0].kind.may_be_signed)
     profile.roles.assumptions.emplace_back("it is the difference of two profiles, so values may be negative");
 }
