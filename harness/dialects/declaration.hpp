@@ -53,6 +53,7 @@ struct Declaration {
   std::optional<DeclaredWeights> weights;
   std::vector<DeclaredTable> tables;
   std::vector<Kept> kept;
+  bool expects_rows = false;
 };
 
 std::vector<std::string> declarable_roles();
