@@ -24,7 +24,8 @@ namespace fs = std::filesystem;
 // A file that looks like an output may be left from a run by hand, and must not be overwritten.
 Arguments relocate(const Arguments& command, const Suite& suite, const fs::path& case_folder) {
   static const Pattern names_output(R"((?i)-o|--?\w*-?out\w*|--?\w*(?:trace|profile|report)[\w-]*)");
-  static const Pattern like_output(R"((?i).*\.(?:json|gz|txt|csv|tsv|pb|log|md|cpuprofile)|\.)");
+  static const Pattern like_output(
+      R"((?i).*\.(?:json|gz|txt|csv|tsv|pb|log|md|cpuprofile|heapprofile|pprof|folded)|\.)");
   Arguments relocated;
   for (size_t i = 0; i < command.size(); ++i) {
     const std::string& word = command[i];
@@ -74,6 +75,8 @@ class CaseMaker {
     case_.scripted = request.scripted;
     case_.commands = {relocate(request.command, suite, case_.folder)};
     if (!request.timeout.empty()) case_.timeout = std::min(*parse_duration(request.timeout), kDay);
+    padded_ = case_;
+    padded_.environment["A_LONGER_ENVIRONMENT"] = "1";
   }
 
   void run() {
@@ -92,7 +95,9 @@ class CaseMaker {
       const Suite trial{trial_root_.path(), suite_.scratch, {}, suite_.limits};
       const Judgement first = judge(trial, learned, runs_.front(), Purpose::update);
       write_goldens(trial, case_.name, first.stale);
-      runs_.emplace_back(suite_, case_).run(true);
+      const bool has_tree =
+          std::ranges::any_of(learned.outputs, [](const Output& output) { return output.stacks.exact; });
+      runs_.emplace_back(suite_, has_tree ? padded_ : case_).run(true);
       Findings findings = judge(trial, learned, runs_.back(), Purpose::check).findings;
       if (!has_error(findings)) return write(*text, learned, std::move(findings));
       if (tries == kMostTries || !std::ranges::all_of(findings, [](const Finding& finding) {
@@ -180,7 +185,9 @@ class CaseMaker {
     inexact_.clear();
     for (size_t i = 0; i < outputs.size(); ++i) {
       const Lesson lesson = learn_output(by_output[i], rewrites, suite_.limits, case_.scripted);
-      if (!lesson.exact && by_output[i][0].profile->roles.shape.unstable.empty()) inexact_.push_back(outputs[i]);
+      const Profile& profile = *by_output[i][0].profile;
+      if (!lesson.exact && !profile.document->calls && profile.roles.shape.unstable.empty())
+        inexact_.push_back(outputs[i]);
       entries.push_back(write_lesson(outputs[i], lesson));
       result_.notes.push_back(
           fmt::format("{} ({}): {}.", outputs[i], by_output[i][0].profile->roles.dialect, lesson.summary));
@@ -221,6 +228,7 @@ class CaseMaker {
   const NewCase& request_;
   Result& result_;
   Case case_;
+  Case padded_;  // with one more variable, which changes what the loader and getenv cost
   std::deque<Scenario> runs_;
   std::vector<std::string> inexact_;   // outputs whose times are in no golden
   Scratch trial_root_{suite_, "new"};  // has the goldens until they are confirmed

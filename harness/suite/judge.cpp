@@ -92,7 +92,8 @@ Findings check_between(const Case& test, const std::vector<Output>& outputs, std
 void refuse_if_unchecked(const Output& output, Inspected& inspected) {
   Findings& findings = inspected.findings;
   if (has_error(findings)) return;
-  if (!inspected.profile && (!output.expectations.empty() || !output.round_trips.empty())) {
+  if (!inspected.profile &&
+      (!output.expectations.empty() || !output.frame_expectations.empty() || !output.round_trips.empty())) {
     findings.push_back(error_stated_at(output.expectations.empty() ? output.line : output.expectations[0].line,
                                        Rule::case_nothing,
                                        "This output could not be read, so what the case expects of it was not checked. "
@@ -101,6 +102,20 @@ void refuse_if_unchecked(const Output& output, Inspected& inspected) {
     findings.push_back(
         error(Rule::case_nothing, {},
               "Only the syntax of this output would be checked. Give it a golden, expectations or roles."));
+  }
+}
+
+// An output that is plainly wrong fails its case, even if something else about it could not be decided.
+void prefer_verdicts(Findings& findings) {
+  const auto is_verdict = [](const Finding& finding) {
+    return finding.severity == Severity::error && !is_refusal(finding);
+  };
+  if (std::ranges::none_of(findings, [&](const Finding& finding) {
+        return is_verdict(finding) && finding.rule != Rule::diff_no_golden;
+      }))
+    return;
+  for (Finding& finding : findings) {
+    if (finding.rule == Rule::case_samples) finding.severity = Severity::warning;
   }
 }
 
@@ -138,6 +153,7 @@ Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, 
         append(findings, std::move(check.findings));
       });
     }
+    prefer_verdicts(findings);
     for (Finding& finding : findings) {
       if (finding.stated_in.empty() && finding.stated_line == 0) finding.stated_line = outputs[i].line;
     }
