@@ -46,8 +46,9 @@ size_t audit_output(const Output& output, const Source& source, GoldenVersion ve
   if (std::ranges::any_of(unreadable, is_refusal)) throw Stop(unreadable.front());
   std::vector<Planting> plantings;
   if (profile)
-    plantings =
-        profile->document->trace && profile->document->records ? plant_in_trace(*profile) : plant_in_tables(*profile);
+    plantings = profile->document->trace && profile->trace && (profile->document->records || profile->trace->ids)
+                    ? plant_in_trace(*profile)
+                    : plant_in_tables(*profile);
 
   if (plantings.empty())
     result.notes.push_back(fmt::format("{}: no fault applies, since it has no readable span or row", output.name));

@@ -242,8 +242,9 @@ class Learner {
   }
 
   bool learn_order() {
-    const bool has_order = profile_.trace ? profile_.roles.shape.arrangement != Arrangement::counts
-                                          : profile_.document->tree && !profile_.roles.shape.tables_say_all;
+    const bool has_order = profile_.trace && !profile_.roles.trace.from_rows
+                               ? profile_.roles.shape.arrangement != Arrangement::counts
+                               : profile_.document->tree && !profile_.roles.shape.tables_say_all;
     if (arrangement_ || !has_order) return false;
     arrangement_ = Arrangement::counts;
     return true;

@@ -150,7 +150,7 @@ class CaseMaker {
   // The text of the case file, unless the outputs show a fault.
   std::optional<std::string> learn() {
     result_.notes.clear();
-    const std::vector<std::string> outputs = find_outputs(runs_, result_.notes);
+    const std::vector<std::string> outputs = find_outputs(runs_, request_.outputs, result_.notes);
     if (outputs.empty()) {
       refuse({error(Rule::scenario_no_output, {},
                     "The command printed no table, and wrote no trace, report or table into its working directory, "

@@ -11,8 +11,9 @@ struct NewCase {
   std::string name;
   Arguments command;
   size_t runs = 0;
-  bool scripted = false;  // its clocks
-  std::string timeout;    // as it is written in a case file; empty for the default
+  bool scripted = false;             // its clocks
+  std::string timeout;               // as it is written in a case file; empty for the default
+  std::vector<std::string> outputs;  // files or globs to take, whatever they hold
 };
 
 // Writes nothing where the output shows a fault, or where a fresh run does not confirm the case.

@@ -1,8 +1,10 @@
 #include "authoring/output_search.hpp"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <algorithm>
+#include <set>
 
 #include "dialects/describe.hpp"
 #include "dialects/load.hpp"
@@ -38,7 +40,8 @@ bool is_profile(const Scenario& scenario, const std::string& name) {
 
 }  // namespace
 
-std::vector<std::string> find_outputs(const std::deque<Scenario>& runs, std::vector<std::string>& notes) {
+std::vector<std::string> find_outputs(const std::deque<Scenario>& runs, const std::vector<std::string>& named,
+                                      std::vector<std::string>& notes) {
   constexpr size_t kMostOutputs = 20;
   const auto in_every_run = [&](const std::string& name) {
     Findings ignored;
@@ -48,8 +51,20 @@ std::vector<std::string> find_outputs(const std::deque<Scenario>& runs, std::vec
   std::vector<std::string> candidates = runs[0].files();
   candidates.emplace_back(kStandardOutput);
   std::vector<std::string> outputs;
+  std::set<std::string> taken;
+  for (const std::string& name : named) {
+    if (fs::path(name).is_absolute() || contains(name, ".."))
+      throw Stop(Rule::usage_invalid, {}, "--output takes a path inside the scenario's working directory.");
+    const std::string relative = fs::path(name).lexically_normal().string();
+    for (const Scenario& run : runs) (void)run.open_output(relative);
+    if (std::ranges::count(outputs, relative) == 0) outputs.push_back(relative);
+    for (const std::string& file : candidates) {
+      if (fnmatch(relative.c_str(), file.c_str(), 0) == 0) taken.insert(file);
+    }
+  }
   std::vector<std::string> passed_over;
   for (const std::string& file : candidates) {
+    if (taken.contains(file)) continue;
     // A name with a date may hold for all these runs and change in the next second. XPlane's has the host's name.
     static const Pattern dated(R"(\d{4}[-_]?\d\d[-_]?\d\d)");
     std::string name = in_every_run(file) && !dated.found_in(file) ? file : generalise(file);
@@ -68,7 +83,7 @@ std::vector<std::string> find_outputs(const std::deque<Scenario>& runs, std::vec
     outputs.emplace_back(kStandardOutput);
   if (!passed_over.empty())
     notes.push_back("Passed over, as no trace, report or table that every run writes: " +
-                    abridge(join(passed_over, ", "), 300));
+                    abridge(join(passed_over, ", "), 300) + ". To take one, add --output FILE.");
   return outputs;
 }
 

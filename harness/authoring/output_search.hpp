@@ -10,6 +10,8 @@
 namespace tracegold {
 
 // Names or globs that match one trace, report or table in every run. Adds a note on the files that it passes over.
-std::vector<std::string> find_outputs(const std::deque<Scenario>& runs, std::vector<std::string>& notes);
+// The `named` ones come first, whatever they hold. Throws Stop where a run lacks one.
+std::vector<std::string> find_outputs(const std::deque<Scenario>& runs, const std::vector<std::string>& named,
+                                      std::vector<std::string>& notes);
 
 }  // namespace tracegold

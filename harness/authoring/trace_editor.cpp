@@ -1,8 +1,16 @@
 #include "authoring/trace_editor.hpp"
 
+#include <algorithm>
+
+#include "formats/format.hpp"
+
 namespace tracegold {
 
 TraceEditor::TraceEditor(const Document& original) : document_(original), trace_(*document_.trace) {
+  if (!original.records) {
+    for (const std::string& path : trace_.event_paths) records_.push_back(*follow(*original.tree, path));
+    return;
+  }
   original.records->replay([&](const RawEvent& event) { records_.push_back(unflatten(event.value)); });
 }
 
@@ -11,7 +19,8 @@ std::vector<EventIndex> TraceEditor::halves_of(EventIndex span) const {
 }
 
 void TraceEditor::set(EventIndex event, std::string_view key, std::string text) {
-  if (Value* field = find(records_[event], key)) field->text = std::move(text);
+  if (Value* field = find(records_[event], key))
+    *field = {is_container(field->kind) ? Kind::string : field->kind, std::move(text), field->key, {}, field->line};
 }
 
 void TraceEditor::move(EventIndex span, Time start, Time duration) {
@@ -22,6 +31,8 @@ void TraceEditor::move(EventIndex span, Time start, Time duration) {
   if (event.paired) {
     trace_.events[end_of(trace_, span)].set_start(start + duration);
     set(end_of(trace_, span), trace_.keys.start, spell_in(start + duration, trace_.unit));
+  } else if (!trace_.keys.end.empty()) {
+    set(span, trace_.keys.end, spell_in(start + duration, trace_.unit));
   } else {
     set(span, trace_.keys.duration, spell_in(duration, trace_.unit));
   }
@@ -56,6 +67,7 @@ void TraceEditor::repeat(EventIndex span) {
     flatten(member(records_[half], trace_.keys.arguments), arguments);
     trace_.arguments.append(arguments.data());
     records_.push_back(Value(records_[half]));
+    if (!trace_.event_paths.empty()) trace_.event_paths.push_back(std::string(trace_.event_paths[half]));
   }
   if (trace_.events[span].paired) trace_.halves.push_back({copy, copy + 1});
 }
@@ -69,7 +81,31 @@ void TraceEditor::set_argument(EventIndex event, std::string_view key, Value val
   }
 }
 
+void TraceEditor::cut_from_parent(EventIndex span) {
+  std::erase_if(records_[span].items, [&](const Value& field) { return field.key == trace_.keys.parent; });
+}
+
+// Where the spans are parts of the tree, that is changed and read again. From the last on, so that paths keep holding.
+Document TraceEditor::finish_in_tree() {
+  for (size_t i = records_.size(); i-- > 0;) {
+    if (trace_.events[i].kind == EventKind::instant) continue;  // it is a part of its span
+    const std::string& path = trace_.event_paths[i];
+    std::vector<Value>& list = follow(*document_.tree, path.substr(0, path.rfind('/')))->items;
+    Value* original = follow(*document_.tree, path);
+    if (i >= trace_.ids->size()) {
+      list.push_back(records_[i]);
+    } else if (trace_.events[i].kind == EventKind::none) {
+      list.erase(list.begin() + (original - list.data()));
+    } else {
+      *original = records_[i];
+    }
+  }
+  std::ranges::find(formats(), document_.format, &Format::name)->read_tree(document_);
+  return std::move(document_);
+}
+
 Document TraceEditor::finish() {
+  if (!document_.records) return finish_in_tree();
   std::vector<PackedValue> packed;
   std::vector<FlatValue> flat;
   if (arguments_changed_) trace_.arguments = {};

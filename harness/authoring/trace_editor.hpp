@@ -13,7 +13,7 @@ namespace tracegold {
 
 class TraceEditor {
  public:
-  // Of a document that has a trace, with all its arguments, and records.
+  // Of a document that has a trace, with all its arguments, and either records or span ids.
   explicit TraceEditor(const Document& original);
 
   // Each takes a span of the original: a whole one, or a begin together with its end.
@@ -21,6 +21,7 @@ class TraceEditor {
   void rename(EventIndex span, const std::string& name);
   void remove(EventIndex span);
   void repeat(EventIndex span);
+  void cut_from_parent(EventIndex span);
   // Of any event that has this argument. Not together with `repeat`.
   void set_argument(EventIndex event, std::string_view key, Value value);
 
@@ -29,6 +30,7 @@ class TraceEditor {
  private:
   [[nodiscard]] std::vector<EventIndex> halves_of(EventIndex span) const;
   void set(EventIndex event, std::string_view key, std::string text);
+  Document finish_in_tree();
 
   Document document_;
   Trace& trace_;

@@ -97,6 +97,11 @@ class TracePlanter {
     add("a lost event", where, counting, [=](TraceEditor& editor) { editor.remove(index); });
     add("a doubled event", where, counting, [=](TraceEditor& editor) { editor.repeat(index); });
     add("a renamed event", where, counting, [=](TraceEditor& editor) { editor.rename(index, "renamed " + name); });
+    if (!trace_.ids || trace_.parents[index] == kNoEvent) return;
+    add("a lost parent", where,
+        fmt::format(R"("expect": [{{"event": {}, "inside": {}}}], {})", json_string(name),
+                    json_string(name_of(trace_, trace_.parents[index])), kGoldenAdvice),
+        [=](TraceEditor& editor) { editor.cut_from_parent(index); });
   }
 
   const Profile& profile_;

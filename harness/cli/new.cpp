@@ -17,7 +17,8 @@ int new_command(const Options& options) {
     wrong_usage("--timeout takes a time with its unit, such as 90s or 5min.");
   const Suite suite = suite_from(options);
   const auto create = [&](const std::string& name) {
-    return create_case(suite, {name, options.scenario, options.runs, options.clocks == "scripted", options.timeout});
+    return create_case(suite, {name, options.scenario, options.runs, options.clocks == "scripted", options.timeout,
+                               options.named_outputs});
   };
   return conclude(options, work_through(options, options.words, create));
 }

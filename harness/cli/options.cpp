@@ -113,6 +113,8 @@ void add_case_commands(CLI::App& app, Options& options) {
       ->allow_extra_args(false);
   create.add_option("COMMAND", options.scenario,
                     "After --, the scenario. It writes its outputs into the working directory.");
+  add_list(create, "--output", options.named_outputs, "FILE",
+           "Take this file, glob or stdout as an output, whatever it holds.");
   create.add_option("--runs", options.runs, "How many runs to learn from. Default: 5.")
       ->type_name("N")
       ->check(CLI::Range(2, 100).description(""));

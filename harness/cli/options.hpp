@@ -46,6 +46,7 @@ struct Options {
   std::optional<std::uint64_t> ulps;
 
   std::vector<std::string> scenario;  // of `new`
+  std::vector<std::string> named_outputs;
   size_t runs = 5;
   std::string clocks = "real";
   std::string timeout;

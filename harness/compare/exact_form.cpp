@@ -163,6 +163,10 @@ std::vector<std::string> selectable_names(const Document& document) {
   }
   if (document.records)
     document.records->replay([&](const RawEvent& event) { collect_keys(unflatten(event.value), names); });
+  // The tree has their arguments as lists of keys and values.
+  for (std::uint32_t form = 0; document.trace && document.trace->ids && form < document.trace->arguments.forms();
+       ++form)
+    names.insert(document.trace->arguments.keys_of(form).begin(), document.trace->arguments.keys_of(form).end());
   for (const Table& table : document.text.tables) {
     for (const Heading& column : table.columns) names.insert(column.header);
   }

@@ -146,6 +146,11 @@ Shape::Runs shape_flows(Shaper& shaper, const ShapedEvents& events) {
     if (events.shown[labels[flow.from]] != 0 && events.shown[labels[flow.to]] != 0)
       ++by_name["(stated by spans)"][{labels[flow.from], labels[flow.to]}];
   }
+  for (const Link& link : trace.references) {
+    const std::uint32_t target = link.to == kNoEvent ? kNoLabel : labels[link.to];
+    if (events.shown[labels[link.from]] != 0 && (target == kNoLabel || events.shown[target] != 0))
+      ++by_name["(links)"][{labels[link.from], target}];
+  }
   EventIndex index = 0;
   for (const Event& event : trace.events) {
     if (event.is_flow() && event.timed && !joined[index] && events.shown[event.label] != 0) {

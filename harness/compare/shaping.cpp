@@ -236,9 +236,10 @@ Path argument_path(const Trace& trace, std::string event, std::string key) {
 Shaped shape_of(const Profile& profile, const Leeway& leeway, std::optional<Arrangement> arrangement,
                 const Limits& limits) {
   Shaper shaper(profile, leeway);
+  const bool is_trace = profile.trace && !profile.roles.trace.from_rows;
   if (profile.document->calls && profile.document->version > GoldenVersion::one) {
     shape_call_graph(shaper, limits);
-  } else if (profile.trace) {
+  } else if (is_trace) {
     shape_trace(shaper, arrangement.value_or(profile.roles.shape.arrangement), limits);
   } else if (!profile.document->tree || profile.roles.shape.tables_say_all) {
     shape_text(shaper);
@@ -249,7 +250,7 @@ Shaped shape_of(const Profile& profile, const Leeway& leeway, std::optional<Arra
     bool has_times = false;
     shaper.shape.roots = {{shape_json(shaper, root, "json", path, arrangement == Arrangement::counts, has_times), 1}};
   }
-  const bool emptied = !leeway.ignored.empty() && (profile.trace ? shaper.shape.roots.empty() : shaper.kept == 0);
+  const bool emptied = !leeway.ignored.empty() && (is_trace ? shaper.shape.roots.empty() : shaper.kept == 0);
   return {std::move(shaper.shape), shaper.masker.unused(), emptied};
 }
 

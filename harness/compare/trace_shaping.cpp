@@ -292,10 +292,12 @@ class TraceShaper {
         trace_, roles_.order, track, enter,
         [&](EventIndex index) {
           if (is_leaf(index)) return;
+          if (trace_.ids) shape_.sort(levels[depth]);  // siblings may run at once
           const Shape::NodeId node = shape_.add_node(head_of(index), levels[depth]);
           shape_.append(levels[--depth], node);
         },
         overhang_);
+    if (trace_.ids) shape_.sort(levels[0]);
     return std::move(levels[0]);
   }
 

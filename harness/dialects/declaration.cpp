@@ -8,7 +8,9 @@
 
 #include "dialects/describe.hpp"
 #include "dialects/header_guess.hpp"
+#include "dialects/span_guess.hpp"
 #include "read/json_tables.hpp"
+#include "read/matched_rows.hpp"
 #include "read/row_spans.hpp"
 #include "text/quoting.hpp"
 #include "text/suggestion.hpp"
@@ -30,6 +32,13 @@ const Value& value_at(const Profile& profile, const std::string& pointer, std::u
 
 size_t find_table(Profile& profile, const DeclaredTable& declared) {
   const std::vector<size_t> tables = tables_with(profile, {});
+  if (declared.lines) {
+    const auto matched = std::ranges::find(tables, headers_of(*declared.lines),
+                                           [&](size_t table) { return headers_of(profile.roles.tables[table]); });
+    if (matched != tables.end()) return *matched;
+    matches_nothing(declared.line,
+                    fmt::format("No line of the output matches {}.", in_quotes(declared.lines->expression())));
+  }
   if (!declared.at.starts_with('/')) {
     const size_t number = declared.at.empty() ? 1 : std::stoul(declared.at);
     if (number <= tables.size()) return tables[number - 1];
@@ -203,6 +212,11 @@ void apply_declaration(const Declaration& declaration, Profile& profile) {
   if (!span_tables.empty()) {
     profile.trace = std::make_shared<const Trace>(trace_of_rows(span_tables, profile.roles.faults));
     profile.roles.trace = blank_roles(*profile.trace);
+  }
+  if (!profile.trace && !profile.document->calls) guess_row_spans(profile);
+  if (declaration.predates_spans && profile.trace && profile.roles.trace.sporadic) {
+    profile.roles.trace.clock = Clock::unknown;
+    profile.roles.trace.made_up_times = true;
   }
   for (const Kept& kept : declaration.kept) keep(kept, profile);
   if (declaration.clock || !declaration.session.empty() || !declaration.device_categories.empty())

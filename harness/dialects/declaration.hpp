@@ -19,6 +19,7 @@ struct DeclaredColumn {
 
 struct DeclaredTable {
   std::string at;  // a JSON pointer to its records, or the number of a printed table from 1; empty for the first
+  std::optional<Pattern> lines;  // in its place: the lines that match are the rows, and named groups the columns
   std::vector<DeclaredColumn> columns;
   std::string total;  // a JSON pointer, or the label of a line below the table
   std::optional<Idle> idle;
@@ -43,6 +44,9 @@ struct Declaration {
   std::vector<std::string> pseudo_ops;
   std::vector<DeclaredTable> tables;
   std::vector<Kept> kept;
+  bool expects_rows = false;
+  // The case dates from when spans outside trace events were plain JSON or tables, and may copy a recording of them.
+  bool predates_spans = false;
 };
 
 std::vector<std::string> declarable_roles();

@@ -123,6 +123,16 @@ class TableFinder {
 
 }  // namespace
 
+// A bare "max" is as likely to be an operator's argument.
+void guess_varying_keys(const ArgumentStore& arguments, ShapeRoles& roles) {
+  static const Pattern bare("(?i)min|max|mean|avg|sum|total|self|start|end|begin|stop|rank|samples|iterations");
+  for (std::uint32_t form = 0; form < arguments.forms(); ++form) {
+    for (const std::string& key : arguments.keys_of(form)) {
+      if (guess_header(key).varies && !bare.matches_all_of(key)) roles.varying_keys.insert(key);
+    }
+  }
+}
+
 void guess_json_tables(Profile& profile) { TableFinder(profile).visit(*profile.document->tree, "", {}); }
 
 }  // namespace tracegold

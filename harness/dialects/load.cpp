@@ -8,6 +8,7 @@
 
 #include "dialects/describe.hpp"
 #include "dialects/header_guess.hpp"
+#include "dialects/json_guess.hpp"
 #include "read/protobuf.hpp"
 
 namespace tracegold {
@@ -78,6 +79,9 @@ void add_measured_arguments(Profile& profile) {
 ReadOptions read_options(const Declaration& declaration, const Needs& needs) {
   ReadOptions options{
       .version = needs.version, .records = needs.records, .unit = declaration.unit, .decimal = declaration.decimal};
+  for (const DeclaredTable& table : declaration.tables) {
+    if (table.lines) options.row_patterns.push_back(*table.lines);
+  }
   std::set<std::string> keys;
   for (const Dialect& dialect : dialects()) {
     if (dialect.since > needs.version) continue;
@@ -92,7 +96,12 @@ ReadOptions read_options(const Declaration& declaration, const Needs& needs) {
 
 Profile describe_document(std::shared_ptr<const Document> document, const Declaration& declaration) {
   Profile profile = undescribed(std::move(document));
-  const Dialect& dialect = choose_dialect(profile, declaration.dialect);
+  // Spans with ids are all in the tree, so a case may go on treating them as the JSON that they are.
+  if (profile.trace && profile.trace->ids && declaration.dialect == "plain") profile.trace.reset();
+  const bool cuts_rows =
+      std::ranges::any_of(declaration.tables, [](const DeclaredTable& table) { return table.lines.has_value(); });
+  const Dialect& dialect =
+      choose_dialect(profile, cuts_rows && declaration.dialect.empty() ? "plain" : declaration.dialect);
   Roles& roles = profile.roles;
   roles.dialect = dialect.name;
   roles.shape.tidy = dialect.tidy;
@@ -101,6 +110,9 @@ Profile describe_document(std::shared_ptr<const Document> document, const Declar
   for (DescribedTable& table : roles.tables) guess_quantities(table, profile.document->version);
   for (const Figure& figure : profile.document->figures) roles.figures.push_back(guess_figure(figure));
   dialect.describe(profile);
+  if (profile.trace && profile.trace->ids &&
+      (declaration.expects_rows || !declaration.tables.empty() || !declaration.kept.empty()))
+    guess_json_tables(profile);
   if (profile.trace) add_measured_arguments(profile);
   if (profile.document->binary) roles.shape.varying_keys.emplace(kOtherFields);  // nothing says that they do not
   apply_declaration(declaration, profile);

@@ -11,6 +11,7 @@ namespace tracegold {
 // One line for each dialect, naming the function that its file defines. The general ones come last.
 // clang-format off
 #define TRACEGOLD_DIALECTS(DIALECT) \
+  DIALECT(spans)                    \
   DIALECT(xplane)                   \
   DIALECT(jax)                      \
   DIALECT(viztracer)                \

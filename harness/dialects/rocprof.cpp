@@ -23,21 +23,11 @@ Confidence recognise(const Profile& profile) {
   return likely_if(found);
 }
 
-// Uptimes pass 2^53 ns after 104 days, so they are subtracted as decimals.
-void add_durations(Profile& profile, size_t index, std::string_view start_header, std::string_view end_header) {
+void describe_edges(Profile& profile, size_t index, std::string_view start_header, std::string_view end_header) {
   DescribedTable& table = profile.roles.tables[index];
   const size_t start = *find_column(table, start_header);
   const size_t end = *find_column(table, end_header);
   for (const size_t column : {start, end}) set_quantity(table.columns[column], Quantity::moment, Unit::ns);
-  for (size_t row = 0; row < table.rows.size(); ++row) {
-    const auto from = parse_decimal(table.rows[row].cells[start].text);
-    const auto to = parse_decimal(table.rows[row].cells[end].text);
-    if (!from || !to) continue;
-    Place place = place_of(table, row, end);
-    place.path += " less its start";
-    profile.roles.figures.push_back({{"duration", make_cell(to_string(subtract(*to, *from)) + "ns"), std::move(place)},
-                                     {.quantity = Quantity::call_time, .varies = true}});
-  }
 }
 
 void describe(Profile& profile) {
@@ -54,7 +44,7 @@ void describe(Profile& profile) {
     profile.roles.views.push_back(std::move(view));
   }
   for (const auto& [start, end] : kEdges) {
-    for (const size_t index : tables_with(profile, {start, end})) add_durations(profile, index, start, end);
+    for (const size_t index : tables_with(profile, {start, end})) describe_edges(profile, index, start, end);
   }
   profile.roles.shape.varying_keys = {"Process_Id", "Thread_Id", "DispatchNs", "CompleteNs", "Counter_Value"};
 }

@@ -2,20 +2,10 @@
 #include <set>
 
 #include "dialects/describe.hpp"
-#include "dialects/header_guess.hpp"
+#include "dialects/json_guess.hpp"
 
 namespace tracegold::dialect {
 namespace {
-
-// Arguments that are plainly times, rates or addresses. A bare "max" is as likely to be an operator's argument.
-void guess_varying_keys(const ArgumentStore& arguments, ShapeRoles& roles) {
-  static const Pattern bare("(?i)min|max|mean|avg|sum|total|self|start|end|begin|stop|rank|samples|iterations");
-  for (std::uint32_t form = 0; form < arguments.forms(); ++form) {
-    for (const std::string& key : arguments.keys_of(form)) {
-      if (guess_header(key).varies && !bare.matches_all_of(key)) roles.varying_keys.insert(key);
-    }
-  }
-}
 
 void describe(Profile& profile) {
   static const Pattern device_work("(?i)kernel|gpu|device|memcpy|memset");

@@ -117,11 +117,13 @@ std::span<const RuleEntry> catalogue() {
        "Look up the latest record of the event before the wait, since an event can be recorded again.",
        "A record from before the session.", "Kineto gave a stream's wait the id of a later cudaEventRecord."},
       {Rule::link_parent, "link.parent", Category::fault,
-       "A span names a parent that is not on its thread, or was not running when it started.",
+       "A span names a parent that is not on its thread, or was not running when it started. Where spans have ids and "
+       "no threads, the parents form a cycle, or one is not in the file (a warning).",
        "Take the parent from the thread's own stack, and write every span that another names.",
        "A null parent, and one that is missing from a trace that was cut from a session."},
       {Rule::link_duplicate_id, "link.duplicate-id", Category::fault,
-       "Two host events of one process have an id that must be unique, such as PyTorch's Ev Idx or External id.",
+       "Two host events of one process have an id that must be unique, such as PyTorch's Ev Idx or External id. Or two "
+       "spans of one trace have the same span id.",
        "Take ids from one atomic counter, and write each event once.",
        "Launches and kernels, which carry their operator's id. Merged sessions give a warning."},
       {Rule::link_process, "link.process", Category::fault,

@@ -44,6 +44,8 @@ struct ReadOptions {
   Unit unit = Unit::us;  // of a trace's times, where the format leaves that open
   DecimalMark decimal = DecimalMark::unknown;
   std::vector<RowLayout> layouts;
+  // With any, the file is text, and the lines that match each make a table.
+  std::vector<Pattern> row_patterns;
 };
 
 // Either of bytes, or of a tree that another format has read, such as JSON with certain keys. Reading throws Stop for

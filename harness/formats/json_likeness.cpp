@@ -10,7 +10,11 @@
 namespace tracegold {
 namespace {
 
-// Whether the brace that starts the line is closed at its end, and no earlier.
+// A trace that is followed by more is malformed, whatever the file is called.
+bool has_events(const Opening& opening) { return contains(opening.text, "traceEvents"); }
+
+}  // namespace
+
 bool is_whole_object(std::string_view line) {
   size_t depth = 0;
   bool in_string = false;
@@ -27,11 +31,6 @@ bool is_whole_object(std::string_view line) {
   }
   return false;
 }
-
-// A trace that is followed by more is malformed, whatever the file is called.
-bool has_events(const Opening& opening) { return contains(opening.text, "traceEvents"); }
-
-}  // namespace
 
 bool is_json_lines(const Opening& opening) {
   size_t objects = 0;

@@ -5,6 +5,9 @@
 
 namespace tracegold {
 
+// Whether the brace that starts the line is closed at its end, and no earlier.
+bool is_whole_object(std::string_view line);
+
 // An object on each line, perhaps below comments, as perf stat -j writes.
 bool is_json_lines(const Opening& opening);
 

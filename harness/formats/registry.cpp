@@ -11,7 +11,10 @@ namespace tracegold {
 // clang-format off
 #define TRACEGOLD_FORMATS(FORMAT) \
   FORMAT(golden_text)             \
+  FORMAT(json_lines)              \
   FORMAT(json)                    \
+  FORMAT(otlp)                    \
+  FORMAT(jaeger)                  \
   FORMAT(cpuprofile)              \
   FORMAT(folded)                  \
   FORMAT(xplane)                  \
@@ -82,7 +85,9 @@ std::string head_of(const Source& source) {
 bool is_binary(const Source& source) { return std::ranges::any_of(head_of(source), is_control); }
 
 Document read_document(const Source& source, const ReadOptions& options) {
-  const Format& format = choose_format(source, options.version);
+  const Format& surest_format = choose_format(source, options.version);
+  const bool as_text = !options.row_patterns.empty() && !is_binary(source) && !find_golden_header(head_of(source));
+  const Format format = as_text ? format::text() : surest_format;
   Document document = format.read(source, options);
   document.version = options.version;
   if (document.format.empty()) document.format = format.name;
@@ -90,6 +95,8 @@ Document read_document(const Source& source, const ReadOptions& options) {
   if (const Format* inner = surest(&Format::recognise_tree, *document.tree, options.version)) {
     document.format = inner->name;
     inner->read_tree(document);
+    if (document.trace && document.trace->events.size() > source.limits.events)
+      refuse(source.limits, &Limits::events, {});
   }
   return document;
 }

@@ -97,6 +97,8 @@ void fuzz(std::string_view target, const std::string& bytes) {
   if (target == "table") return exercise(bytes, "table.txt");
   if (target == "csv") return exercise(bytes, "table.csv");
   if (target == "protobuf") return exercise(bytes, "profile.pb");
+  if (target == "otlp" || target == "jaeger") return exercise(bytes, "spans.json");
+  if (target == "json-lines") return exercise(bytes, "records.jsonl");
   if (target == "number") return fuzz_number(bytes);
   if (target == "case") return fuzz_case(bytes);
   require(target == "trace", "the target exists");

@@ -81,6 +81,9 @@ struct TraceRoles {
   std::set<EventIndex> unfinished;  // spans that the profiler cut off when it stopped
   bool cut_at_edges = false;        // recording starts and stops in mid-task, and ids are addresses that are used again
   bool made_up_times = false;       // a case says that the times were not read from a clock during its run
+  bool sporadic = false;            // spans are in no order, and any time may pass between unrelated ones
+  bool from_rows = false;           // the spans are rows that headers gave away; the output is still shaped as tables
+  bool doubtful = false;            // and the headers are not plain, so what only the spans show is a warning
   LinkRoles links;
   MemoryRoles memory;
 

@@ -121,6 +121,22 @@ struct RecordKeys {
   std::string_view duration = "dur";
   std::string_view thread_start = "tts";
   std::string_view arguments = "args";
+  std::string_view end;     // where a record has it in place of a duration
+  std::string_view parent;  // where a record names one
+};
+
+// How a span names itself and its parent. All is empty for an event that is recorded inside a span.
+struct SpanId {
+  std::string scope;  // within which ids are unique, such as one request
+  std::string own;
+  std::string parent;  // empty for a root, and where the span says that its parent is recorded elsewhere
+};
+
+// Of a span that has a start and an end as well.
+struct StatedDuration {
+  EventIndex span = 0;
+  Time duration;
+  Time doubt;  // how far rounding may part it from the end less the start
 };
 
 struct Trace {
@@ -140,6 +156,9 @@ struct Trace {
   std::vector<Link> halves;         // from each paired begin to its end, sorted by the begin
   std::vector<Link> flows;          // from the start of a flow to each of its steps and its end
   std::vector<EventIndex> parents;  // for each event, or kNoEvent; empty where only times say what is inside what
+  std::optional<std::vector<SpanId>> ids;  // for each event, where spans have ids and no threads
+  std::vector<Link> references;            // from a span to one that it names without being its child
+  std::vector<StatedDuration> stated_durations;
   std::vector<Oddity> oddities;
   std::vector<Link> span_flows;     // flows that spans state themselves, with no flow event between them
   bool has_unread_records = false;  // the file has samples or system events beside its list of events

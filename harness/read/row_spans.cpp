@@ -32,9 +32,13 @@ class RowReader {
         })) {
       trace.parents = read_parents();
     }
-    for (const SpanTable& spans : several ? tables_ : std::span<const SpanTable>{}) {
-      for (const Row& row : spans.table->rows) trace.event_paths.push_back(row.path);
+    for (const SpanTable& spans : several || tables_.front().guessed ? tables_ : std::span<const SpanTable>{}) {
+      for (size_t row = 0; row < spans.table->rows.size(); ++row) {
+        const std::string& path = spans.table->rows[row].path;
+        trace.event_paths.push_back(path.empty() ? place_of(*spans.table, row, spans.columns.at("start")).path : path);
+      }
     }
+    trace.stated_durations = std::move(stated_durations_);
     return trace;
   }
 
@@ -44,7 +48,10 @@ class RowReader {
       const auto start = time(spans, row, "start");
       const auto end = time(spans, row, "end");
       const auto duration = start && end ? *end - *start : time(spans, row, "time");
-      if (!start) {
+      if (const auto stated = spans.guessed && start && end ? time(spans, row, "time") : std::nullopt)
+        stated_durations_.push_back(
+            {static_cast<EventIndex>(builder_.size()), *stated, doubt(spans, row, *end, *stated)});
+      if (!start && !spans.guessed) {
         unplaced_.add([&] {
           return Example{place_of(*spans.table, row, spans.columns.find("start")->second),
                          fmt::format("Row {} has no start.", row + 1)};
@@ -58,16 +65,37 @@ class RowReader {
                     .tid = text_of(spans, row, "track"),
                     .start = start,
                     .duration = start ? duration : std::nullopt,
-                    .lacks_duration = start && !duration,
+                    .lacks_duration = start && !duration && !spans.guessed,
                     .line = spans.table->rows[row].line});
     }
+  }
+
+  static Unit unit_for(const SpanTable& spans, size_t row, std::string_view role) {
+    const Unit unit = unit_of(*spans.table, row, spans.columns.find(role)->second);
+    if (dimension(unit) == Dimension::time) return unit;
+    const auto assumed = spans.units.find(role);
+    return assumed == spans.units.end() ? Unit::us : assumed->second;
+  }
+
+  // Each of the three may be cut off at its last digit. Beside dates, the duration is often from a steadier clock.
+  static Time doubt(const SpanTable& spans, size_t row, Time end, Time duration) {
+    constexpr std::int64_t kDoublePrecision = std::int64_t{1} << 51;
+    constexpr int kDurationOverDrift = 100;
+    Time doubt;
+    for (const char* role : {"start", "end", "time"}) {
+      const Cell& cell = spans.table->rows[row].cells[spans.columns.at(role)];
+      doubt = doubt + parse_time(fmt::format("1e{}", cell.last_place), unit_for(spans, row, role)).value_or(Time{});
+      if (cell.last_place < 0) doubt = doubt + magnitude(end) / kDoublePrecision;
+    }
+    const bool is_date = end > kDay * 365 * 30;
+    return is_date ? doubt + kMillisecond + magnitude(duration) / kDurationOverDrift : doubt;
   }
 
   std::optional<Time> time(const SpanTable& spans, size_t row, std::string_view role) {
     const auto amount = parse_amount(text_of(spans, row, role));
     if (!amount) return std::nullopt;
-    const Unit unit = unit_of(*spans.table, row, spans.columns.find(role)->second);
-    const Time time = to_time(amount->number, dimension(unit) == Dimension::time ? unit : Unit::us);
+    if (spans.guessed && text_of(spans, row, role) == "-1") return std::nullopt;
+    const Time time = to_time(amount->number, unit_for(spans, row, role));
     while (tick_ > kNanosecond && time.ps % tick_.ps != 0) tick_ = tick_ / 10;
     return time;
   }
@@ -98,6 +126,7 @@ class RowReader {
   std::span<const SpanTable> tables_;
   TraceBuilder builder_{Unit::us};
   Instances unplaced_;
+  std::vector<StatedDuration> stated_durations_;
   Time tick_ = kMicrosecond;
 };
 

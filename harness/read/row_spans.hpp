@@ -16,7 +16,9 @@ using SpanColumns = std::map<std::string, size_t, std::less<>>;
 struct SpanTable {
   const DescribedTable* table = nullptr;
   SpanColumns columns;
-  std::string path;  // the JSON pointer of the rows
+  std::string path;      // the JSON pointer of the rows
+  bool guessed = false;  // so a row without a start is no span and no fault, and an end of -1 is none
+  std::map<std::string, Unit, std::less<>> units;  // by role, for cells and columns that name none
 };
 
 // Of several tables, each is a process, and a span's parent may be in any. Adds a finding to `faults` where a row has

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "read/csv.hpp"
+#include "read/matched_rows.hpp"
 #include "read/printed_text.hpp"
 
 #include "text/quoting.hpp"
@@ -13,20 +14,6 @@
 
 namespace tracegold {
 namespace {
-
-// Takes out what only decorates: colours, carriage returns, and the characters of boxed tables.
-std::string undecorated(std::string bytes) {
-  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
-  if (contains(bytes, "\r")) bytes = replace_all(replace_all(bytes, "\r\n", "\n"), "\r", "\n");
-  // A table that was copied from a web page is padded with no-break spaces. A lone one is content.
-  if (contains(bytes, "\u00a0\u00a0") || contains(bytes, "|\u00a0")) bytes = replace_all(bytes, "\u00a0", " ");
-  if (contains(bytes, "\x1B")) Pattern(R"(\x1B\[[0-9;]*[mK])").replace(bytes, "");
-  if (contains(bytes, "\xE2\x94") || contains(bytes, "\xE2\x95")) {
-    Pattern("[\u2502\u2503\u2551]").replace(bytes, "|");
-    Pattern("[\u2500-\u257f]").replace(bytes, "-");
-  }
-  return bytes;
-}
 
 // In a text that is all capitals, "120MS" must be a time before it can show where a table is, or be a footer's total.
 void restore_case_of_units(std::string& bytes, GoldenVersion version) {
@@ -53,6 +40,19 @@ size_t count_cells(const Text& text) {
 
 }  // namespace
 
+std::string undecorated(std::string bytes) {
+  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
+  if (contains(bytes, "\r")) bytes = replace_all(replace_all(bytes, "\r\n", "\n"), "\r", "\n");
+  // A table that was copied from a web page is padded with no-break spaces. A lone one is content.
+  if (contains(bytes, "\u00a0\u00a0") || contains(bytes, "|\u00a0")) bytes = replace_all(bytes, "\u00a0", " ");
+  if (contains(bytes, "\x1B")) Pattern(R"(\x1B\[[0-9;]*[mK])").replace(bytes, "");
+  if (contains(bytes, "\xE2\x94") || contains(bytes, "\xE2\x95")) {
+    Pattern("[\u2502\u2503\u2551]").replace(bytes, "|");
+    Pattern("[\u2500-\u257f]").replace(bytes, "-");
+  }
+  return bytes;
+}
+
 Text read_text(const Source& source, const TextOptions& options, Findings& faults) {
   std::string bytes = read_all(source);
   if (const size_t bad = find_invalid_utf8(bytes); bad != std::string::npos) {
@@ -69,11 +69,12 @@ Text read_text(const Source& source, const TextOptions& options, Findings& fault
                           zero)));
   }
   bytes = undecorated(std::move(bytes));
+  std::vector<Table> matched = take_matched_rows(bytes, options.row_patterns);
   if (options.version > GoldenVersion::two) restore_case_of_units(bytes, options.version);
 
   const std::string name = lower_case(source.name);
   const bool named_csv = name.ends_with(".csv") || name.ends_with(".tsv") || name.ends_with(".csv.gz");
-  std::optional<Csv> csv = read_csv(bytes, named_csv, options.version);
+  std::optional<Csv> csv = matched.empty() ? read_csv(bytes, named_csv, options.version) : std::nullopt;
   Findings syntax_faults;
   Text text = csv && named_csv ? Text{} : read_printed(bytes, options.layouts, options.version, syntax_faults);
   DecimalMark likely = DecimalMark::point;
@@ -84,6 +85,7 @@ Text read_text(const Source& source, const TextOptions& options, Findings& fault
     if (csv->separator == ';') likely = DecimalMark::comma;
   }
   append(faults, std::move(syntax_faults));
+  for (Table& table : matched) insert_table(text, std::move(table));
   for (Table& table : text.tables)
     read_numbers(table, {options.decimal, likely, source.limits, options.version}, faults);
   Indentation indentation;

@@ -14,7 +14,11 @@ struct TextOptions {
   DecimalMark decimal = DecimalMark::unknown;
   std::vector<RowLayout> layouts;
   GoldenVersion version = kCurrentVersion;
+  std::vector<Pattern> row_patterns;
 };
+
+// Takes out what only decorates: colours, carriage returns, and the characters of boxed tables.
+std::string undecorated(std::string bytes);
 
 // Adds what is malformed but readable to `faults`. Throws Stop past a limit.
 Text read_text(const Source& source, const TextOptions& options, Findings& faults);

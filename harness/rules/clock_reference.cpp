@@ -109,8 +109,29 @@ Sides compare_sides(const Profile& profile, Time divide) {
   return sides;
 }
 
+// Unrelated spans may be days apart, so only another epoch is certain.
+std::optional<Severity> judge_sporadic_gap(const Profile& profile, const Cluster& first, const Cluster& second) {
+  const Trace& trace = *profile.trace;
+  const Time gap = second.window.begin - first.window.end;
+  if (gap > kDay * 365) return Severity::error;
+  if (gap < kLongestLikelyPause) return std::nullopt;
+  if (!trace.ids) {
+    const bool is_lone = compare_sides(profile, second.window.begin).fewer_events == 1;
+    if (is_lone && first.window.begin == Time{} && gap > kDay) return Severity::error;  // a start that was never set
+    return is_lone || gap > kDay ? std::optional(Severity::warning) : std::nullopt;
+  }
+  const auto is_late = [&](EventIndex event) { return trace.events[event].start() >= second.window.begin; };
+  for (EventIndex event = 0; event < trace.parents.size(); ++event) {
+    const EventIndex parent = trace.parents[event];
+    if (parent != kNoEvent && trace.events[event].is_span() && is_late(event) != is_late(parent))
+      return Severity::warning;
+  }
+  return std::nullopt;
+}
+
 // Nothing for a pause, a warning where it could be either, an error otherwise.
 std::optional<Severity> judge_gap(const Profile& profile, const Cluster& first, const Cluster& second) {
+  if (profile.roles.trace.sporadic) return judge_sporadic_gap(profile, first, second);
   const Time gap = second.window.begin - first.window.end;
   if (gap > kDay) return Severity::error;
   const Sides sides = compare_sides(profile, second.window.begin);
@@ -191,8 +212,9 @@ std::optional<ClockReference> cluster_reference(const Profile& profile, const Ru
   }
   if (!has_void) return std::nullopt;
   reference.window = {first->window.begin, last->window.end};
-  if (clusters.back().window.begin - reference.window.end > kDay ||
-      reference.window.begin - clusters.front().window.end > kDay) {
+  const Time longest_pause = profile.roles.trace.sporadic ? kDay * 365 : kDay;
+  if (clusters.back().window.begin - reference.window.end > longest_pause ||
+      reference.window.begin - clusters.front().window.end > longest_pause) {
     reference.severity = Severity::error;
   }
   return reference;

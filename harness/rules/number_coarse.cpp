@@ -102,7 +102,8 @@ void check_number_coarse(const Profile& profile, const RuleContext& /*context*/,
   const auto clocked =
       std::ranges::count_if(profile.trace->events, [&](const Event& event) { return is_clocked(profile, event); });
   count_looked_at(verdict, Rule::number_coarse, static_cast<size_t>(clocked));
-  auto finding = find_coarse_timer(profile);
+  // A table rounds on purpose.
+  auto finding = profile.roles.trace.from_rows ? std::nullopt : find_coarse_timer(profile);
   if (!finding) finding = find_double_grid(profile);
   if (finding) verdict.findings.push_back(std::move(*finding));
 }

@@ -14,13 +14,13 @@ namespace {
 using Check = void (*)(const Profile&, const RuleContext&, Verdict&);
 
 // In the order of the report, where causes come before their effects.
-constexpr std::array<Check, 22> kRules{
-    check_trace_empty,       check_number_non_finite, check_number_sentinel, check_time_negative,
-    check_clock_mixed,       check_clock_causality,   check_span_unclosed,   check_span_overlap,
-    check_link_duplicate_id, check_link_flow,         check_link_launch,     check_link_wait,
-    check_link_parent,       check_link_process,      check_memory,          check_number_float32,
-    check_number_coarse,     check_number_precision,  check_idle_row,        check_idle_denominator,
-    check_table_arithmetic,  check_number_unreadable};
+constexpr auto kRules = std::to_array<Check>(
+    {check_trace_empty,       check_number_non_finite, check_number_sentinel, check_time_negative,
+     check_clock_mixed,       check_clock_causality,   check_span_unclosed,   check_span_overlap,
+     check_link_duplicate_id, check_link_flow,         check_link_launch,     check_link_wait,
+     check_link_parent,       check_link_process,      check_memory,          check_number_float32,
+     check_number_coarse,     check_number_precision,  check_idle_row,        check_idle_denominator,
+     check_table_arithmetic,  check_number_unreadable, check_span_ids,        check_span_times});
 
 // A log that repeats its table must not repeat its findings without end.
 void keep_few_of_each(Findings& findings) {
@@ -30,6 +30,18 @@ void keep_few_of_each(Findings& findings) {
   const size_t more = findings.size() - kMostOfOneRule;
   findings.resize(kMostOfOneRule);
   findings.back().message += fmt::format("\nThis rule has {} in this file.", counted(more, "further finding"));
+}
+
+// What the rules find only because rows were taken for spans is a warning.
+void soften_guesses(Profile profile, const RuleContext& context, Findings& findings) {
+  profile.trace.reset();
+  const Findings certain = apply_rules(profile, context).findings;
+  for (Finding& finding : findings) {
+    const auto is_same_error = [&](const Finding& other) {
+      return other.rule == finding.rule && other.severity == Severity::error;
+    };
+    if (std::ranges::none_of(certain, is_same_error)) finding.severity = Severity::warning;
+  }
 }
 
 }  // namespace
@@ -56,8 +68,9 @@ Verdict apply_rules(const Profile& profile, const RuleContext& context) {
     Verdict part = pending.get();
     keep_few_of_each(part.findings);
     append(verdict.findings, std::move(part.findings), profile.file);
-    verdict.looked_at.merge(part.looked_at);
+    for (const auto& [rule, items] : part.looked_at) verdict.looked_at[rule] += items;
   }
+  if (profile.trace && profile.roles.trace.doubtful) soften_guesses(profile, context, verdict.findings);
   return verdict;
 }
 

@@ -41,6 +41,8 @@ void check_link_launch(const Profile& profile, const RuleContext& context, Verdi
 void check_link_wait(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_link_parent(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_link_duplicate_id(const Profile& profile, const RuleContext& context, Verdict& verdict);
+void check_span_ids(const Profile& profile, const RuleContext& context, Verdict& verdict);
+void check_span_times(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_link_process(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_memory(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_trace_empty(const Profile& profile, const RuleContext& context, Verdict& verdict);

@@ -11,6 +11,7 @@
 #include "process/process.hpp"
 #include "read/source.hpp"
 #include "rules/expect.hpp"
+#include "rules/expect_line.hpp"
 #include "rules/number_roundtrip.hpp"
 #include "suite/condition.hpp"
 
@@ -45,6 +46,7 @@ struct Output {
   std::vector<Pin> must_flag;
   std::vector<Expectation> expectations;
   std::vector<RoundTrip> round_trips;
+  std::vector<LineExpectation> expected_lines;
 };
 
 using Arguments = std::vector<std::string>;

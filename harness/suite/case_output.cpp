@@ -7,6 +7,7 @@
 
 #include "dialects/dialect.hpp"
 #include "findings/catalogue.hpp"
+#include "read/matched_rows.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 #include "text/suggestion.hpp"
@@ -98,8 +99,21 @@ DeclaredColumn read_column(const CaseField& field) {
   return column;
 }
 
+// A group that is named as a role has it, unless "columns" gives it another or a unit.
+void read_row_pattern(const CaseField& lines, DeclaredTable& table) {
+  if (!table.at.empty()) lines.fail(R"(Give either "at" or "lines".)");
+  table.lines = lines.pattern();
+  const std::vector<std::string> groups = headers_of(*table.lines);
+  if (groups.empty()) lines.fail(R"(Name a group for each column, as in (?P<name>\\w+).)");
+  for (const std::string& group : groups) {
+    if (std::ranges::count(declarable_roles(), group) > 0 &&
+        std::ranges::count(table.columns, group, &DeclaredColumn::header) == 0)
+      table.columns.push_back({group, group, Unit::none, lines.line()});
+  }
+}
+
 DeclaredTable read_table_roles(const CaseField& field) {
-  field.allow({"at", "columns", "total", "idle", "complete", "row_limit"});
+  field.allow({"at", "lines", "columns", "total", "idle", "complete", "row_limit"});
   DeclaredTable table{.line = field.line()};
   if (const auto at = field["at"]) {
     table.at = at->is(Kind::number) ? std::to_string(at->whole_number()) : at->name();
@@ -107,6 +121,7 @@ DeclaredTable read_table_roles(const CaseField& field) {
       at->fail("This must be a JSON pointer such as \"/ops\", or a table's number from 1.");
   }
   for (const CaseField& column : field.members_of("columns")) table.columns.push_back(read_column(column));
+  if (const auto lines = field["lines"]) read_row_pattern(*lines, table);
   if (const auto total = field["total"]) table.total = total->name();
   if (const auto idle = field["idle"])
     table.idle = idle->choice({"included", "excluded"}) == 0 ? Idle::included : Idle::excluded;
@@ -147,7 +162,8 @@ std::optional<Bound> read_bound(const std::optional<CaseField>& field, bool of_e
   return Bound{amount};
 }
 
-void read_counts(const CaseField& field, Expectation& expectation) {
+template <class Counted>
+void read_counts(const CaseField& field, Counted& expectation) {
   const auto count = field["count"];
   const auto absent = field["absent"];
   if ((count || absent) && (field["at_least"] || field["at_most"] || (count && absent))) {
@@ -163,9 +179,9 @@ Expectation read_expectation(const CaseField& field, bool has_run) {
   const std::vector<std::string> targets{"event", "category", "row"};
   const auto names_target = [&](const std::string& key) { return field[key].has_value(); };
   field.allow({"event", "category", "row", "regex", "count", "at_least", "at_most", "absent", "inside", "column", "min",
-               "max"});
+               "max", "line"});
   if (std::ranges::count_if(targets, names_target) != 1)
-    field.fail("An expectation needs exactly one of \"event\", \"category\" and \"row\".");
+    field.fail("An expectation needs exactly one of \"event\", \"category\", \"row\" and \"line\".");
   const auto target = std::ranges::find_if(targets, names_target);
   Expectation expectation{static_cast<Expectation::Target>(target - targets.begin()), field[*target]->text()};
   expectation.line = field.line();
@@ -180,6 +196,18 @@ Expectation read_expectation(const CaseField& field, bool has_run) {
     field.fail("\"inside\" goes with events, and \"column\" with rows.");
   if (!of_event && expectation.column.empty() == (expectation.min || expectation.max))
     field.fail("For a row, \"column\" goes together with \"min\" or \"max\".");
+  return expectation;
+}
+
+LineExpectation read_line_expectation(const CaseField& field) {
+  const std::vector<std::string> keys{"line", "count", "at_least", "at_most", "absent"};
+  for (const CaseField& member : field.members()) {
+    if (std::ranges::count(keys, member.key()) == 0)
+      member.fail(
+          fmt::format("An expectation on a line takes only {}.{}", join(keys, ", "), suggest(member.key(), keys)));
+  }
+  LineExpectation expectation{.pattern = field["line"]->pattern(), .line = field.line()};
+  read_counts(field, expectation);
   return expectation;
 }
 
@@ -230,8 +258,15 @@ Output read_output(const CaseField& field, const Output& defaults, bool has_run)
   output.declaration = read_declaration(field);
   output.leeway.trace_unit = output.declaration.unit;
   read_rule_settings(field, output);
-  for (const CaseField& expectation : field.elements_of("expect"))
-    output.expectations.push_back(read_expectation(expectation, has_run));
+  for (const CaseField& expectation : field.elements_of("expect")) {
+    if (expectation.is(Kind::object) && expectation["line"]) {
+      output.expected_lines.push_back(read_line_expectation(expectation));
+    } else {
+      output.expectations.push_back(read_expectation(expectation, has_run));
+    }
+  }
+  output.declaration.expects_rows =
+      std::ranges::count(output.expectations, Expectation::Target::row, &Expectation::target) > 0;
   for (const CaseField& rule : field.elements_of("must_flag")) {
     check_at(rule, [&] {
       output.must_flag.push_back({Statement(rule.text(), rule.line()), select_rules(rule.text(), can_pin)});

@@ -22,7 +22,8 @@ const std::string kWholeCase = R"x({
           "expect": [{"event": "e", "regex": true, "count": 1, "inside": "f", "min": "1ms", "max": "run"},
                      {"row": "r", "column": "c", "min": 1, "at_least": 1, "at_most": 2}, {"category": "c", "absent": true}],
           "roles": {"clock": "steady", "unit": "ns", "session": "s", "device_categories": ["k"], "pseudo_ops": ["gap"],
-                    "tables": [{"at": "/ops", "columns": {"t": "self_time us"}, "total": "/t", "idle": "excluded", "complete": true, "row_limit": 5}]}},
+                    "tables": [{"at": "/ops", "columns": {"t": "self_time us"}, "total": "/t", "idle": "excluded", "complete": true, "row_limit": 5},
+                               {"lines": "(?P<name>.+)"}]}},
     "b": {"golden": "shape", "keep": ["hits"], "ignore": ["gc"], "arrange": "counts"}}})x";
 
 Value parsed(const std::string& text) { return read_json(memory_source(text, ""), {.handwritten = true}).root; }

@@ -7,7 +7,7 @@
 #include "dialects/load.hpp"
 #include "findings/catalogue.hpp"
 #include "numbers/hard_values.hpp"
-
+#include "read/text.hpp"
 #include "suite/golden_form.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -78,12 +78,17 @@ Inspected inspect_loaded(const std::string& name, const std::function<void(Inspe
     load(inspected);
     Profile& profile = *inspected.profile;
     profile.file = name;
-    if (has_fixed_times(profile, output)) profile.roles.trace.made_up_times = true;
+    if (has_fixed_times(profile, output)) {
+      profile.roles.trace.made_up_times = true;
+      if (profile.trace->ids) profile.roles.trace.clock = output.declaration.clock.value_or(Clock::unknown);
+    }
     const RuleContext context{output.thresholds, run};
     // Hard values are impossible measurements on purpose.
     Verdict verdict = output.round_trips.empty() ? apply_rules(profile, context) : Verdict{faults_of(profile)};
     for (const Expectation& expectation : output.expectations)
       check_expectation(expectation, profile, context, verdict);
+    if (inspected.source && !output.expected_lines.empty())
+      check_lines(output.expected_lines, undecorated(read_all(*inspected.source)), verdict);
     check_round_trips(*profile.document, output, seed, verdict);
     drop_switched_off(verdict.findings, output);
     for (const Rule rule : output.off) verdict.looked_at.erase(id_of(rule));

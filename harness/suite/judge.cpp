@@ -84,7 +84,8 @@ Findings check_between(const Case& test, const std::vector<Output>& outputs, std
 void refuse_if_unchecked(const Output& output, Inspected& inspected) {
   Findings& findings = inspected.findings;
   if (has_error(findings)) return;
-  if (!inspected.profile && (!output.expectations.empty() || !output.round_trips.empty())) {
+  if (!inspected.profile &&
+      (!output.expectations.empty() || !output.expected_lines.empty() || !output.round_trips.empty())) {
     findings.push_back(error_stated_at(output.expectations.empty() ? output.line : output.expectations[0].line,
                                        Rule::case_nothing,
                                        "This output could not be read, so what the case expects of it was not checked. "
@@ -105,6 +106,8 @@ Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, 
   const std::vector<Rewrite> rewrites = scenario.path_rewrites();
   for (Output& output : outputs) {
     output.leeway.rewrites = rewrites;
+    output.declaration.predates_spans =
+        stored_version(suite, test, output, memory_source("", "")) < GoldenVersion::three;
     inspected.push_back(planted != nullptr && planted->output == inspected.size()
                             ? inspect_document(output.name, planted->document, output, scenario.window(), test.seed)
                             : inspect(

@@ -37,6 +37,12 @@ std::optional<std::vector<std::string_view>> Pattern::groups(std::string_view te
   return groups;
 }
 
+std::vector<std::string> Pattern::group_names() const {
+  std::vector<std::string> names(static_cast<size_t>(compiled_->NumberOfCapturingGroups()));
+  for (const auto& [number, name] : compiled_->CapturingGroupNames()) names[static_cast<size_t>(number) - 1] = name;
+  return names;
+}
+
 bool Pattern::replace(std::string& text, std::string_view replacement) const {
   const int count = compiled_->NumberOfCapturingGroups() > 0 ? 2 : 1;
   std::array<Piece, 2> pieces;

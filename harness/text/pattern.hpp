@@ -25,6 +25,9 @@ class Pattern {
   // The groups of the first match, from the first group on. One that took no part is empty.
   [[nodiscard]] std::optional<std::vector<std::string_view>> groups(std::string_view text) const;
 
+  // In the order of `groups`. One without a name has an empty one.
+  [[nodiscard]] std::vector<std::string> group_names() const;
+
   // Replaces each match, or its first group where the expression has one. Returns whether anything matched.
   bool replace(std::string& text, std::string_view replacement) const;
 
