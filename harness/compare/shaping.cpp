@@ -244,7 +244,7 @@ Shaped shape_of(const Profile& profile, const Leeway& leeway, std::optional<Arra
   } else if (!profile.document->tree || profile.roles.shape.tables_say_all) {
     shape_text(shaper);
   } else {
-    Value root = *profile.document->tree;
+    Value root = whole_tree(*profile.document);
     name_data_table_cells(root);
     Path path;
     bool has_times = false;

@@ -100,6 +100,11 @@ void declare_table(Profile& profile, const DeclaredTable& declared, std::vector<
   View& view = *std::ranges::find(profile.roles.views, table, &View::table);
   SpanColumns span_columns{{"name", naming_column(profile.roles.tables[table])}};
   for (const DeclaredColumn& column : declared.columns) declare_column(profile, view, column, span_columns);
+  for (const Role role : {Role::average, Role::self_average}) {
+    // printf of an integer division, as in strace and ltrace.
+    if (const auto column = column_for(view, role); column && declared.lines)
+      profile.roles.tables[table].columns[*column].truncated = true;
+  }
   if (const size_t name = span_columns["name"]; name < profile.roles.tables[table].columns.size()) {
     view.columns.emplace(Role::name, name);
     view.key = {view.columns[Role::name]};

@@ -96,8 +96,10 @@ ReadOptions read_options(const Declaration& declaration, const Needs& needs) {
 
 Profile describe_document(std::shared_ptr<const Document> document, const Declaration& declaration) {
   Profile profile = undescribed(std::move(document));
-  // Spans with ids are all in the tree, so a case may go on treating them as the JSON that they are.
-  if (profile.trace && profile.trace->ids && declaration.dialect == "plain") profile.trace.reset();
+  // Earlier releases saw no trace in these, and a case may go on treating them as plain JSON.
+  if (profile.trace && declaration.dialect == "plain" &&
+      (profile.trace->ids || profile.document->format == "json-lines"))
+    profile.trace.reset();
   const bool cuts_rows =
       std::ranges::any_of(declaration.tables, [](const DeclaredTable& table) { return table.lines.has_value(); });
   const Dialect& dialect =

@@ -102,6 +102,7 @@ bool settle_units(SpanTable& spans) {
   Unit durations = stated("time");
   if (edges == Unit::none && durations != Unit::none && scale) edges = nearest_unit(size_of(durations) / *scale);
   const Unit as_date = unit_as_date(first_number(*spans.table, start));
+  if (edges == Unit::none && as_date == durations) edges = as_date;
   // Whole numbers that are dates in any larger unit are also uptimes in nanoseconds.
   const bool is_known = edges != Unit::none || as_date == Unit::ns;
   const bool has_decimals =
@@ -121,6 +122,7 @@ struct Found {
 std::optional<Found> spans_in(const Profile& profile, size_t index) {
   static const Pattern places(R"((?i).*(?:addr|size|byte|offset|line|file|page|chrom|perm|length|column|token).*)");
   static const Pattern track("(?i)tid|(?:thread|stream|queue)(?:[ _-]?id)?");
+  static const Pattern name("(?i)(?:(?:kernel|span|op|event)[ _]?)?name|function");
   static const Pattern id("(?i)(?:span[ _]?)?id");
   static const Pattern parent("(?i)parent(?:[ _]?span)?(?:[ _]?id)?");
   const DescribedTable& table = profile.roles.tables[index];
@@ -143,7 +145,10 @@ std::optional<Found> spans_in(const Profile& profile, size_t index) {
   // Memory, files and text have starts and ends too.
   if ((!has_end && !has_duration) || (!timed && column_named(table, places))) return std::nullopt;
 
-  Found found{{&table, {{"name", naming_column(profile, index)}, {"start", start->column}}, "", true},
+  Found found{{&table,
+               {{"name", column_named(table, name).value_or(naming_column(profile, index))}, {"start", start->column}},
+               "",
+               true},
               timed && start->family.empty() && !(has_end && end->vague)};
   SpanColumns& columns = found.spans.columns;
   if (has_end) columns["end"] = end->column;

@@ -86,6 +86,7 @@ Document read(const Source& source, const ReadOptions& options) {
     }
   }
   Document document = json().read(memory_source(list + "]", source.name, source.limits), options);
+  document.format.clear();
   if (!document.records) std::ranges::move(comments, std::back_inserter(document.tree->items));
   return document;
 }

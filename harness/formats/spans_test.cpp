@@ -128,6 +128,8 @@ TEST_CASE("JSON Lines hold trace events or records, and a bad line is named") {
   const std::string events = span("a", "0", "10") + "\n" + span("b", "5", "2") + "\n";
   CHECK(rules_of(check_by(Rule::span_overlap, events)).empty());
   CHECK(rules_of(check(events + span("c", "8", "9"))) == "span.overlap");
+  CHECK(has_error(diff(events, edited(events, "\"b\"", "\"c\""), R"({"golden": "shape", "dialect": "plain"})")));
+  CHECK(check(events, R"({"dialect": "plain"})").empty());
   const std::string record = "{\"name\": \"a\", \"start_ns\": 100, \"end_ns\": 250}\n";
   CHECK(rules_of(check_by(Rule::time_negative, record + record)).empty());
   const Findings backwards = check(record + "\n" + edited(record, "250", "50"));

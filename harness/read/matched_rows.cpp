@@ -1,10 +1,86 @@
 #include "read/matched_rows.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "text/strings.hpp"
 
 namespace tracegold {
+namespace {
+
+class Cutter {
+ public:
+  Cutter(std::span<const Pattern> patterns, const ReadStretch& read_stretch, Findings& faults)
+      : read_stretch_(read_stretch), faults_(faults) {
+    for (const Pattern& pattern : patterns) cuts_.push_back({&pattern, pattern.group_names()});
+  }
+
+  Text read(std::string_view bytes) {
+    for (const std::string_view line : split(bytes, '\n')) {
+      ++number_;
+      if (trim(line).empty() || !take_row(line)) stretch_.append(line).append("\n");
+    }
+    end_stretch();
+    return std::move(text_);
+  }
+
+ private:
+  struct Cut {
+    const Pattern* pattern;
+    std::vector<std::string> names;
+    std::optional<size_t> table;
+  };
+
+  bool take_row(std::string_view line) {
+    for (Cut& cut : cuts_) {
+      const auto groups = cut.pattern->groups(line);
+      if (!groups) continue;
+      end_stretch();
+      if (!cut.table) {
+        cut.table = text_.tables.size();
+        Table& table = text_.tables.emplace_back(Table{.line = number_});
+        for (const std::string& header : headers_of(*cut.pattern)) table.columns.push_back({header});
+      }
+      Row& row = text_.tables[*cut.table].rows.emplace_back(Row{.line = number_});
+      for (size_t i = 0; i < cut.names.size(); ++i) {
+        if (!cut.names[i].empty()) row.cells.push_back({std::string(trim((*groups)[i]))});
+      }
+      return true;
+    }
+    return false;
+  }
+
+  void end_stretch() {
+    const std::uint32_t above = std::exchange(lines_above_, number_);
+    const std::string lines = std::exchange(stretch_, {});
+    if (trim(lines).empty()) return;
+    Findings faults;
+    Text part = read_stretch_(lines, faults);
+    for (Finding& fault : faults) fault.place.line += above;
+    append(faults_, std::move(faults));
+    for (TextLine& line : part.lines) {
+      line.line += above;
+      line.tables_above += text_.tables.size();
+      text_.lines.push_back(std::move(line));
+    }
+    for (Table& table : part.tables) {
+      table.line += above;
+      for (Row& row : table.rows) row.line += above;
+      text_.tables.push_back(std::move(table));
+    }
+  }
+
+  const ReadStretch& read_stretch_;
+  Findings& faults_;
+  std::vector<Cut> cuts_;
+  Text text_;
+  std::string stretch_;
+  std::uint32_t number_ = 0;
+  std::uint32_t lines_above_ = 0;  // the stretch
+};
+
+}  // namespace
 
 std::vector<std::string> headers_of(const Pattern& row) {
   std::vector<std::string> names = row.group_names();
@@ -12,38 +88,9 @@ std::vector<std::string> headers_of(const Pattern& row) {
   return names;
 }
 
-std::vector<Table> take_matched_rows(std::string& text, std::span<const Pattern> patterns) {
-  std::vector<Table> tables;
-  for (const Pattern& pattern : patterns) {
-    const std::vector<std::string> names = pattern.group_names();
-    Table table;
-    for (const std::string& header : headers_of(pattern)) table.columns.push_back({header});
-    std::string rest;
-    std::uint32_t number = 0;
-    for (const std::string_view line : split(text, '\n')) {
-      if (++number > 1) rest += '\n';
-      const auto groups = trim(line).empty() ? std::nullopt : pattern.groups(line);
-      if (!groups) {
-        rest += line;
-        continue;
-      }
-      Row& row = table.rows.emplace_back(Row{.line = number});
-      for (size_t i = 0; i < names.size(); ++i) {
-        if (!names[i].empty()) row.cells.push_back({std::string(trim((*groups)[i]))});
-      }
-    }
-    text = std::move(rest);
-    if (table.rows.empty()) continue;
-    table.line = table.rows.front().line;
-    tables.push_back(std::move(table));
-  }
-  return tables;
-}
-
-void insert_table(Text& text, Table table) {
-  for (TextLine& line : text.lines) line.tables_above += line.line > table.line ? 1 : 0;
-  const auto below = std::ranges::find_if(text.tables, [&](const Table& other) { return other.line > table.line; });
-  text.tables.insert(below, std::move(table));
+Text read_with_patterns(std::string_view bytes, std::span<const Pattern> patterns, const ReadStretch& read_stretch,
+                        Findings& faults) {
+  return Cutter(patterns, read_stretch, faults).read(bytes);
 }
 
 }  // namespace tracegold

@@ -18,6 +18,7 @@ std::string with_rows(const std::string& more = "") {
 
 TEST_CASE("the lines that match an expression are a table with roles") {
   CHECK(rules_of(check_by(Rule::table_arithmetic, kLog, with_rows())).empty());
+  CHECK(rules_of(check(edited(kLog, "60 us", "62.9 us"), with_rows())).empty());  // an average that is cut off
   const Findings wrong = check(edited(kLog, "25 each", "35 each"), with_rows());
   CHECK(rules_of(wrong) == "table.arithmetic");
   CHECK(wrong.at(0).place.line == 4);
@@ -34,6 +35,8 @@ TEST_CASE("matched rows are in goldens, among the other lines") {
         "# tracegold shape 3\n> starting\ntable  columns=name | count | sum | each\n  emit  count=2\n  parse  "
         "count=3\n> noise\n");
   CHECK(diff(kLog, kLog, with_rows()).empty());
+  const std::string framed = "Name   Calls\n-----  -----\nparse ran 3 times in 60 us (20\n-----  -----\ntotal      3\n";
+  CHECK(inspected(framed, with_rows()).profile->roles.tables.size() == 1);
   CHECK(rules_of(diff(kLog, edited(kLog, "60 us", "61 us"), with_rows())) == "diff.value");
 }
 

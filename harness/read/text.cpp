@@ -69,14 +69,22 @@ Text read_text(const Source& source, const TextOptions& options, Findings& fault
                           zero)));
   }
   bytes = undecorated(std::move(bytes));
-  std::vector<Table> matched = take_matched_rows(bytes, options.row_patterns);
-  if (options.version > GoldenVersion::two) restore_case_of_units(bytes, options.version);
+  const bool has_patterns = !options.row_patterns.empty();
+  if (options.version > GoldenVersion::two && !has_patterns) restore_case_of_units(bytes, options.version);
 
   const std::string name = lower_case(source.name);
   const bool named_csv = name.ends_with(".csv") || name.ends_with(".tsv") || name.ends_with(".csv.gz");
-  std::optional<Csv> csv = matched.empty() ? read_csv(bytes, named_csv, options.version) : std::nullopt;
+  std::optional<Csv> csv = has_patterns ? std::nullopt : read_csv(bytes, named_csv, options.version);
   Findings syntax_faults;
-  Text text = csv && named_csv ? Text{} : read_printed(bytes, options.layouts, options.version, syntax_faults);
+  const auto read_lines = [&](std::string_view lines, Findings& found) {
+    return read_printed(lines, options.layouts, options.version, found);
+  };
+  Text text;
+  if (has_patterns) {
+    text = read_with_patterns(bytes, options.row_patterns, read_lines, syntax_faults);
+  } else if (!csv || !named_csv) {
+    text = read_lines(bytes, syntax_faults);
+  }
   DecimalMark likely = DecimalMark::point;
   // Bars give a printed table as many cells, but with CSV's quotes left on them.
   if (csv && ((csv->separator == '|' && csv->faults.empty()) || count_cells(csv->text) > count_cells(text))) {
@@ -85,7 +93,6 @@ Text read_text(const Source& source, const TextOptions& options, Findings& fault
     if (csv->separator == ';') likely = DecimalMark::comma;
   }
   append(faults, std::move(syntax_faults));
-  for (Table& table : matched) insert_table(text, std::move(table));
   for (Table& table : text.tables)
     read_numbers(table, {options.decimal, likely, source.limits, options.version}, faults);
   Indentation indentation;
