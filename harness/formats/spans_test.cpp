@@ -65,7 +65,7 @@ TEST_CASE("each fault of a span with ids has its rule") {
 TEST_CASE("unrelated traces may be days apart, but all count from 1970") {
   const std::string earlier = replace_all(replace_all(kRequest, "a1", "b2"), "17500", "17490");
   CHECK(rules_of(check_by(Rule::clock_mixed, otlp_of({kRequest, kFetch, earlier}))).empty());
-  CHECK(rules_of(check(replace_all(kOtlp, "1750000", "5"))) == "clock.mixed?");
+  CHECK(rules_of(check(replace_all(kOtlp, "1750000", "5"), kByShape)) == "clock.mixed?");
   CHECK(rules_of(check(otlp_of({}))) == "trace.empty");
 }
 
@@ -111,7 +111,7 @@ TEST_CASE("Jaeger's spans nest across services, whose clocks may differ") {
   CHECK(rules_of(check(edited(kJaeger, "\"duration\":900", "\"duration\":-900"))) == "time.negative");
   CHECK(rules_of(check(edited(kJaeger, "\"duration\":900", "\"duration\":18446744073709551611"))) == "number.sentinel");
   CHECK(rules_of(check(edited(kJaeger, "\"processID\":\"p1\"", "\"processID\":\"p3\""))) == "trace.malformed");
-  CHECK(rules_of(check(edited(kJaeger, "0001", "0002"))) == "link.parent");
+  CHECK(rules_of(check(edited(kJaeger, "\"0001\"", "\"0002\""))) == "link.parent");
 }
 
 TEST_CASE("a case that took spans for plain JSON keeps working") {

@@ -36,7 +36,7 @@ TEST_CASE("matched rows are in goldens, among the other lines") {
         "count=3\n> noise\n");
   CHECK(diff(kLog, kLog, with_rows()).empty());
   const std::string framed = "Name   Calls\n-----  -----\nparse ran 3 times in 60 us (20\n-----  -----\ntotal      3\n";
-  CHECK(inspected(framed, with_rows()).profile->roles.tables.size() == 1);
+  CHECK_HAS(golden_of(framed, shape), "\n> total 3\n");
   CHECK(rules_of(diff(kLog, edited(kLog, "60 us", "61 us"), with_rows())) == "diff.value");
 }
 
