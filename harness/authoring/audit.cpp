@@ -50,8 +50,9 @@ size_t audit_output(const Output& output, const Source& source, GoldenVersion ve
     plantings =
         plant_in_stacks(*profile, output.stacks.measures.empty() ? "" : output.stacks.measures[0], output.stacks.root);
   } else if (profile) {
-    plantings =
-        profile->document->trace && profile->document->records ? plant_in_trace(*profile) : plant_in_tables(*profile);
+    plantings = profile->document->trace && profile->trace && (profile->document->records || profile->trace->ids)
+                    ? plant_in_trace(*profile)
+                    : plant_in_tables(*profile);
   }
 
   if (plantings.empty())

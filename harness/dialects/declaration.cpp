@@ -8,8 +8,10 @@
 
 #include "dialects/describe.hpp"
 #include "dialects/header_guess.hpp"
+#include "dialects/span_guess.hpp"
 #include "model/sample_count.hpp"
 #include "read/json_tables.hpp"
+#include "read/matched_rows.hpp"
 #include "read/row_spans.hpp"
 #include "text/quoting.hpp"
 #include "text/suggestion.hpp"
@@ -31,6 +33,13 @@ const Value& value_at(const Profile& profile, const std::string& pointer, std::u
 
 size_t find_table(Profile& profile, const DeclaredTable& declared) {
   const std::vector<size_t> tables = tables_with(profile, {});
+  if (declared.lines) {
+    const auto matched = std::ranges::find(tables, headers_of(*declared.lines),
+                                           [&](size_t table) { return headers_of(profile.roles.tables[table]); });
+    if (matched != tables.end()) return *matched;
+    matches_nothing(declared.line,
+                    fmt::format("No line of the output matches {}.", in_quotes(declared.lines->expression())));
+  }
   if (!declared.at.starts_with('/')) {
     const size_t number = declared.at.empty() ? 1 : std::stoul(declared.at);
     if (number <= tables.size()) return tables[number - 1];
@@ -92,6 +101,11 @@ void declare_table(Profile& profile, const DeclaredTable& declared, std::vector<
   View& view = *std::ranges::find(profile.roles.views, table, &View::table);
   SpanColumns span_columns{{"name", naming_column(profile.roles.tables[table])}};
   for (const DeclaredColumn& column : declared.columns) declare_column(profile, view, column, span_columns);
+  for (const Role role : {Role::average, Role::self_average}) {
+    // printf of an integer division, as in strace and ltrace.
+    if (const auto column = column_for(view, role); column && declared.lines)
+      profile.roles.tables[table].columns[*column].truncated = true;
+  }
   if (const size_t name = span_columns["name"]; name < profile.roles.tables[table].columns.size()) {
     view.columns.emplace(Role::name, name);
     view.key = {view.columns[Role::name]};
@@ -233,6 +247,11 @@ void apply_declaration(const Declaration& declaration, Profile& profile) {
     profile.roles.trace = blank_roles(*profile.trace);
   }
   if (declaration.weights) declare_weights(*declaration.weights, profile);
+  if (!profile.trace && !profile.document->calls) guess_row_spans(profile);
+  if (declaration.predates_spans && profile.trace && profile.roles.trace.sporadic) {
+    profile.roles.trace.clock = Clock::unknown;
+    profile.roles.trace.made_up_times = true;
+  }
   for (const Kept& kept : declaration.kept) keep(kept, profile);
   if (declaration.clock || !declaration.session.empty() || !declaration.device_categories.empty())
     declare_trace(declaration, profile);

@@ -12,6 +12,7 @@ namespace tracegold {
 // clang-format off
 #define TRACEGOLD_DIALECTS(DIALECT) \
   DIALECT(perfetto)                 \
+  DIALECT(spans)                    \
   DIALECT(xplane)                   \
   DIALECT(jax)                      \
   DIALECT(viztracer)                \

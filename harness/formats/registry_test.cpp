@@ -7,8 +7,8 @@
 #include "formats/format.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
-#include "testing/pprof.hpp"
 #include "testing/perfetto.hpp"
+#include "testing/pprof.hpp"
 #include "testing/project.hpp"
 #include "testing/protobuf.hpp"
 #include "text/strings.hpp"
@@ -83,6 +83,11 @@ const std::vector<Sample>& samples() {
       {"speedscope",
        R"({"shared":{"frames":[{"name":"f"}]},"profiles":[{"type":"sampled","unit":"none","startValue":0,"endValue":2,"samples":[[0]],"weights":[2]}]})"},
       {"folded", "# mode: wall\nmain (w.py:12);heavy 1.25\nmain (w.py:12) 17\n 3\n"},
+      {"otlp",
+       R"({"resourceSpans":[{"scopeSpans":[{"spans":[{"traceId":"a1","spanId":"b2","name":"f","startTimeUnixNano":"1750000000000000001","endTimeUnixNano":"1750000000000000009"}]}]}]})"},
+      {"jaeger",
+       R"({"spans":[{"traceID":"a1","spanID":"b2","operationName":"f","startTime":1750000000000001,"duration":8}]})"},
+      {"json-lines", "{\"name\":\"relu\",\"start_ns\":15}\n{\"name\":\"add\",\"dims\":[64]}\n"},
       {"text", "Version: 1.25\nname,dims,time_ms\n1.75,\"64,128\",2.5\nrelu,\"2,3\",17\n"},
       {"text", "Run 12 of 13\nName  Calls  Time\nrelu      3  1.5ms\nadd      12  17us\n"},
       {"text", "| Name | Calls |\n|---|---|\n| relu | 3 |\n"},

@@ -102,6 +102,8 @@ void fuzz(std::string_view target, const std::string& bytes) {
   if (target == "pprof") return exercise(bytes, "cpu.pprof");
   if (target == "callgrind") return exercise(bytes, "callgrind.out");
   if (target == "perfetto") return exercise(bytes, "trace.pftrace");
+  if (target == "otlp" || target == "jaeger") return exercise(bytes, "spans.json");
+  if (target == "json-lines") return exercise(bytes, "records.jsonl");
   if (target == "number") return fuzz_number(bytes);
   if (target == "case") return fuzz_case(bytes);
   require(target == "trace", "the target exists");

@@ -13,6 +13,7 @@
 #include "read/source.hpp"
 #include "rules/expect.hpp"
 #include "rules/expect_frame.hpp"
+#include "rules/expect_line.hpp"
 #include "rules/number_roundtrip.hpp"
 #include "suite/condition.hpp"
 
@@ -49,6 +50,7 @@ struct Output {
   std::vector<RoundTrip> round_trips;
   std::vector<FrameExpectation> frame_expectations;
   StackChoice stacks;
+  std::vector<LineExpectation> expected_lines;
 };
 
 using Arguments = std::vector<std::string>;
