@@ -66,6 +66,13 @@ target_link_libraries(tracegold_standard_headers PRIVATE fmt::fmt Threads::Threa
 target_precompile_headers(tracegold_standard_headers PRIVATE <algorithm> <deque> <filesystem> <functional> <future> <map>
                           <optional> <set> <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>)
 
+# Compiling a folder as one file takes less than half the time, since its files share most of their template instances.
+# So names must be unique within a folder, also in unnamed namespaces. -DCMAKE_UNITY_BUILD=OFF rebuilds faster after an edit.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 function(add_folder folder)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "USES;LIBRARIES")
   sources_in(${folder} sources)
@@ -143,6 +150,7 @@ add_executable(tracegold-tests ${tests})
 publish_headers(tracegold-tests testing)
 target_link_libraries(tracegold-tests PRIVATE tracegold_authoring tracegold_fuzz_targets tracegold_training_trace
                       Catch2::Catch2WithMain ZLIB::ZLIB tracegold::protozero tracegold::rapidjson pugixml::pugixml)
+set_target_properties(tracegold-tests PROPERTIES UNITY_BUILD OFF)
 target_compile_options(tracegold-tests PRIVATE -O0)  # optimising them takes longer than running them
 target_precompile_headers(tracegold-tests PRIVATE testing/catch.hpp testing/outputs.hpp testing/project.hpp <fmt/format.h>)
 # RapidJSON 1.1.0's class of member iterators is ambiguous in C++20.

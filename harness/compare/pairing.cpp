@@ -9,13 +9,11 @@
 namespace tracegold {
 namespace {
 
-constexpr std::uint32_t kNone = Pair::kNone;
-
 Pair make_pair_of(size_t expected, size_t actual) {
   return {static_cast<std::uint32_t>(expected), static_cast<std::uint32_t>(actual)};
 }
 
-bool is_lone(const Pair& pair) { return (pair.expected == kNone) != (pair.actual == kNone); }
+bool is_lone(const Pair& pair) { return (pair.expected == Pair::kNone) != (pair.actual == Pair::kNone); }
 
 // Walks two ranges: `on_equal` for each pair of positions between gaps, `on_gap` for each gap.
 template <class OnEqual, class OnGap>
@@ -41,10 +39,10 @@ void join_lone(std::vector<Pair>& pairs, const std::vector<Hash>& expected, cons
                const std::function<bool(Hash)>& eligible) {
   std::unordered_map<Hash, std::vector<size_t>> waiting;
   for (size_t i = pairs.size(); i-- > 0;) {
-    if (is_lone(pairs[i]) && pairs[i].expected == kNone) waiting[actual[pairs[i].actual]].push_back(i);
+    if (is_lone(pairs[i]) && pairs[i].expected == Pair::kNone) waiting[actual[pairs[i].actual]].push_back(i);
   }
   for (Pair& pair : pairs) {
-    if (!is_lone(pair) || pair.expected == kNone) continue;
+    if (!is_lone(pair) || pair.expected == Pair::kNone) continue;
     const auto found = waiting.find(expected[pair.expected]);
     if (found == waiting.end() || found->second.empty() || !eligible(found->first)) continue;
     std::swap(pair.actual, pairs[found->second.back()].actual);
@@ -59,7 +57,7 @@ void join_by_position(std::vector<Pair>& pairs, const std::vector<std::pair<size
     std::vector<Pair*> gone;
     std::vector<Pair*> added;
     for (size_t i = begin; i < end; ++i) {
-      if (is_lone(pairs[i])) (pairs[i].actual == kNone ? gone : added).push_back(&pairs[i]);
+      if (is_lone(pairs[i])) (pairs[i].actual == Pair::kNone ? gone : added).push_back(&pairs[i]);
     }
     for (size_t i = 0; gone.size() == added.size() && i < gone.size(); ++i)
       std::swap(gone[i]->actual, added[i]->actual);
@@ -67,7 +65,7 @@ void join_by_position(std::vector<Pair>& pairs, const std::vector<std::pair<size
 }
 
 void drop_emptied(std::vector<Pair>& pairs) {
-  std::erase_if(pairs, [](const Pair& pair) { return pair.expected == kNone && pair.actual == kNone; });
+  std::erase_if(pairs, [](const Pair& pair) { return pair.expected == Pair::kNone && pair.actual == Pair::kNone; });
 }
 
 }  // namespace
@@ -79,8 +77,8 @@ std::vector<Pair> pair_in_order(const Fingerprints& expected, const Fingerprints
   const auto add_pair = [&](size_t i, size_t j) { pairs.push_back(make_pair_of(i, j)); };
   const auto add_lone = [&](const Gap& gap) {
     const size_t begin = pairs.size();
-    for (size_t i = gap.a_begin; i < gap.a_end; ++i) add_pair(i, kNone);
-    for (size_t j = gap.b_begin; j < gap.b_end; ++j) add_pair(kNone, j);
+    for (size_t i = gap.a_begin; i < gap.a_end; ++i) add_pair(i, Pair::kNone);
+    for (size_t j = gap.b_begin; j < gap.b_end; ++j) add_pair(Pair::kNone, j);
     gaps.emplace_back(begin, pairs.size());
     lone += pairs.size() - begin;
   };
@@ -107,8 +105,8 @@ std::vector<Pair> pair_in_order(const Fingerprints& expected, const Fingerprints
 
 std::vector<Pair> pair_by_key(const Fingerprints& expected, const Fingerprints& actual, Matched matched) {
   std::vector<Pair> pairs;
-  for (size_t i = 0; i < expected.content.size(); ++i) pairs.push_back(make_pair_of(i, kNone));
-  for (size_t j = 0; j < actual.content.size(); ++j) pairs.push_back(make_pair_of(kNone, j));
+  for (size_t i = 0; i < expected.content.size(); ++i) pairs.push_back(make_pair_of(i, Pair::kNone));
+  for (size_t j = 0; j < actual.content.size(); ++j) pairs.push_back(make_pair_of(Pair::kNone, j));
   const auto always = [](Hash) { return true; };
   join_lone(pairs, expected.content, actual.content, false, always);
   if (matched == Matched::leave_out) std::erase_if(pairs, [](const Pair& pair) { return !is_lone(pair); });

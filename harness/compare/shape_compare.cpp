@@ -14,8 +14,6 @@
 namespace tracegold {
 namespace {
 
-constexpr std::uint32_t kNone = Pair::kNone;
-
 // Changes are gathered beyond what is listed, because many turn out to be the same one.
 constexpr size_t kMostGathered = 2000;
 
@@ -100,13 +98,13 @@ class ShapeComparer {
   // Returns how many of the pairs it has dealt with: a run of equal lone nodes is one change.
   size_t add_lone(const Siblings& first, const Siblings& second, std::span<const Pair> pairs,
                   std::uint32_t parent_line) {
-    const bool added = pairs[0].expected == kNone;
+    const bool added = pairs[0].expected == Pair::kNone;
     const auto side = added ? &Pair::actual : &Pair::expected;
     const auto other_side = added ? &Pair::expected : &Pair::actual;
     const Siblings& own = added ? second : first;
     const size_t at = pairs[0].*side;
     size_t lone = 1;
-    while (lone < pairs.size() && pairs[lone].*other_side == kNone && pairs[lone].*side == at + lone &&
+    while (lone < pairs.size() && pairs[lone].*other_side == Pair::kNone && pairs[lone].*side == at + lone &&
            own.prints.content[at + lone] == own.prints.content[at])
       ++lone;
 
@@ -184,7 +182,7 @@ class ShapeComparer {
     const std::vector<Pair> pairs = pair_in_order(first.prints, second.prints, Matched::leave_out);
     for (size_t i = 0; i < pairs.size() && gathered_ < kMostGathered;) {
       const Pair& pair = pairs[i];
-      if (pair.expected == kNone || pair.actual == kNone) {
+      if (pair.expected == Pair::kNone || pair.actual == Pair::kNone) {
         i += add_lone(first, second, std::span(pairs).subspan(i), parent_line);
         continue;
       }

@@ -14,8 +14,6 @@
 namespace tracegold {
 namespace {
 
-constexpr std::uint32_t kNone = Pair::kNone;
-
 // Equal only for cells that are equal. Up to 15 digits, one double is one decimal value.
 Hash content_of(const Cell& cell, bool literal) {
   constexpr size_t kLongestExact = 15;
@@ -78,8 +76,10 @@ class TableComparer {
       return headers;
     };
     for (const Pair& pair : pair_in_order(prints(expected_), prints(actual_), Matched::include)) {
-      const auto first = pair.expected != kNone ? std::optional(expected_.columns[pair.expected].header) : std::nullopt;
-      const auto second = pair.actual != kNone ? std::optional(actual_.columns[pair.actual].header) : std::nullopt;
+      const auto first =
+          pair.expected != Pair::kNone ? std::optional(expected_.columns[pair.expected].header) : std::nullopt;
+      const auto second =
+          pair.actual != Pair::kNone ? std::optional(actual_.columns[pair.actual].header) : std::nullopt;
       const std::string column = "column " + in_quotes(second ? *second : *first);
       const auto add = [&](Rule rule, std::string_view what) {
         differences_.add(
@@ -130,8 +130,8 @@ class TableComparer {
   }
 
   void compare_rows(const Pair& pair) {
-    if (pair.expected == kNone || pair.actual == kNone) {
-      const bool added = pair.expected == kNone;
+    if (pair.expected == Pair::kNone || pair.actual == Pair::kNone) {
+      const bool added = pair.expected == Pair::kNone;
       const Table& table = added ? actual_ : expected_;
       const size_t index = added ? pair.actual : pair.expected;
       const Row& row = table.rows[index];
@@ -263,8 +263,8 @@ void compare_texts(const Text& expected, const Text& actual, const Leeway& leewa
   const std::vector<Block> second = blocks_of(actual, second_prints);
   for (const Pair& pair : pair_in_order(first_prints, second_prints, Matched::include)) {
     if (differences.full()) break;
-    const Block was = pair.expected != kNone ? first[pair.expected] : Block{};
-    const Block is = pair.actual != kNone ? second[pair.actual] : Block{};
+    const Block was = pair.expected != Pair::kNone ? first[pair.expected] : Block{};
+    const Block is = pair.actual != Pair::kNone ? second[pair.actual] : Block{};
     if (was.table != nullptr && is.table != nullptr && !pair.moved) {
       TableComparer(*was.table, *is.table, leeway, differences).run();
     } else if (was.line != nullptr && is.line != nullptr && !pair.moved) {
@@ -276,8 +276,8 @@ void compare_texts(const Text& expected, const Text& actual, const Leeway& leewa
       }
       if (was.line->text != is.line->text) compare_lines(*was.line, *is.line, leeway, differences);
     } else {
-      if (pair.expected != kNone) add_lone_block(was, false, differences);
-      if (pair.actual != kNone) add_lone_block(is, true, differences);
+      if (pair.expected != Pair::kNone) add_lone_block(was, false, differences);
+      if (pair.actual != Pair::kNone) add_lone_block(is, true, differences);
     }
   }
 }

@@ -22,9 +22,9 @@ std::string without_numbers(std::string name) {
 }
 
 // How often each call path occurs, over any number of tracks.
-struct CallPath {
+struct CountedPath {
   size_t calls = 0;
-  std::map<Shape::HeadId, CallPath> children;
+  std::map<Shape::HeadId, CountedPath> children;
 };
 
 // Numbers the sets of arguments that differ in more than what varies. Zero stands for none.
@@ -100,7 +100,7 @@ class TraceShaper {
       if (!tracks[i].empty() && !roles_.device_tracks[i] && !trace_.tracks[i].process_name.empty())
         hosts.insert(trace_.tracks[i].process_name);
     }
-    std::map<std::string, CallPath> merged;
+    std::map<std::string, CountedPath> merged;
     std::map<std::pair<std::string_view, std::string>, Shape::Runs> pools;
     const std::vector<bool> pooled = find_pools(tracks);
     for (size_t i = 0; i < tracks.size(); ++i) {
@@ -308,11 +308,11 @@ class TraceShaper {
     return runs;
   }
 
-  void count_paths(const std::vector<EventIndex>& track, CallPath& root) {
-    std::vector<CallPath*> open{&root};
+  void count_paths(const std::vector<EventIndex>& track, CountedPath& root) {
+    std::vector<CountedPath*> open{&root};
     const auto enter = [&](EventIndex index) {
       check_depth(open.size(), index);
-      CallPath& path = open.back()->children[head_of(index)];
+      CountedPath& path = open.back()->children[head_of(index)];
       ++path.calls;
       open.push_back(is_leaf(index) ? open.back() : &path);
     };
@@ -320,7 +320,7 @@ class TraceShaper {
         trace_, roles_.order, track, enter, [&](EventIndex) { open.pop_back(); }, overhang_);
   }
 
-  Shape::Runs runs_of(const CallPath& path) {
+  Shape::Runs runs_of(const CountedPath& path) {
     Shape::Runs runs;
     for (const auto& [head, child] : path.children) {
       const std::string text = shape_.head(shape_.add_node(head)).text;

@@ -1,7 +1,7 @@
 // bazel --profile: times count from when the server got the command, so the client's launch is before zero.
 #include "dialects/describe.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::bazel {
 namespace {
 
 Confidence recognise(const Profile& profile) {
@@ -32,7 +32,7 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect bazel() {
+Dialect entry() {
   return {.name = "bazel",
           .recognise = recognise,
           .describe = describe,
@@ -40,4 +40,4 @@ Dialect bazel() {
           .since = GoldenVersion::two};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::bazel

@@ -2,7 +2,7 @@
 #include "dialects/describe.hpp"
 #include "model/call_graph_notes.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::callgrind {
 namespace {
 
 void describe(Profile& profile) {
@@ -21,7 +21,7 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect callgrind() {
+Dialect entry() {
   return {.name = "callgrind",
           .recognise =
               [](const Profile& profile) {
@@ -31,4 +31,4 @@ Dialect callgrind() {
           .since = GoldenVersion::three};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::callgrind

@@ -3,7 +3,7 @@
 
 #include "dialects/describe.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::chrome {
 namespace {
 
 Confidence recognise(const Profile& profile) {
@@ -24,7 +24,7 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect chrome() {
+Dialect entry() {
   return {.name = "chrome",
           .recognise = recognise,
           .describe = describe,
@@ -32,4 +32,4 @@ Dialect chrome() {
           .since = GoldenVersion::two};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::chrome

@@ -1,7 +1,7 @@
 // clang -ftime-trace. Many events last no time at all, so only their order in the file is stable, not their nesting.
 #include "dialects/describe.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::clang_time_trace {
 namespace {
 
 Confidence recognise(const Profile& profile) {
@@ -24,6 +24,6 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect clang_time_trace() { return {"clang", recognise, describe, is_trace}; }
+Dialect entry() { return {"clang", recognise, describe, is_trace}; }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::clang_time_trace

@@ -1,7 +1,7 @@
 // cmake --profiling-format=google-trace: begin and end events on the steady clock.
 #include "dialects/describe.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::cmake {
 namespace {
 
 Confidence recognise(const Profile& profile) {
@@ -18,6 +18,6 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect cmake() { return {"cmake", recognise, describe, is_trace}; }
+Dialect entry() { return {"cmake", recognise, describe, is_trace}; }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::cmake

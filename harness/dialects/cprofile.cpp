@@ -1,7 +1,7 @@
 // Python's cProfile, as pstats prints it. For a recursive function, ncalls is "all/primitive".
 #include "dialects/describe.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::cprofile {
 namespace {
 
 std::vector<size_t> function_tables(const Profile& profile) {
@@ -40,7 +40,7 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect cprofile() {
+Dialect entry() {
   // Wide numbers push the later cells to the right, so positions say nothing.
   const RowLayout layout{
       Pattern(R"(^\s*ncalls\s+tottime\s+percall\s+cumtime\s+percall\s+filename(?::lineno\(function\))?\s*$)"),
@@ -58,4 +58,4 @@ Dialect cprofile() {
           .layouts = {with_uncalled, layout}};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::cprofile

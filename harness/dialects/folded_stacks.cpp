@@ -37,28 +37,34 @@ void describe_austin(Profile& profile) {
 
 }  // namespace
 
-Dialect austin() {
+namespace austin {
+Dialect entry() {
   return {.name = "austin",
           .recognise = [](const Profile& profile) { return certain_if(has_note(profile, "austin")); },
           .describe = describe_austin,
           .can_describe = is_folded,
           .since = GoldenVersion::three};
 }
+}  // namespace austin
 
 // It sees every allocation. Nothing in the file says whether the weights are allocations or bytes.
-Dialect heaptrack() {
+namespace heaptrack {
+Dialect entry() {
   return {.name = "heaptrack",
           .recognise = [](const Profile& profile) { return likely_if(has_note(profile, "stacks end with")); },
           .describe = [](Profile& profile) { describe_as(profile, Counting::exact); },
           .can_describe = is_folded,
           .since = GoldenVersion::three};
 }
+}  // namespace heaptrack
 
-Dialect folded() {
+namespace folded {
+Dialect entry() {
   return {.name = "folded",
           .recognise = [](const Profile& profile) { return likely_if(is_folded(profile)); },
           .describe = [](Profile& profile) { describe_as(profile, Counting::sampled); },
           .since = GoldenVersion::three};
 }
+}  // namespace folded
 
 }  // namespace tracegold::dialect

@@ -8,7 +8,7 @@
 #include "read/json_tables.hpp"
 #include "text/quoting.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::google_benchmark {
 namespace {
 
 // Each row names the unit of its own times.
@@ -102,11 +102,11 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect google_benchmark() {
+Dialect entry() {
   return {
       "google-benchmark",
       [](const Profile& profile) { return likely_if(has_key(profile, "context") && has_key(profile, "benchmarks")); },
       describe};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::google_benchmark

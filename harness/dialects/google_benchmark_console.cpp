@@ -1,7 +1,7 @@
 // What Google Benchmark prints, and what its compare.py prints. There "Time" and "CPU" are relative changes.
 #include "dialects/describe.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::google_benchmark_console {
 namespace {
 
 bool is_comparison(const DescribedTable& table) {
@@ -36,7 +36,7 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect google_benchmark_console() {
+Dialect entry() {
   // A single blank parts the last two headers, and counters follow a row under no header of their own.
   const RowLayout layout{
       Pattern(R"((?i)^Benchmark\s+Time(\(ns\))?\s+CPU(\(ns\))?\s+Iterations(?:\s+UserCounters\.\.\.)?\s*$)"),
@@ -51,4 +51,4 @@ Dialect google_benchmark_console() {
           .since = GoldenVersion::two};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::google_benchmark_console

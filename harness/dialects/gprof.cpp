@@ -2,7 +2,7 @@
 #include "dialects/describe.hpp"
 #include "text/strings.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::gprof {
 namespace {
 
 // gprof's own scaling is off: it prints 100.17 % for a single function. Other builds reach about 101.5.
@@ -42,7 +42,7 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect gprof() {
+Dialect entry() {
   const RowLayout layout{
       Pattern(R"(^\s*time\s+seconds\s+seconds\s+calls\s+(\S+)/call\s+(\S+)/call\s+name\s*$)"),
       Pattern(R"(^\s*(-?[\d.,]+|-?nan|inf)\s+(-?[\d.,]+)\s+(-?[\d.,]+)\s+(?:(\d+)\s+(\S+)\s+(\S+)\s+)?(\S.*)$)"),
@@ -55,4 +55,4 @@ Dialect gprof() {
           .layouts = {layout, in_any_case}};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::gprof

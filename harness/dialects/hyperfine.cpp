@@ -5,7 +5,7 @@
 #include "dialects/json_guess.hpp"
 #include "read/json_tables.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::hyperfine {
 namespace {
 
 Confidence recognise(const Profile& profile) {
@@ -64,8 +64,8 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect hyperfine() {
+Dialect entry() {
   return {.name = "hyperfine", .recognise = recognise, .describe = describe, .since = GoldenVersion::two};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::hyperfine

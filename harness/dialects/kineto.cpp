@@ -4,7 +4,7 @@
 #include "dialects/describe.hpp"
 #include "text/strings.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::kineto {
 namespace {
 
 bool is_legacy(const Profile& profile) {
@@ -187,7 +187,7 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect kineto() {
+Dialect entry() {
   return {"kineto",
           recognise,
           describe,
@@ -198,4 +198,4 @@ Dialect kineto() {
            "Device Type", "Device Id"}};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::kineto

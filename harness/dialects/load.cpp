@@ -74,13 +74,17 @@ void add_measured_arguments(Profile& profile) {
   }
 }
 
+bool speaks_of_rows(const Declaration& declaration) {
+  return declaration.expects_rows || !declaration.tables.empty() || !declaration.kept.empty();
+}
+
 // Up to format 2, text and JSON of stacks were plain, and a case that speaks of their rows or keys still means that.
 bool is_meant_as_plain(const Document& document, const Declaration& declaration) {
   const auto format = std::ranges::find(formats(), document.format, &Format::name);
   if (!document.calls || document.binary || format == formats().end() || format->since <= GoldenVersion::two)
     return false;
-  const bool speaks_of_rows = declaration.expects_rows || !declaration.tables.empty() || !declaration.kept.empty();
-  return declaration.dialect == "plain" || (declaration.dialect.empty() && speaks_of_rows);
+
+  return declaration.dialect == "plain" || (declaration.dialect.empty() && speaks_of_rows(declaration));
 }
 
 }  // namespace
@@ -121,9 +125,7 @@ Profile describe_document(std::shared_ptr<const Document> document, const Declar
   for (DescribedTable& table : roles.tables) guess_quantities(table, profile.document->version);
   for (const Figure& figure : profile.document->figures) roles.figures.push_back(guess_figure(figure));
   dialect.describe(profile);
-  if (profile.trace && profile.trace->ids &&
-      (declaration.expects_rows || !declaration.tables.empty() || !declaration.kept.empty()))
-    guess_json_tables(profile);
+  if (profile.trace && profile.trace->ids && speaks_of_rows(declaration)) guess_json_tables(profile);
   if (profile.trace) add_measured_arguments(profile);
   if (profile.document->binary) roles.shape.varying_keys.emplace(kOtherFields);  // nothing says that they do not
   apply_declaration(declaration, profile);

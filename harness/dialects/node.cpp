@@ -1,7 +1,7 @@
 // node --trace-event-categories: complete, begin and end, async and instant events on the steady clock.
 #include "dialects/describe.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::node {
 namespace {
 
 Confidence recognise(const Profile& profile) {
@@ -20,6 +20,6 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect node() { return {"node", recognise, describe, is_trace}; }
+Dialect entry() { return {"node", recognise, describe, is_trace}; }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::node

@@ -128,26 +128,32 @@ void describe_ncu(Profile& profile) {
 
 }  // namespace
 
-Dialect nvprof() {
+namespace nvprof {
+Dialect entry() {
   return {.name = "nvprof",
           .recognise = [](const Profile& profile) { return likely_if(has_nvprof_banner(profile)); },
           .describe = describe_nvprof,
           .can_describe = [](const Profile& profile) { return !profile.roles.tables.empty(); },
           .since = GoldenVersion::two};
 }
+}  // namespace nvprof
 
-Dialect nsys() {
+namespace nsys {
+Dialect entry() {
   const auto recognise = [](const Profile& profile) {
     return likely_if(std::ranges::any_of(profile.roles.tables, is_nsys_summary));
   };
   return {.name = "nsys", .recognise = recognise, .describe = describe_summaries, .since = GoldenVersion::two};
 }
+}  // namespace nsys
 
-Dialect ncu() {
+namespace ncu {
+Dialect entry() {
   const auto recognise = [](const Profile& profile) {
     return likely_if(!tables_with(profile, {"Metric Name", "Metric Unit", "Metric Value"}).empty());
   };
   return {.name = "ncu", .recognise = recognise, .describe = describe_ncu, .since = GoldenVersion::two};
 }
+}  // namespace ncu
 
 }  // namespace tracegold::dialect

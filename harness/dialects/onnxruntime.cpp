@@ -1,7 +1,7 @@
 // ONNX Runtime's profile: a bare array, in whole microseconds from the start of the session.
 #include "dialects/describe.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::onnxruntime {
 namespace {
 
 Confidence recognise(const Profile& profile) {
@@ -23,6 +23,6 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect onnxruntime() { return {"onnxruntime", recognise, describe, is_trace}; }
+Dialect entry() { return {"onnxruntime", recognise, describe, is_trace}; }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::onnxruntime

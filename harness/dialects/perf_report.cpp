@@ -8,7 +8,7 @@
 #include "model/stack_subject.hpp"
 #include "text/strings.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::perf_report {
 namespace {
 
 std::vector<size_t> reports(const Profile& profile) {
@@ -111,6 +111,6 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect perf_report() { return {"perf", recognise, describe}; }
+Dialect entry() { return {"perf", recognise, describe}; }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::perf_report

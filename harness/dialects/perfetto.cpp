@@ -1,7 +1,7 @@
 // Perfetto's track events, from its SDK, from Chromium, or from a program that writes the packets itself.
 #include "dialects/describe.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::perfetto {
 namespace {
 
 Confidence recognise(const Profile& profile) { return certain_if(is_trace(profile) && has_key(profile, "perfetto")); }
@@ -30,8 +30,8 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect perfetto() {
+Dialect entry() {
   return {.name = "perfetto", .recognise = recognise, .describe = describe, .since = GoldenVersion::three};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::perfetto

@@ -6,7 +6,7 @@
 #include "dialects/json_guess.hpp"
 #include "dialects/view_guess.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::plain {
 namespace {
 
 std::vector<Total> figures_below(const Profile& profile, size_t table) {
@@ -28,9 +28,9 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect plain() {
+Dialect entry() {
   return {"plain", [](const Profile& profile) { return is_trace(profile) ? Confidence::none : Confidence::fallback; },
           describe};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::plain

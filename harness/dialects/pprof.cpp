@@ -3,7 +3,7 @@
 
 #include "dialects/describe.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::pprof {
 namespace {
 
 void describe(Profile& profile) {
@@ -23,7 +23,7 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect pprof() {
+Dialect entry() {
   return {
       .name = "pprof",
       .recognise =
@@ -34,4 +34,4 @@ Dialect pprof() {
       .since = GoldenVersion::three};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::pprof

@@ -9,7 +9,7 @@
 #include "model/stack_subject.hpp"
 #include "text/strings.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::pprof_top {
 namespace {
 
 enum : std::uint8_t { kFlat, kFlatShare, kRunningShare, kCum, kCumShare, kName };
@@ -155,7 +155,8 @@ void describe_report(Profile& profile, size_t index) {
     for (View::Footer& footer : view.footers) footer.certain = false;
     profile.roles.assumptions.emplace_back("it is the difference of two profiles, so only the sum of flat is checked");
   } else {
-    if (legend.shown && legend.shown_share && legend.total && overlap(column_sum(profile, view, kFlat), legend.shown->value) &&
+    if (legend.shown && legend.shown_share && legend.total &&
+        overlap(column_sum(profile, view, kFlat), legend.shown->value) &&
         !overlap(legend.shown->value / legend.total->value, legend.shown_share->value))
       view.footers.push_back({kFlatShare, *legend.shown_share});
     if (!legend.filtered && !are_means) view.subject = stack_subject(legend.measure);
@@ -179,7 +180,7 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect pprof_top() {
+Dialect entry() {
   // The names have no header.
   const RowLayout layout{
       Pattern(R"(^\s*flat\s+flat%\s+sum%\s+cum\s+cum%\s*$)"),
@@ -193,4 +194,4 @@ Dialect pprof_top() {
           .since = GoldenVersion::three};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::pprof_top

@@ -4,7 +4,7 @@
 #include "dialects/describe.hpp"
 #include "text/strings.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::pytorch_table {
 namespace {
 
 std::vector<size_t> operator_tables(const Profile& profile) {
@@ -75,9 +75,9 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect pytorch_table() {
+Dialect entry() {
   return {"pytorch-table", [](const Profile& profile) { return likely_if(!operator_tables(profile).empty()); },
           describe};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::pytorch_table

@@ -8,7 +8,7 @@
 
 namespace tracegold {
 
-// One line for each dialect, naming the function that its file defines. The general ones come last.
+// One line for each dialect, naming the namespace in which its file defines entry(). The general ones come last.
 // clang-format off
 #define TRACEGOLD_DIALECTS(DIALECT) \
   DIALECT(perfetto)                 \
@@ -55,12 +55,15 @@ namespace tracegold {
 // clang-format on
 
 namespace dialect {
-#define TRACEGOLD_DECLARE(name) Dialect name();
+#define TRACEGOLD_DECLARE(name) \
+  namespace name {              \
+  Dialect entry();              \
+  }
 TRACEGOLD_DIALECTS(TRACEGOLD_DECLARE)
 }  // namespace dialect
 
 const std::vector<Dialect>& dialects() {
-#define TRACEGOLD_CALL(name) dialect::name(),
+#define TRACEGOLD_CALL(name) dialect::name::entry(),
   static const std::vector<Dialect> all{TRACEGOLD_DIALECTS(TRACEGOLD_CALL)};
   return all;
 }

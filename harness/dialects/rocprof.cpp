@@ -3,7 +3,7 @@
 
 #include "dialects/describe.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::rocprof {
 namespace {
 
 // As rocprofv3, rocprofv2 and the first rocprof call them.
@@ -51,8 +51,8 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect rocprof() {
+Dialect entry() {
   return {.name = "rocprof", .recognise = recognise, .describe = describe, .since = GoldenVersion::two};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::rocprof

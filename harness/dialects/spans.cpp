@@ -2,7 +2,7 @@
 #include "dialects/describe.hpp"
 #include "dialects/json_guess.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::spans {
 namespace {
 
 Confidence recognise(const Profile& profile) { return certain_if(is_trace(profile) && profile.trace->ids); }
@@ -20,8 +20,8 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect spans() {
+Dialect entry() {
   return {.name = "spans", .recognise = recognise, .describe = describe, .since = GoldenVersion::three};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::spans

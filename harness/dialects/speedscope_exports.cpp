@@ -5,7 +5,7 @@
 #include "dialects/frame_names.hpp"
 #include "text/quoting.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::speedscope {
 namespace {
 
 // py-spy's endValue is no reading of a clock but the number of samples times their period.
@@ -41,11 +41,11 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect speedscope() {
+Dialect entry() {
   return {.name = "speedscope",
           .recognise = [](const Profile& profile) { return certain_if(profile.document->format == "speedscope"); },
           .describe = describe,
           .since = GoldenVersion::three};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::speedscope

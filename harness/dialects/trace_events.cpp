@@ -4,7 +4,7 @@
 #include "dialects/describe.hpp"
 #include "dialects/json_guess.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::trace_events {
 namespace {
 
 void describe(Profile& profile) {
@@ -38,11 +38,11 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect trace_events() {
+Dialect entry() {
   const auto recognise = [](const Profile& profile) {
     return is_trace(profile) ? Confidence::fallback : Confidence::none;
   };
   return {.name = "trace-events", .recognise = recognise, .describe = describe, .argument_keys = {"correlation"}};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::trace_events

@@ -1,7 +1,7 @@
 // The task summary of TVM's MetaSchedule tuner, alone or repeated in a log.
 #include "dialects/describe.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::tvm_meta_schedule {
 namespace {
 
 std::vector<size_t> summaries(const Profile& profile) {
@@ -47,8 +47,8 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect tvm_meta_schedule() {
+Dialect entry() {
   return {"tvm-meta-schedule", [](const Profile& profile) { return likely_if(!summaries(profile).empty()); }, describe};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::tvm_meta_schedule

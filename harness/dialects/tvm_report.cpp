@@ -5,7 +5,7 @@
 #include "read/json_tables.hpp"
 #include "text/strings.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::tvm_report {
 namespace {
 
 constexpr std::string_view kDuration = "Duration (us)";
@@ -112,8 +112,8 @@ void sort_configuration(std::vector<TextLine>& lines) {
 
 }  // namespace
 
-Dialect tvm_report() {
+Dialect entry() {
   return {.name = "tvm-report", .recognise = recognise, .describe = describe, .tidy = sort_configuration};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::tvm_report

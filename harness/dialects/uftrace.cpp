@@ -2,7 +2,7 @@
 #include "dialects/describe.hpp"
 #include "text/strings.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::uftrace {
 namespace {
 
 Confidence recognise(const Profile& profile) {
@@ -26,7 +26,7 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect uftrace() {
+Dialect entry() {
   return {.name = "uftrace",
           .recognise = recognise,
           .describe = describe,
@@ -34,4 +34,4 @@ Dialect uftrace() {
           .since = GoldenVersion::two};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::uftrace

@@ -7,7 +7,7 @@
 #include "dialects/describe.hpp"
 #include "text/strings.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::uftrace_report {
 namespace {
 
 const Pattern& printed_time() {
@@ -74,7 +74,7 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect uftrace_report() {
+Dialect entry() {
   return {.name = "uftrace-report",
           .recognise =
               [](const Profile& profile) { return likely_if(std::ranges::any_of(profile.roles.tables, is_report)); },
@@ -82,4 +82,4 @@ Dialect uftrace_report() {
           .since = GoldenVersion::two};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::uftrace_report

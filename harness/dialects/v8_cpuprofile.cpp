@@ -2,7 +2,7 @@
 #include "dialects/describe.hpp"
 #include "dialects/frame_names.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::cpuprofile {
 namespace {
 
 void describe(Profile& profile) {
@@ -13,10 +13,10 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect cpuprofile() {
+Dialect entry() {
   return {"cpuprofile",
           [](const Profile& profile) { return certain_if(profile.document->format.ends_with("cpuprofile")); },
           describe};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::cpuprofile

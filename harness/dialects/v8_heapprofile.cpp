@@ -2,13 +2,13 @@
 #include "dialects/describe.hpp"
 #include "dialects/frame_names.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::heapprofile {
 
-Dialect heapprofile() {
+Dialect entry() {
   return {.name = "heapprofile",
           .recognise = [](const Profile& profile) { return certain_if(profile.document->format == "heapprofile"); },
           .describe = [](Profile& profile) { name_functions(profile, function_in_v8_frame); },
           .since = GoldenVersion::three};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::heapprofile

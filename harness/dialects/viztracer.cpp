@@ -1,7 +1,7 @@
 // VizTracer. Its clock has changed between releases, so none is declared.
 #include "dialects/describe.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::viztracer {
 namespace {
 
 void describe(Profile& profile) {
@@ -19,11 +19,11 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect viztracer() {
+Dialect entry() {
   return {
       "viztracer",
       [](const Profile& profile) { return certain_if(is_trace(profile) && has_key(profile, "viztracer_metadata")); },
       describe, is_trace};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::viztracer

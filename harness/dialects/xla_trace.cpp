@@ -71,11 +71,15 @@ void describe_jax(Profile& profile) {
 
 }  // namespace
 
-Dialect xplane() {
+namespace xplane {
+Dialect entry() {
   return {"xplane", [](const Profile& profile) { return certain_if(is_trace(profile) && has_key(profile, "xplane")); },
           describe_xplane};
 }
+}  // namespace xplane
 
-Dialect jax() { return {"jax", is_jax, describe_jax, is_trace, {}, {"correlation_id"}}; }
+namespace jax {
+Dialect entry() { return {"jax", is_jax, describe_jax, is_trace, {}, {"correlation_id"}}; }
+}  // namespace jax
 
 }  // namespace tracegold::dialect

@@ -4,7 +4,7 @@
 #include "dialects/describe.hpp"
 #include "read/json_tables.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::xprof_op_metrics {
 namespace {
 
 void describe(Profile& profile) {
@@ -41,11 +41,11 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect xprof_op_metrics() {
+Dialect entry() {
   return {
       "xprof-op-metrics",
       [](const Profile& profile) { return likely_if(has_key(profile, "metricsDb") || has_key(profile, "metrics_db")); },
       describe};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::xprof_op_metrics

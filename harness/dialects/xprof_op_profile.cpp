@@ -4,7 +4,7 @@
 #include "dialects/describe.hpp"
 #include "read/json_tables.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::xprof_op_profile {
 namespace {
 
 constexpr std::string_view kWithoutIdle = "ExcludeIdle";
@@ -64,6 +64,6 @@ Confidence recognise(const Profile& profile) {
 
 }  // namespace
 
-Dialect xprof_op_profile() { return {"xprof-op-profile", recognise, describe}; }
+Dialect entry() { return {"xprof-op-profile", recognise, describe}; }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::xprof_op_profile

@@ -9,7 +9,7 @@
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
-namespace tracegold::dialect {
+namespace tracegold::dialect::xprof_tables {
 namespace {
 
 constexpr size_t kTopOps = 10;
@@ -114,8 +114,8 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect xprof_tables() {
+Dialect entry() {
   return {"xprof-tables", [](const Profile& profile) { return likely_if(has_such_tables(profile)); }, describe};
 }
 
-}  // namespace tracegold::dialect
+}  // namespace tracegold::dialect::xprof_tables

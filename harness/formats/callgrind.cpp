@@ -15,7 +15,7 @@
 #include "text/strings.hpp"
 #include "text/utf8.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::callgrind {
 namespace {
 
 using Words = std::vector<std::string_view>;
@@ -352,8 +352,6 @@ Document read(const Source& source, const ReadOptions& options) {
 
 }  // namespace
 
-Format callgrind() {
-  return {.name = "callgrind", .recognise = recognise, .read = read, .since = GoldenVersion::three};
-}
+Format entry() { return {.name = "callgrind", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::callgrind

@@ -276,11 +276,15 @@ void read(Document& document) { CpuProfileReader(document).read(); }
 
 }  // namespace
 
-Format cpuprofile() { return {.name = "cpuprofile", .recognise_tree = recognise, .read_tree = read}; }
+namespace cpuprofile {
+Format entry() { return {.name = "cpuprofile", .recognise_tree = recognise, .read_tree = read}; }
+}  // namespace cpuprofile
 
-Format older_cpuprofile() {
+namespace older_cpuprofile {
+Format entry() {
   return {
       .name = "older-cpuprofile", .recognise_tree = recognise_older, .read_tree = read, .since = GoldenVersion::three};
 }
+}  // namespace older_cpuprofile
 
 }  // namespace tracegold::format

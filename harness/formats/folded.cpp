@@ -17,7 +17,7 @@
 #include "text/strings.hpp"
 #include "text/utf8.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::folded {
 namespace {
 
 // The lines are what an exact golden holds. Where none is asked for, only those of a small file are kept.
@@ -241,6 +241,6 @@ Document read(const Source& source, const ReadOptions& options) {
 
 }  // namespace
 
-Format folded() { return {.name = "folded", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
+Format entry() { return {.name = "folded", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::folded

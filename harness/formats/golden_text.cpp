@@ -3,7 +3,7 @@
 #include "model/golden_header.hpp"
 #include "read/text_golden.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::golden_text {
 namespace {
 
 Confidence recognise(const Opening& opening) {
@@ -18,6 +18,6 @@ Document read(const Source& source, const ReadOptions& /*options*/) {
 
 }  // namespace
 
-Format golden_text() { return {"golden-text", recognise, read}; }
+Format entry() { return {"golden-text", recognise, read}; }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::golden_text

@@ -14,7 +14,7 @@
 #include "text/pattern.hpp"
 #include "text/strings.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::gperftools {
 namespace {
 
 struct Words {
@@ -126,8 +126,6 @@ Document read(const Source& source, const ReadOptions& options) {
 
 }  // namespace
 
-Format gperftools() {
-  return {.name = "gperftools", .recognise = recognise, .read = read, .since = GoldenVersion::three};
-}
+Format entry() { return {.name = "gperftools", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::gperftools

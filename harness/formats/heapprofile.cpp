@@ -9,7 +9,7 @@
 #include "read/nested_nodes.hpp"
 #include "text/quoting.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::heapprofile {
 namespace {
 
 // A sample's size is scaled to a whole number of objects, and a node's only after adding up: 1.49 objects become one.
@@ -137,8 +137,8 @@ void read(Document& document) { document.calls = HeapReader(*document.tree).read
 
 }  // namespace
 
-Format heapprofile() {
+Format entry() {
   return {.name = "heapprofile", .recognise_tree = recognise, .read_tree = read, .since = GoldenVersion::three};
 }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::heapprofile

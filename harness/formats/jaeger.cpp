@@ -8,7 +8,7 @@
 #include "read/span_tree.hpp"
 #include "text/quoting.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::jaeger {
 namespace {
 
 constexpr RecordKeys kKeys{
@@ -105,8 +105,8 @@ void read(Document& document) { document.trace = JaegerReader().read(traces_in(*
 
 }  // namespace
 
-Format jaeger() {
+Format entry() {
   return {.name = "jaeger", .recognise_tree = recognise, .read_tree = read, .since = GoldenVersion::three};
 }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::jaeger

@@ -9,7 +9,7 @@
 #include "read/json.hpp"
 #include "text/pattern.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::json {
 namespace {
 
 Confidence recognise(const Opening& opening) {
@@ -75,6 +75,6 @@ Document read(const Source& source, const ReadOptions& options) {
 
 }  // namespace
 
-Format json() { return {"json", recognise, read}; }
+Format entry() { return {"json", recognise, read}; }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::json

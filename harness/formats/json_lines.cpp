@@ -10,7 +10,7 @@
 #include "text/pattern.hpp"
 #include "text/strings.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::json_lines {
 
 Format json();
 
@@ -93,8 +93,6 @@ Document read(const Source& source, const ReadOptions& options) {
 
 }  // namespace
 
-Format json_lines() {
-  return {.name = "json-lines", .recognise = recognise, .read = read, .since = GoldenVersion::three};
-}
+Format entry() { return {.name = "json-lines", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::json_lines

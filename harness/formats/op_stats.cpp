@@ -3,7 +3,7 @@
 
 #include "formats/protobuf_tree.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::op_stats {
 namespace {
 
 using Type = FieldColumn::Type;
@@ -62,6 +62,6 @@ Document read(const Source& source, const ReadOptions& options) {
 
 }  // namespace
 
-Format op_stats() { return {"op-stats", recognise, read}; }
+Format entry() { return {"op-stats", recognise, read}; }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::op_stats

@@ -11,7 +11,7 @@
 #include "read/span_tree.hpp"
 #include "text/strings.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::otlp {
 namespace {
 
 const Value& first_of(const Value& object, std::initializer_list<std::string_view> keys) {
@@ -183,8 +183,8 @@ void read(Document& document) { document.trace = OtlpReader().read(resource_list
 
 }  // namespace
 
-Format otlp() {
+Format entry() {
   return {.name = "otlp", .recognise_tree = recognise, .read_tree = read, .since = GoldenVersion::three};
 }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::otlp

@@ -6,7 +6,7 @@
 
 #include "formats/protobuf_tree.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::overview_page {
 namespace {
 
 using Type = FieldColumn::Type;
@@ -108,6 +108,6 @@ Document read(const Source& source, const ReadOptions& options) {
 
 }  // namespace
 
-Format overview_page() { return {"overview-page", recognise, read}; }
+Format entry() { return {"overview-page", recognise, read}; }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::overview_page

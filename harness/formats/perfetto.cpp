@@ -8,7 +8,7 @@
 #include "formats/perfetto_trace.hpp"
 #include "model/golden_header.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::perfetto {
 namespace {
 
 using namespace tracegold::perfetto;
@@ -102,6 +102,6 @@ Document read(const Source& source, const ReadOptions& options) {
 
 }  // namespace
 
-Format perfetto() { return {.name = "perfetto", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
+Format entry() { return {.name = "perfetto", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::perfetto

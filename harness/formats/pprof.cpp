@@ -16,7 +16,7 @@
 #include "read/pprof_tables.hpp"
 #include "text/quoting.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::pprof {
 namespace {
 
 using Wire = Message::Wire;
@@ -387,6 +387,6 @@ Document read(const Source& source, const ReadOptions& options) {
 
 }  // namespace
 
-Format pprof() { return {.name = "pprof", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
+Format entry() { return {.name = "pprof", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::pprof

@@ -7,7 +7,7 @@
 
 namespace tracegold {
 
-// One line for each format, naming the function that its file defines.
+// One line for each format, naming the namespace in which its file defines entry().
 // clang-format off
 #define TRACEGOLD_FORMATS(FORMAT) \
   FORMAT(golden_text)             \
@@ -31,7 +31,10 @@ namespace tracegold {
 // clang-format on
 
 namespace format {
-#define TRACEGOLD_DECLARE(name) Format name();
+#define TRACEGOLD_DECLARE(name) \
+  namespace name {              \
+  Format entry();               \
+  }
 TRACEGOLD_FORMATS(TRACEGOLD_DECLARE)
 }  // namespace format
 
@@ -88,7 +91,7 @@ void refuse_past_limits(const CallGraph& graph, const Limits& limits) {
 }  // namespace
 
 const std::vector<Format>& formats() {
-#define TRACEGOLD_CALL(name) format::name(),
+#define TRACEGOLD_CALL(name) format::name::entry(),
   static const std::vector<Format> all{TRACEGOLD_FORMATS(TRACEGOLD_CALL)};
   return all;
 }
@@ -104,7 +107,7 @@ bool is_binary(const Source& source) { return std::ranges::any_of(head_of(source
 Document read_document(const Source& source, const ReadOptions& options) {
   const Format& surest_format = choose_format(source, options.version);
   const bool as_text = !options.row_patterns.empty() && !is_binary(source) && !find_golden_header(head_of(source));
-  const Format format = as_text ? format::text() : surest_format;
+  const Format format = as_text ? format::text::entry() : surest_format;
   Document document = format.read(source, options);
   document.version = options.version;
   if (document.format.empty()) document.format = format.name;

@@ -11,7 +11,7 @@
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::speedscope {
 namespace {
 
 Confidence recognise(const Value& tree) {
@@ -288,8 +288,8 @@ void read(Document& document) { document.calls = SpeedscopeReader(*document.tree
 
 }  // namespace
 
-Format speedscope() {
+Format entry() {
   return {.name = "speedscope", .recognise_tree = recognise, .read_tree = read, .since = GoldenVersion::three};
 }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::speedscope

@@ -3,7 +3,7 @@
 #include "formats/format.hpp"
 #include "formats/json_likeness.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::text {
 namespace {
 
 Confidence recognise(const Opening& opening) {
@@ -24,6 +24,6 @@ Document read(const Source& source, const ReadOptions& options) {
 
 }  // namespace
 
-Format text() { return {"text", recognise, read}; }
+Format entry() { return {"text", recognise, read}; }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::text

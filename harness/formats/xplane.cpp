@@ -11,7 +11,7 @@
 #include "read/trace_builder.hpp"
 #include "text/quoting.hpp"
 
-namespace tracegold::format {
+namespace tracegold::format::xplane {
 namespace {
 
 // Field numbers, by message.
@@ -305,6 +305,6 @@ Document read(const Source& source, const ReadOptions& options) { return SpaceRe
 
 }  // namespace
 
-Format xplane() { return {"xplane", recognise, read}; }
+Format entry() { return {"xplane", recognise, read}; }
 
-}  // namespace tracegold::format
+}  // namespace tracegold::format::xplane

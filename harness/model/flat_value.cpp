@@ -15,15 +15,16 @@ std::string_view without_idle_zeros(std::string_view number) {
   return number.substr(0, number.size() - (number.ends_with('.') ? 1 : 0));
 }
 
-constexpr unsigned char kMoreFollows = 255;
+constexpr unsigned char kFullSizeByte = 255;
 
 void put_size(std::string& bytes, size_t size) {
-  bytes.append(size / kMoreFollows, static_cast<char>(kMoreFollows)).push_back(static_cast<char>(size % kMoreFollows));
+  bytes.append(size / kFullSizeByte, static_cast<char>(kFullSizeByte))
+      .push_back(static_cast<char>(size % kFullSizeByte));
 }
 
 size_t take_size(std::string_view& bytes) {
-  const size_t full = bytes.find_first_not_of(static_cast<char>(kMoreFollows));
-  const size_t size = full * kMoreFollows + static_cast<unsigned char>(bytes[full]);
+  const size_t full = bytes.find_first_not_of(static_cast<char>(kFullSizeByte));
+  const size_t size = full * kFullSizeByte + static_cast<unsigned char>(bytes[full]);
   bytes.remove_prefix(full + 1);
   return size;
 }

@@ -133,7 +133,7 @@ class FlatBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, FlatB
   size_t depth_ = 0;
 };
 
-bool parse(Block& block, const Limits& limits) {
+bool parse_block(Block& block, const Limits& limits) {
   constexpr unsigned kFlags =
       rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseStopWhenDoneFlag;
   block.parsed = block.bytes;
@@ -177,7 +177,7 @@ bool start(Block& block, JsonStream& stream, const Limits& limits, size_t block_
   block.offset = stream.Tell();
   block.line = stream.line();
   stream.skip(size);
-  block.clean = std::async(std::launch::async, parse, std::ref(block), std::cref(limits));
+  block.clean = std::async(std::launch::async, parse_block, std::ref(block), std::cref(limits));
   return true;
 }
 

@@ -12,8 +12,6 @@
 namespace tracegold {
 namespace {
 
-constexpr Rule kRule = Rule::clock_causality;
-
 class CausalityCheck {
  public:
   CausalityCheck(const Profile& profile, const Thresholds& thresholds)
@@ -26,7 +24,7 @@ class CausalityCheck {
     const bool launches_hold = early_.count() == 0;
     for (const Link& flow : trace_.flows) check_flow(flow);
     for (const Link& flow : trace_.span_flows) check_flow(flow);
-    count_looked_at(verdict, kRule, launches_.size() + trace_.flows.size() + trace_.span_flows.size());
+    count_looked_at(verdict, Rule::clock_causality, launches_.size() + trace_.flows.size() + trace_.span_flows.size());
     report(early_, verdict, "of device work that starts before its launch",
            "The device's clock is behind the host's, or is converted wrongly.");
     report(late_, verdict, "of device work that outlasts a later synchronisation",
@@ -119,7 +117,7 @@ class CausalityCheck {
   }
 
   static void report(Fault& fault, Verdict& verdict, std::string_view when, std::string_view hint) {
-    fault.instances.report(verdict.findings, kRule, Severity::error,
+    fault.instances.report(verdict.findings, Rule::clock_causality, Severity::error,
                            fmt::format("The trace has {} {}.", counted(fault.count(), "event"), when), hint);
     if (fault.count() > 0) verdict.findings.back().picture = std::move(fault.picture);
   }

@@ -13,7 +13,6 @@
 namespace tracegold {
 namespace {
 
-constexpr Rule kRule = Rule::clock_mixed;
 constexpr Time kYear = kDay * 365;
 
 bool is_near(Window window, Time time, Time slack) { return magnitude(outside(window, time)) <= slack; }
@@ -108,7 +107,7 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
   hint += fmt::format("\nReference: {}.\nThe smallest offset that could show is {}; from {} on, every offset shows.",
                       reference.how, spell(reference.slack),
                       spell(reference.window.end - reference.window.begin + reference.slack));
-  strays.report(findings, kRule, reference.severity,
+  strays.report(findings, Rule::clock_mixed, reference.severity,
                 fmt::format("{} of {} {} on another clock.", strays.count(), counted(clocked, "event"),
                             strays.count() == 1 ? "is" : "are"),
                 hint);
@@ -137,7 +136,7 @@ void report_late_ends(const Profile& profile, const RuleContext& context, const 
     }
     ++index;
   }
-  late.report(findings, kRule, severity,
+  late.report(findings, Rule::clock_mixed, severity,
               fmt::format("{} after {}.", late.count() == 1 ? "1 span ends" : counted(late.count(), "span") + " end",
                           reference.name));
 }
@@ -148,7 +147,7 @@ void check_clock_mixed(const Profile& profile, const RuleContext& context, Verdi
   if (!profile.trace) return;
   const auto clocked =
       std::ranges::count_if(profile.trace->events, [&](const Event& event) { return is_clocked(profile, event); });
-  count_looked_at(verdict, kRule, static_cast<size_t>(clocked));
+  count_looked_at(verdict, Rule::clock_mixed, static_cast<size_t>(clocked));
   const auto run = run_reference(profile, context);
   const auto session = session_reference(profile, context);
   const auto excess = find_excess_length(profile, context);

@@ -10,14 +10,12 @@
 namespace tracegold {
 namespace {
 
-constexpr Rule kRule = Rule::idle_denominator;
-
 Finding report(const Profile& profile, const View& view, double idle_share, std::string_view proof) {
   const auto share = column_for(view, Role::share);
   const Place place = share || !view.total
                           ? place_of(profile.roles.tables[view.table], view.rows.front(), share.value_or(0))
                           : view.total->place;
-  Finding finding = error(kRule, place,
+  Finding finding = error(Rule::idle_denominator, place,
                           fmt::format("Idle time is still in the total{}, though it has no row.\n{}\n"
                                       "Every share is {:.3g} % too small. Divide by the time of the operations alone.",
                                       in_view(view), proof, idle_share * 100));
@@ -92,7 +90,8 @@ std::optional<Finding> find_idle_in_denominator(const Profile& profile, const Vi
 void check_idle_denominator(const Profile& profile, const RuleContext& context, Verdict& verdict) {
   for (const View& view : profile.roles.views) {
     if (view.idle != Idle::excluded || view.rows.empty() || find_pseudo_op(profile, view)) continue;
-    if ((!view.assumed || view.complete) && accounted_share(profile, view)) count_looked_at(verdict, kRule, 1);
+    if ((!view.assumed || view.complete) && accounted_share(profile, view))
+      count_looked_at(verdict, Rule::idle_denominator, 1);
     std::optional<Finding> finding;
     for (size_t i = 0; !view.subject_with_idle.empty() && !finding && i < profile.roles.views.size(); ++i) {
       if (profile.roles.views[i].subject == view.subject_with_idle)

@@ -10,8 +10,6 @@
 namespace tracegold {
 namespace {
 
-constexpr Rule kRule = Rule::number_roundtrip;
-
 bool comes_back(HardValues kind, const Decimal& sent, const Decimal& returned) {
   return kind == HardValues::integers ? compare(sent, returned) == 0 : to_double(sent) == to_double(returned);
 }
@@ -39,11 +37,11 @@ std::string likely_cause(HardValues kind, const std::vector<Decimal>& changed) {
 
 void check_round_trip(HardValues kind, const std::vector<std::string>& sent, const std::vector<Returned>& returned,
                       Verdict& verdict) {
-  count_looked_at(verdict, kRule, sent.size());
+  count_looked_at(verdict, Rule::number_roundtrip, sent.size());
   const std::string_view noun = kind == HardValues::doubles ? "hard double" : "hard integer";
   if (returned.size() != sent.size()) {
     verdict.findings.push_back(error(
-        kRule, returned.empty() ? Place{} : returned.front().place,
+        Rule::number_roundtrip, returned.empty() ? Place{} : returned.front().place,
         fmt::format("The scenario was given {}, but the output has {}.", counted(sent.size(), noun), returned.size())));
     return;
   }
@@ -60,7 +58,7 @@ void check_round_trip(HardValues kind, const std::vector<std::string>& sent, con
     });
   }
   if (lost.count() == 0) return;
-  lost.report(verdict.findings, kRule, Severity::error,
+  lost.report(verdict.findings, Rule::number_roundtrip, Severity::error,
               fmt::format("{} of {} changed on the way through the writer.", lost.count(), counted(sent.size(), noun)),
               likely_cause(kind, changed));
   verdict.findings.back().expected = sent[first];

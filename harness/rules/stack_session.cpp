@@ -15,7 +15,6 @@
 namespace tracegold {
 namespace {
 
-constexpr Rule kRule = Rule::stack_session;
 // A timer that is calibrated in a hurry is off by a per cent or two.
 constexpr double kRateSlack = 1.05;
 // A thread's first and last samples each stand for a whole period.
@@ -25,7 +24,7 @@ constexpr double kManyCores = 192;
 constexpr double kMostCores = 2048;
 // A unit slip is named only where the samples would then cover this much of the time, or more.
 constexpr double kLeastCoverage = 0.1;
-constexpr std::string_view kMadeUp = R"(If the file was recorded earlier, declare "clock": "unknown".)";
+constexpr std::string_view kRecordedEarlier = R"(If the file was recorded earlier, declare "clock": "unknown".)";
 
 double seconds_of(Weight weight, const MeasureKind& kind) { return approximately(weight) * size_of(kind.unit); }
 
@@ -49,7 +48,7 @@ bool check_room(const Profile& profile, size_t index, const Room& room, Verdict&
   // Any number of threads can wait at once, so only CPU time has a bound where they are not named.
   const bool by_cores = graph.threads.empty();
   if (by_cores && measure.name != "cpu") return true;
-  count_looked_at(verdict, kRule, 1);
+  count_looked_at(verdict, Rule::stack_session, 1);
   const double cores = room.on_this_machine ? std::max(1U, std::thread::hardware_concurrency()) : kManyCores;
   const double lanes = by_cores ? cores : static_cast<double>(graph.threads.size());
   const double total = seconds_of(std::accumulate(measure.self.begin(), measure.self.end(), Weight{}), kind);
@@ -62,12 +61,12 @@ bool check_room(const Profile& profile, size_t index, const Room& room, Verdict&
                                     : fmt::format("{} had {}", by_cores ? "The machine" : "The profile",
                                                   counted(static_cast<size_t>(lanes), by_cores ? "core" : "thread"));
   Finding finding =
-      error(kRule, {},
+      error(Rule::stack_session, {},
             fmt::format("The weights of {} add up to {}, but {} lasted only {}.\n{}.{}\n"
                         "Check the unit of the weights and the period, and look for samples that are written twice.{}",
                         in_quotes(measure.name), spell_seconds(total), room.name, spell_seconds(room.seconds), limit,
                         unit_slip_hint(exactly(total), {room.seconds * kLeastCoverage, lane * lanes}),
-                        room.on_this_machine ? fmt::format("\n{}", kMadeUp) : ""));
+                        room.on_this_machine ? fmt::format("\n{}", kRecordedEarlier) : ""));
   if (guessed && total <= lane * kMostCores) finding.severity = Severity::warning;
   verdict.findings.push_back(std::move(finding));
   return verdict.findings.back().severity == Severity::warning;
@@ -95,11 +94,11 @@ void check_period(const Profile& profile, size_t index, Verdict& verdict) {
     counts_differ = counts_differ || first_count != graph.nodes[node].samples;
   }
   if (!counts_differ || each->high <= 0) return;
-  count_looked_at(verdict, kRule, 1);
+  count_looked_at(verdict, Rule::stack_session, 1);
   const bool alike = each->high <= each->low * (1 + kDoubleNoise);
   if (alike ? overlap(*each, widened(exactly(period), kRounding)) : each->high >= period * kLeastShareOfPeriod) return;
   verdict.findings.push_back((alike ? error : warning)(
-      kRule, {},
+      Rule::stack_session, {},
       fmt::format("Each sample of {} weighs {}{}, but the period is stated as {}.{}\n"
                   "Turn samples into time with the period that the timer really has.",
                   in_quotes(graph.measures[index].name), alike ? "" : "at most ", spell_seconds(each->high),
@@ -121,7 +120,7 @@ void check_last_sample(const Profile& profile, const RuleContext& context, Verdi
     ++samples;
   }
   if (samples < kFewSamples) return;
-  count_looked_at(verdict, kRule, 1);
+  count_looked_at(verdict, Rule::stack_session, 1);
   const Time covered = last - trace.session->begin;
   const Time length = trace.session->end - trace.session->begin;
   // A loaded machine can hold up the stop, but hardly for a hundred times the session.
@@ -129,7 +128,7 @@ void check_last_sample(const Profile& profile, const RuleContext& context, Verdi
   const bool far_short = covered * kFarShort < length;
   if (!far_short && (covered * 2 >= length || length - covered <= context.thresholds.late_end * 4)) return;
   verdict.findings.push_back((far_short ? error : warning)(
-      kRule, {trace.path},
+      Rule::stack_session, {trace.path},
       fmt::format("The samples end after {}, but their session lasts {}.{}\n"
                   "Check the unit of their times, and look for samples that were lost.",
                   spell(covered), spell(length),
@@ -149,14 +148,14 @@ void check_stack_session(const Profile& profile, const RuleContext& context, Ver
   if (const RunWindow* run = real_run(profile, context)) {
     const Room whole{in_seconds(std::max(elapsed(*run), run->system.end - run->system.begin)),
                      in_seconds(context.thresholds.late_end), "the run", true};
-    count_looked_at(verdict, kRule, has_session ? 1 : 0);
+    count_looked_at(verdict, Rule::stack_session, has_session ? 1 : 0);
     if (has_session && rooms[0].seconds > whole.seconds * kRateSlack + whole.slack) {
       return verdict.findings.push_back(
-          error(kRule, {},
+          error(Rule::stack_session, {},
                 fmt::format("The session is stated to last {}, but the run took only {}.{}\n{}", spell(*duration),
                             spell_seconds(whole.seconds),
                             unit_slip_hint(exactly(rooms[0].seconds), {whole.seconds * kLeastCoverage, whole.seconds}),
-                            kMadeUp)));
+                            kRecordedEarlier)));
     }
     rooms.insert(rooms.begin(), whole);
   }
@@ -187,7 +186,7 @@ void check_stack_start(const Profile& profile, const RuleContext& context, Verdi
   verdict.findings.push_back(
       error(Rule::clock_mixed, {},
             fmt::format("The profile says that it started {} {} the run.{}\n{}", spell(magnitude(offset)),
-                        offset < Time{} ? "before" : "after", cause, kMadeUp)));
+                        offset < Time{} ? "before" : "after", cause, kRecordedEarlier)));
 }
 
 }  // namespace tracegold

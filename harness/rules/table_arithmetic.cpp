@@ -12,8 +12,6 @@
 namespace tracegold {
 namespace {
 
-constexpr Rule kRule = Rule::table_arithmetic;
-
 // The first of each pair cannot be more than the second.
 constexpr std::array<std::pair<Role, Role>, 6> kOrdered{{{Role::minimum, Role::maximum},
                                                          {Role::minimum, Role::average},
@@ -43,8 +41,8 @@ void check_figures(const Roles& roles, const FigureGroup& group, const Threshold
     return fmt::format("{} ({})", in_quotes(figure(role).label), abridge(figure(role).cell.text, 40));
   };
   const auto judge = [&](bool holds, Role first, const std::string& fault) {
-    count_looked_at(verdict, kRule, 1);
-    if (!holds) verdict.findings.push_back(error(kRule, figure(first).place, fault));
+    count_looked_at(verdict, Rule::table_arithmetic, 1);
+    if (!holds) verdict.findings.push_back(error(Rule::table_arithmetic, figure(first).place, fault));
   };
   const auto count = value(Role::count);
   if (count && count->high <= 0) return;
@@ -116,10 +114,10 @@ class ViewCheck {
         return Example{place_of(table_, row, column), in_quotes(row_name(profile_, view_, row)) + ": " + *problem};
       });
     }
-    count_looked_at(verdict_, kRule, rows);
+    count_looked_at(verdict_, Rule::table_arithmetic, rows);
     // Where most rows disagree with a guessed role, the guess is the likelier fault.
     const bool doubtful = view_.doubtful || (role_in_doubt && view_.assumed && wrong.count() * 2 > rows);
-    wrong.report(verdict_.findings, kRule, doubtful ? Severity::warning : Severity::error,
+    wrong.report(verdict_.findings, Rule::table_arithmetic, doubtful ? Severity::warning : Severity::error,
                  fmt::format("{} in {} of {}{}.", what, wrong.count(), counted(rows, "row"), in_view(view_)),
                  view_.assumed ? "The columns' roles are guessed from their headers; a case can declare them." : "");
   }
@@ -211,7 +209,7 @@ class ViewCheck {
     if (!implied || rows_that_fit(*implied) < rows || rows_that_fit(view_.total->value) + 2 > rows) return false;
     const bool is_time = dimension(unit_of(table_, view_.rows.front(), time)) == Dimension::time;
     verdict_.findings.push_back(error(
-        kRule, view_.total->place,
+        Rule::table_arithmetic, view_.total->place,
         fmt::format("{} is {}, but the shares{} are of {}.\nThe total counts some time twice, or leaves some out.",
                     in_quotes(view_.total->label), view_.total->text, in_view(view_),
                     is_time ? spell_seconds(middle(*implied))
@@ -247,11 +245,11 @@ class ViewCheck {
     const Interval sum = widened(column_sum(profile_, view_, *column), slack_);
     const bool too_much = !view_.overlapping && below(whole, sum);
     const bool too_little = view_.complete && view_.idle != Idle::excluded && middle(sum) > 0 && below(sum, whole);
-    count_looked_at(verdict_, kRule, 1);
+    count_looked_at(verdict_, Rule::table_arithmetic, 1);
     if (!too_much && !too_little) return;
     const size_t first = view_.rows.front();
     verdict_.findings.push_back(
-        error(kRule, by_share ? place_of(table_, first, *column) : view_.total->place,
+        error(Rule::table_arithmetic, by_share ? place_of(table_, first, *column) : view_.total->place,
               fmt::format("{} adds up to {}{}, which is {} than the whole, {}.\n{}", header(*column),
                           spell_reading(table_, first, *column, middle(sum)), in_view(view_),
                           too_much ? "more" : "less", spell_reading(table_, first, *column, middle(whole)),
@@ -285,7 +283,7 @@ class ViewCheck {
 
   void check_footer(const View::Footer& footer) {
     if (has_sentinel(footer.column)) return;
-    count_looked_at(verdict_, kRule, 1);
+    count_looked_at(verdict_, Rule::table_arithmetic, 1);
     const Interval sum = widened(column_sum(profile_, view_, footer.column), slack_);
     if (overlap(sum, footer.sum.value)) return;
     const bool doubled = overlap(sum * exactly(2), footer.sum.value);
@@ -295,7 +293,8 @@ class ViewCheck {
                                       abridge(footer.sum.text, 40), header(footer.column), spelled);
     if (doubled) message += "\nEvery row is counted twice.";
     if (!footer.certain && !doubled) message += "\nThat is right only if rows are left out or nest.";
-    verdict_.findings.push_back((footer.certain || doubled ? error : warning)(kRule, footer.sum.place, message));
+    verdict_.findings.push_back(
+        (footer.certain || doubled ? error : warning)(Rule::table_arithmetic, footer.sum.place, message));
   }
 
   const Profile& profile_;

@@ -88,6 +88,11 @@ struct Case {
 Case read_case(const std::filesystem::path& folder, const std::string& name, const Limits& limits);
 Case parse_case(const Source& source, const std::filesystem::path& folder, const std::string& name);
 
+// Whether a finding is about this output, alone or set against another.
+inline bool concerns(const Finding& finding, const Output& output) {
+  return finding.file == output.name || finding.other_file == output.name;
+}
+
 // In the case's folder under golden/. Empty for an output that has none.
 std::string golden_name(const Output& output);
 

@@ -22,10 +22,6 @@ bool needs_comparison(const Pin& pin) {
   return pin.rules.contains(Rule::condition_duration) || pin.rules.contains(Rule::condition_shape);
 }
 
-bool concerns(const Finding& finding, const Output& output) {
-  return finding.file == output.name || finding.other_file == output.name;
-}
-
 bool is_new_fault(const Finding& finding, const Baseline& baseline) {
   return (finding.severity == Severity::error || finding.pinned) && !is_shown_by(baseline, finding);
 }

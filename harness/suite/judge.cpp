@@ -9,10 +9,6 @@
 namespace tracegold {
 namespace {
 
-bool concerns(const Finding& between_outputs, const Output& output) {
-  return between_outputs.file == output.name || between_outputs.other_file == output.name;
-}
-
 // Turns the findings that the output asks for into warnings.
 void pin(const Output& output, Findings& own, Findings& between_outputs) {
   for (const Pin& wanted : output.must_flag) {
