@@ -34,6 +34,13 @@ constexpr const char* kWideMargin = "25%";
 
 enum class Allowance : std::uint8_t { sampling, timing, wide };
 
+// That bare weights are samples is only a convention, which the runs can refute.
+Counting known_counting(const Profile& profile) {
+  const CallGraph& graph = *profile.document->calls;
+  const Counting counting = profile.roles.stacks.measures[graph.main_measure].counting;
+  return counting == Counting::sampled ? graph.measures[graph.main_measure].kind.counting : counting;
+}
+
 class StackLearner {
  public:
   StackLearner(const std::vector<Inspected>& runs, const std::vector<std::vector<Rewrite>>& rewrites,
@@ -43,7 +50,7 @@ class StackLearner {
         limits_(limits),
         profile_(*runs[0].profile),
         graph_(*profile_.document->calls),
-        counting_(profile_.roles.stacks.measures[graph_.main_measure].counting) {
+        counting_(known_counting(profile_)) {
     for (const Inspected& run : runs) totals_.push_back(totals_of(*run.profile, find_measure(*run.profile, "", 0)));
   }
 

@@ -54,7 +54,7 @@ TEST_CASE("new takes no root whose cost depends on the environment, nor one outs
 
 TEST_CASE("new widens the margin for a noisy sampler, and does not hide the split below a root") {
   const Project project;
-  write_profiler(project, R"x("main;heavy $((1300 + n % 2 * 350))" "main;light $((701 - n % 2 * 350))")x");
+  write_profiler(project, R"x("main;heavy $((1340 + n % 2 * 350))" "main;light $((661 - n % 2 * 350))")x");
   REQUIRE(project.tracegold("new a --runs 2 -- sh ./profiler.sh").status == 0);
   CHECK_FALSE(contains(project.read("cases/a/case.json"), R"("root")"));
   check_audit(project);

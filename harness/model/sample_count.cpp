@@ -41,7 +41,9 @@ SampleCount count_samples(const Profile& profile, size_t measure) {
   const CallGraph& graph = profile.document->calls.value();
   const MeasureKind& kind = profile.roles.stacks.measures[measure];
   if (kind.counting == Counting::exact || kind.counting == Counting::timed) return {kind.counting};
-  if (graph.counts_samples && kind.period == graph.measures[measure].kind.period) {
+  // A case that declares another unit or period knows better what the weights stand for.
+  const MeasureKind& as_read = graph.measures[measure].kind;
+  if (graph.counts_samples && kind.period == as_read.period && kind.unit == as_read.unit) {
     double samples = 0;
     for (const CallGraph::Node& node : graph.nodes) samples += static_cast<double>(node.samples);
     return {.samples = samples};

@@ -81,7 +81,8 @@ void check_period(const Profile& profile, size_t index, Verdict& verdict) {
   const CallGraph& graph = *profile.document->calls;
   const MeasureKind& kind = profile.roles.stacks.measures[index];
   const double period = seconds_of(kind.period, kind);
-  if (!graph.counts_samples || period <= 0) return;
+  // Bare weights are taken for counts of samples, which they are not if a case gives them a unit.
+  if (!graph.counts_samples || period <= 0 || kind.unit != graph.measures[index].kind.unit) return;
   std::optional<Interval> each;
   // Threads that are sampled together have one mean and one number of samples, whatever each sample weighs.
   std::optional<std::uint64_t> first_count;
