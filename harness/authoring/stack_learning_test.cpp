@@ -60,6 +60,13 @@ TEST_CASE("new widens the margin for a noisy sampler, and does not hide the spli
   check_audit(project);
 }
 
+TEST_CASE("audit loses no caller above the root") {
+  const Project project;
+  write_profiler(project, R"x("start;main $((150 + n))" "start;main;light 50" "load 9")x");
+  REQUIRE(project.tracegold("new a --runs 2 -- sh ./profiler.sh").status == 0);
+  check_audit(project);
+}
+
 TEST_CASE("audit says what a weak case for a sampler misses") {
   const Project project;
   project.add_shell_case("a", "echo 'main;heavy 150'; echo 'main;light 50'",

@@ -99,7 +99,7 @@ Planting swapped_weights(const Profile& profile, size_t measure, const std::vect
   return planting;
 }
 
-Planting lost_caller(const Profile& profile, const std::vector<NamedPath>& paths) {
+Planting lost_caller(const Profile& profile, const std::vector<NamedPath>& paths, const std::string& root) {
   const CallGraph& graph = *profile.document->calls;
   const auto name_of = [&](NodeIndex node) -> const std::string& {
     return profile.roles.stacks.names[graph.nodes[node].function];
@@ -114,7 +114,7 @@ Planting lost_caller(const Profile& profile, const std::vector<NamedPath>& paths
   };
   for (const NamedPath& path : paths) {
     const NodeIndex caller = caller_of(path.nodes[0], path.name);
-    if (caller == CallGraph::kNoParent) continue;
+    if (caller == CallGraph::kNoParent || path.name == root) continue;
     std::vector<std::pair<NodeIndex, NodeIndex>> parents;
     for (const NodeIndex node : path.nodes) {
       if (name_of(node) != path.name) continue;
@@ -157,7 +157,7 @@ std::vector<Planting> plant_in_stacks(const Profile& profile, const std::string&
   const size_t measure = find_measure(profile, measure_name, 0);
   const std::vector<NamedPath> paths = named_paths(profile, measure, root);
   if (paths.empty()) return {};
-  std::vector<Planting> plantings{swapped_weights(profile, measure, paths), lost_caller(profile, paths)};
+  std::vector<Planting> plantings{swapped_weights(profile, measure, paths), lost_caller(profile, paths, root)};
   if (count_samples(profile, measure).counting != Counting::exact) plantings.push_back(wrong_period(profile, measure));
   return plantings;
 }

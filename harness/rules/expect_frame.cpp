@@ -321,6 +321,8 @@ class FrameCheck {
   void check_bound(const Bound& bound, bool is_minimum) {
     const Weight limit = weight_of(bound);
     if (is_minimum ? weight_ >= limit : weight_ <= limit) return;
+    // A sampler that ticks at random, as py-spy does, may by chance have more samples than the run has periods.
+    if (bound.is_run && is_sampled() && !count_differs(samples_in(weight_), samples_in(limit))) return;
     constexpr double kNear = 10;  // only the part of an open range that is next to the bound speaks for a unit slip
     const double edge = approximately(limit);
     fail_bound(is_minimum ? "at least " : "at most ", bound,

@@ -106,6 +106,15 @@ TEST_CASE("a total shows a wrong period") {
   CHECK(verdict(split_of(150, 50), R"({"total": "samples", "max": 199})") == "expect.bounds");
 }
 
+TEST_CASE("samples may outnumber the run's periods only by chance") {
+  const RunWindow run{{Time{}, kSecond * 2}, {Time{}, kSecond * 2}};
+  const std::string settings =
+      R"({"golden": "none", "off": {"stack.session": "not the subject"}, "roles": {"period": "10ms"},
+                                   "expect": [{"total": "samples", "max": "run"}]})";
+  CHECK(rules_of(check(split_of(165, 55), settings, run)).empty());
+  CHECK(rules_of(check(split_of(300, 100), settings, run)) == "expect.bounds");
+}
+
 TEST_CASE("a frame expectation that cannot apply breaks the case") {
   CHECK(verdict(split_of(150, 50), R"({"total": "samples", "min": "1s"})") == "case.selector");
   CHECK(verdict(split_of(150, 50), R"({"frame": "heavy", "measure": "cpu"})") == "case.selector");
