@@ -220,7 +220,8 @@ TEST_CASE("each dialect is recognised, is quiet on a healthy output and sees its
         const std::string verdict = rules_of(check(edited(sample.bytes, sample.from, sample.to), general, sample.run));
         CHECK((verdict != sample.rules || verdict == rules_of(check(sample.bytes, general))));
       }
-      CHECK(diff(sample.bytes, sample.bytes, kByShape).empty());
+      // These have too few samples for shares, which a comparison says.
+      CHECK(replace_all(rules_of(diff(sample.bytes, sample.bytes, kByShape)), "case.samples?", "").empty());
       CHECK(diff(sample.bytes, sample.bytes).empty());
       tried.insert(sample.dialect);
     }
