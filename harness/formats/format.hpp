@@ -63,6 +63,8 @@ struct Format {
 };
 
 const std::vector<Format>& formats();
+// Of a format that is registered.
+const Format& format_named(std::string_view name);
 
 // The start of a file, decompressed.
 std::string head_of(const Source& source);

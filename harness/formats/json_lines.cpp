@@ -12,8 +12,6 @@
 
 namespace tracegold::format::json_lines {
 
-Format json();
-
 namespace {
 
 std::vector<std::string_view> lines_of(std::string_view bytes) {
@@ -85,7 +83,7 @@ Document read(const Source& source, const ReadOptions& options) {
       list.append(std::exchange(comma, ",")).append(line);
     }
   }
-  Document document = json().read(memory_source(list + "]", source.name, source.limits), options);
+  Document document = format_named("json").read(memory_source(list + "]", source.name, source.limits), options);
   document.format.clear();
   if (!document.records) std::ranges::move(comments, std::back_inserter(document.tree->items));
   return document;

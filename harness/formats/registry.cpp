@@ -96,6 +96,8 @@ const std::vector<Format>& formats() {
   return all;
 }
 
+const Format& format_named(std::string_view name) { return *std::ranges::find(formats(), name, &Format::name); }
+
 std::string head_of(const Source& source) {
   std::string head;
   ByteReader(source).append_to(head, kHeadBytes);
@@ -107,7 +109,7 @@ bool is_binary(const Source& source) { return std::ranges::any_of(head_of(source
 Document read_document(const Source& source, const ReadOptions& options) {
   const Format& surest_format = choose_format(source, options.version);
   const bool as_text = !options.row_patterns.empty() && !is_binary(source) && !find_golden_header(head_of(source));
-  const Format format = as_text ? format::text::entry() : surest_format;
+  const Format format = as_text ? format_named("text") : surest_format;
   Document document = format.read(source, options);
   document.version = options.version;
   if (document.format.empty()) document.format = format.name;
