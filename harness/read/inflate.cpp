@@ -23,7 +23,7 @@ Inflated inflate_block(std::string_view compressed, std::uint64_t most, std::str
     stream->next_out = reinterpret_cast<std::uint8_t*>(&out[had]);
     stream->avail_out = static_cast<std::uint32_t>(step);
     const int outcome = isal_inflate(stream.get());
-    out.resize(out.size() - stream->avail_out);
+    out.erase(had + step - stream->avail_out);
     if (out.size() > most) return Inflated::too_large;
     if (outcome != ISAL_DECOMP_OK || (stream->avail_out > 0 && stream->block_state != ISAL_BLOCK_FINISH))
       return Inflated::damaged;

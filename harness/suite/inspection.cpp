@@ -81,7 +81,8 @@ Inspected inspect_loaded(const std::string& name, const std::function<void(Inspe
     profile.file = name;
     if (has_fixed_times(profile, output)) {
       profile.roles.trace.made_up_times = true;
-      if (profile.trace->ids) profile.roles.trace.clock = output.declaration.clock.value_or(Clock::unknown);
+      if (profile.trace && profile.trace->ids)
+        profile.roles.trace.clock = output.declaration.clock.value_or(Clock::unknown);
     }
     const RuleContext context{output.thresholds, run};
     // Hard values are impossible measurements on purpose.
