@@ -72,6 +72,9 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+# In a file of that size g++ stops inlining, which costs these a tenth of the time of `check`.
+set_source_files_properties(read/event_blocks.cpp read/trace_builder.cpp formats/trace_events.cpp model/argument_store.cpp
+                            model/nesting.cpp rules/span_overlap.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 function(add_folder folder)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "USES;LIBRARIES")

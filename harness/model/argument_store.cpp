@@ -33,7 +33,7 @@ std::int64_t unfold_sign(std::uint64_t number) {
   return number % 2 == 0 ? static_cast<std::int64_t>(number / 2) : -static_cast<std::int64_t>(number / 2) - 1;
 }
 
-std::uint64_t take(std::deque<std::uint8_t>::const_iterator& at) {
+inline std::uint64_t take(std::deque<std::uint8_t>::const_iterator& at) {
   std::uint64_t number = 0;
   for (unsigned shift = 0;; shift += 7) {
     const std::uint8_t byte = *at++;
@@ -50,7 +50,12 @@ ArgumentStore::ArgumentStore(std::optional<std::vector<std::string>> only) : onl
 }
 
 inline bool ArgumentStore::is_kept(std::string_view key) const {
-  return !only_ || ((kept_lengths_ & length_bit(key)) != 0 && std::ranges::find(*only_, key) != only_->end());
+  if (!only_) return true;
+  if (key.empty() || (kept_lengths_ & length_bit(key)) == 0) return false;
+  // Most of those of one length differ in their last letter, which saves a call of memcmp.
+  return std::ranges::any_of(*only_, [&](const std::string& kept) {
+    return kept.size() == key.size() && kept.back() == key.back() && kept == key;
+  });
 }
 
 inline void ArgumentStore::put(std::uint64_t number) {

@@ -54,7 +54,11 @@ double roundness(Time time) {
 class TimeSeries {
  public:
   void add(Time time, size_t where) {
-    if (time < kSmallestAffected || time >= kFarthestTime || units_ == 0) return;
+    if (units_ != 0 && time >= kSmallestAffected && time < kFarthestTime) add_large(time, where);
+  }
+
+  // Apart, so that the millions of times that say nothing cost only the test above.
+  [[gnu::noinline]] void add_large(Time time, size_t where) {
     for (size_t unit = 0; unit < kUnits.size(); ++unit) {
       // The time was rounded for print, to a place that is no coarser than its own last digit.
       if ((units_ & 1U << unit) != 0 && distance_from_grid(time, unit) > std::min(roundness(time), 1e6) / 2)
