@@ -96,7 +96,7 @@ add_folder(process LIBRARIES Boost::headers)
 publish_headers(tracegold_process clocks)
 set_source_files_properties(process/scripted_clocks.cpp PROPERTIES COMPILE_DEFINITIONS
                             "TRACEGOLD_CLOCKS_FILE=\"libtracegold-clocks.so\";TRACEGOLD_CLOCKS_FOLDER=\"../lib/tracegold\"")
-add_folder(suite USES dialects rules compare process)
+add_folder(suite USES dialects rules compare process LIBRARIES Boost::headers)
 add_folder(authoring USES suite)
 add_folder(report USES model LIBRARIES pugixml::pugixml)
 
@@ -117,6 +117,15 @@ add_dependencies(tracegold tracegold-clocks)
 target_link_libraries(tracegold PRIVATE tracegold_authoring tracegold_report fmt::fmt CLI11::CLI11)
 target_precompile_headers(tracegold REUSE_FROM tracegold_standard_headers)
 set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_DEFINITIONS TRACEGOLD_VERSION="${PROJECT_VERSION}")
+
+# The Catch2 matcher. It links to no Catch2, since its user chooses the version.
+add_library(tracegold_catch2 INTERFACE)
+add_library(tracegold::catch2 ALIAS tracegold_catch2)
+set_target_properties(tracegold_catch2 PROPERTIES EXPORT_NAME catch2)
+add_dependencies(tracegold_catch2 tracegold)
+target_include_directories(tracegold_catch2 INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/clients/catch2>")
+target_compile_features(tracegold_catch2 INTERFACE cxx_std_17)
+target_compile_definitions(tracegold_catch2 INTERFACE TRACEGOLD_DEFAULT_PROGRAM="$<TARGET_FILE:tracegold::tracegold>")
 
 if(NOT TRACEGOLD_TESTS)
   return()
@@ -159,7 +168,7 @@ add_dependencies(tracegold-tests tracegold tracegold-specimen tracegold-clock-pr
 include(Catch)
 catch_discover_tests(tracegold-tests TEST_SPEC "~[package]~[stress]~[deb]" PROPERTIES LABELS unit)
 catch_discover_tests(tracegold-tests TEST_SPEC [stress] PROPERTIES LABELS stress)
-catch_discover_tests(tracegold-tests TEST_SPEC [package] PROPERTIES LABELS package)
+catch_discover_tests(tracegold-tests TEST_SPEC [package] PROPERTIES LABELS package SKIP_REGULAR_EXPRESSION "Skipped.here")
 
 find_program(TRACEGOLD_SHLIBDEPS dpkg-shlibdeps)
 if(TRACEGOLD_SHLIBDEPS)

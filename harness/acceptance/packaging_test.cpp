@@ -3,6 +3,7 @@
 #include "process/process.hpp"
 #include "testing/catch.hpp"
 #include "testing/project.hpp"
+#include "testing/walkthrough.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -24,41 +25,13 @@ void check_scripted_clocks(const Project& project, const std::string& program) {
   CHECK_HAS(project.read("scripted/golden/date/stdout.txt"), "1750000000.000001009");
 }
 
-struct Block {
-  std::string language;
-  std::string text;
-};
-
-std::vector<Block> blocks_of(const std::string& page) {
-  std::vector<Block> blocks;
-  bool inside = false;
-  for (const std::string_view line : split(page, '\n')) {
-    if (line.starts_with("```")) {
-      inside = !inside;
-      if (inside) blocks.push_back({std::string(line.substr(3))});
-    } else if (inside) {
-      blocks.back().text.append(line).append("\n");
-    }
-  }
-  return blocks;
-}
-
 TEST_CASE("docs/adopting.md works word for word from the tarball", "[package]") {
   const Project project;
   REQUIRE(pack(project, "TGZ").status == 0);
   REQUIRE(project.shell("mkdir prefix; tar -xf package/*.tar.gz -C prefix --strip-components=1").status == 0);
 
-  Ran last;
-  std::string statuses;
-  for (const Block& block : blocks_of(read_source_file("docs/adopting.md"))) {
-    if (block.language == "sh") {
-      last = project.shell(fmt::format("PATH=$PWD/prefix/bin:$PATH; cd {}; set -e\n{}",
-                                       statuses.empty() ? "." : "my-profiler", block.text));
-      statuses += last.status == 0 ? "works " : "fails ";
-    }
-    if (block.language != "text") continue;
-    for (const std::string_view line : split(block.text, '\n')) CHECK_HAS(last.printed, line);
-  }
+  const std::string statuses =
+      follow_page(project, "docs/adopting.md", "PATH=$PWD/prefix/bin:$PATH; [ ! -d my-profiler ] || cd my-profiler");
   CHECK(statuses == "works works works fails fails fails works ");
   CHECK_HAS(project.read("my-profiler/build/CMakeCache.txt"), "prefix/share/cmake/tracegold");
   check_scripted_clocks(project, "prefix/bin/tracegold");
@@ -110,6 +83,8 @@ TEST_CASE("the .deb has a program that runs, and depends on its libraries", "[de
             .shell(
                 "dpkg-deb -x package/*.deb . && usr/bin/tracegold --version && ls usr/share/tracegold/case.schema.json")
             .status == 0);
+  CHECK(project.has("usr/include/tracegold/catch2.hpp"));
+  CHECK(project.has("usr/lib/python3/dist-packages/pytest_tracegold/plugin.py"));
   check_scripted_clocks(project, "usr/bin/tracegold");
 }
 

@@ -1,0 +1,115 @@
+"""Calls `tracegold judge`, which does all the work."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+
+class ProfileMismatch(AssertionError):
+    """The profiler's output is wrong, or differs from its golden."""
+
+
+class TracegoldError(RuntimeError):
+    """Nothing was judged: the program is missing, or the arguments are wrong."""
+
+
+class Moment(NamedTuple):
+    steady_ns: int
+    system_ns: int
+
+    @staticmethod
+    def now() -> Moment:
+        return Moment(time.monotonic_ns(), time.time_ns())
+
+
+@dataclass
+class Settings:
+    program: str
+    update: bool
+    variant: str
+    keep: str
+    # Paths in the settings and in messages start here, wherever a test has gone since.
+    directory: Path = field(default_factory=Path.cwd)
+
+    @staticmethod
+    def from_environment() -> Settings:
+        return Settings(
+            program=os.environ.get("TRACEGOLD_PROGRAM") or "tracegold",
+            update=os.environ.get("TRACEGOLD_UPDATE", "").lower() in ("1", "true", "on", "yes"),
+            variant=os.environ.get("TRACEGOLD_VARIANT", ""),
+            keep=os.environ.get("TRACEGOLD_KEEP", ""),
+        )
+
+
+@dataclass
+class Judge:
+    """Judges the files of one test. This is what the `tracegold` fixture gives."""
+
+    settings: Settings
+    test_file: Path
+    test_name: list[str]  # its classes, then the test with its parameters
+    started: Moment
+    again: list[str]  # the command that runs this test
+    accept: list[str]  # the one that regenerates its goldens
+    tell: Callable[[str], None]  # takes the warnings and changed goldens of a pass
+    _names: list[str] = field(default_factory=list)
+
+    def __call__(
+        self, *paths: str | os.PathLike[str], name: str | None = None, timed: bool = True, **keys: object
+    ) -> None:
+        """Applies the rules, the expectations and the goldens to files, or to the files in a folder.
+
+        `keys` are those of an output in a case file, such as `expect` and `golden`. `name` tells the calls of one test
+        apart, which are otherwise numbered. `timed=False` is for files that were recorded before the test began.
+        """
+        __tracebackhide__ = True
+        settings = self.settings
+        command = [settings.program, "judge", "--color=never", f"--root={self.test_file.parent / 'tracegold'}"]
+        command += [f"--name={part}" for part in (self.test_file.stem, *self.test_name, *self._claim(name))]
+        command += [f"--keys={json.dumps(keys, indent=1)}", f"--var=python={sys.prefix}"]
+        command += [f"--again={shlex.join(self.again)}", f"--accept={shlex.join(self.accept)}"]
+        if timed:
+            command.append(f"--since={self.started.system_ns},{self.started.steady_ns}")
+        if settings.update:
+            command.append("--update")
+        if settings.variant:
+            command.append(f"--variant={settings.variant}")
+        if settings.keep:
+            command.append(f"--scratch={settings.keep}")
+        command += [os.path.abspath(path) for path in paths]
+        try:
+            ran = subprocess.run(
+                command, cwd=settings.directory, stdin=subprocess.DEVNULL, capture_output=True, check=False
+            )
+        except OSError as problem:
+            raise TracegoldError(
+                f"{settings.program} cannot be started: {problem.strerror}. "
+                "Put tracegold on the PATH, or name it in TRACEGOLD_PROGRAM."
+            ) from None
+        printed = (ran.stdout + ran.stderr).decode(errors="replace").rstrip()
+        if ran.returncode == 1 and printed.startswith("FAIL "):
+            raise ProfileMismatch(printed)
+        if ran.returncode != 0 or not printed.startswith("PASS "):
+            raise TracegoldError(f"{settings.program} could not judge (exit status {ran.returncode}).\n{printed}")
+        if "\n" in printed:
+            self.tell(printed)
+
+    def _claim(self, name: str | None) -> list[str]:
+        # Numbered apart from the named calls, so that adding one of those moves no golden.
+        if name is None:
+            self._names.append("")
+            number = self._names.count("")
+            return [] if number == 1 else [str(number)]
+        if not name or name.isdigit() or name in self._names:
+            raise TracegoldError(f"name={name!r} is empty, a number, or used already in this test.")
+        self._names.append(name)
+        return [name]

@@ -1,0 +1,155 @@
+#include <fmt/format.h>
+
+#include "testing/catch.hpp"
+#include "testing/walkthrough.hpp"
+#include "text/quoting.hpp"
+
+namespace tracegold::testing {
+namespace {
+
+constexpr const char* kRecorder = R"py(
+import json, os, tempfile, time
+
+def record(name="load", shift=0):
+    handle, path = tempfile.mkstemp(".json")
+    with open(handle, "w") as file:
+        json.dump([{"ph": "X", "pid": 1, "tid": 1, "name": os.environ.get("STEP", name), "dur": 0,
+                    "ts": time.time_ns() // 1000 + shift}], file)
+    return path
+
+ON_SYSTEM_CLOCK = {"roles": {"clock": "system"}}
+)py";
+
+constexpr const char* kFixtureTests = R"py(
+import os, time, pytest
+from recorder import *
+
+@pytest.mark.parametrize("name", ["a/b", "a b", "A b", ".."])
+def test_named(tracegold, name):
+    tracegold(record(name), expect=[{"event": ".*", "regex": True, "count": 1, "max": "run"}])
+
+class TestOne:
+    def test_calls(self, tracegold, tmp_path):
+        os.chdir(tmp_path)
+        tracegold(record("first"))
+        tracegold(record("second"))
+        tracegold(record("third"), name="third")
+
+class TestTwo:
+    def test_calls(self, tracegold):
+        tracegold(record("other"))
+
+@pytest.fixture(scope="module")
+def shared():
+    path = record()
+    time.sleep(0.3)
+    return path
+
+@pytest.mark.parametrize("turn", [1, 2])
+def test_shared(tracegold, shared, turn):
+    tracegold(shared, **ON_SYSTEM_CLOCK, golden="none", thresholds={"clock_slack": "20ms"})
+)py";
+
+constexpr const char* kFaultyTests = R"py(
+from recorder import *
+
+def test_early(tracegold):
+    tracegold(record(shift=-3600 * 10**6), **ON_SYSTEM_CLOCK)
+
+def test_misspelt(tracegold):
+    tracegold(record(), expct=[])
+
+def test_unwritten(tracegold):
+    tracegold("absent.json")
+
+def test_nothing(tracegold):
+    tracegold()
+)py";
+
+constexpr const char* kClassTests = R"py(
+import unittest
+from pytest_tracegold import assert_profile
+from recorder import *
+
+class Template:
+    def test_two(self):
+        assert_profile(self, record("first"))
+        assert_profile(self, record("second"))
+
+TestCPU = type("TestCPU", (Template, unittest.TestCase), {"__module__": "unittest"})
+
+if __name__ == "__main__":
+    unittest.main()
+)py";
+
+// Debian's Python is the one that its python3-pytest is for.
+bool skips_without_pytest(const Project& project) {
+  return skips_without(project, "/usr/bin/python3 -c 'import pytest, pip, setuptools, wheel'",
+                       "Run scripts/install-packages live.");
+}
+
+std::string run_python(const Project& project, const std::string& script, bool passes) {
+  const Ran ran = project.shell(
+      "export PYTHONPATH=$PWD/prefix/lib/python3/dist-packages; pytest() { /usr/bin/python3 -m pytest -q \"$@\"; }\n" +
+      script);
+  INFO(script << "\n" << ran.printed);
+  CHECK((ran.status == 0) == passes);
+  return ran.printed;
+}
+
+void set_up(const Project& project) {
+  install_tracegold(project);
+  project.write("tests/recorder.py", kRecorder);
+  project.write("tests/test_good.py", kFixtureTests);
+}
+
+TEST_CASE("the pytest fixture gives each call its own golden, and says how to accept a change", "[package]") {
+  const Project project;
+  if (skips_without_pytest(project)) return;
+  set_up(project);
+  CHECK_HAS(run_python(project, "pytest tests --tracegold-update", true),
+            "added tests/tracegold/golden/test_good/TestOne/test_calls/2/output.json.shape");
+  const auto goldens = project.files("tests/tracegold");
+  CHECK(goldens.size() == 8);
+  CHECK_HAS(run_python(project, "pytest tests", true), "8 passed");
+
+  CHECK_HAS(run_python(project, "STEP=save pytest tests -k named >printed || cat printed", true), "4 failed");
+  CHECK(project.files("tests/tracegold") == goldens);
+  run_python(project, "export STEP=save; eval \"$(sed -n 's/^E.*accept it with: //p' printed)\"; pytest tests -k named", true);
+}
+
+TEST_CASE("the pytest fixture passes neither a fault nor what was not judged", "[package]") {
+  const Project project;
+  if (skips_without_pytest(project)) return;
+  set_up(project);
+  project.write("tests/test_bad.py", kFaultyTests);
+  const std::string printed = run_python(project, "pytest tests/test_bad.py --tracegold-update", false);
+  for (const char* part : {"4 failed", "error clock.mixed", "Did you mean \"expect\"?", "absent.json"})
+    CHECK_HAS(printed, part);
+  CHECK_FALSE(contains(printed, "accept it with"));
+  CHECK_FALSE(project.has("tests/tracegold"));
+  CHECK_HAS(run_python(project, "pytest tests -k TestTwo --tracegold-program absent", false), "absent cannot be started");
+  CHECK_HAS(run_python(project, "TRACEGOLD_PROGRAM=true pytest tests -k TestTwo", false), "true could not judge");
+}
+
+TEST_CASE("a unittest class has the same goldens under unittest and pytest, with the plugin from pip", "[package]") {
+  const Project project;
+  if (skips_without_pytest(project)) return;
+  project.write("tests/recorder.py", kRecorder);
+  project.write("tests/test_class.py", kClassTests);
+  run_python(project,
+             fmt::format("cp -r {} plugin && /usr/bin/python3 -m pip install --no-build-isolation --no-deps --no-index "
+                         "--target $PYTHONPATH ./plugin",
+                         shell_word(source_path("harness/clients/pytest").string())),
+             true);
+  CHECK(project.has("prefix/lib/python3/dist-packages/pytest_tracegold/py.typed"));
+  CHECK_HAS(run_python(project, "/usr/bin/python3 tests/test_class.py", false), "tests/test_class.py TestCPU.test_two");
+  run_python(project, "TRACEGOLD_UPDATE=1 /usr/bin/python3 tests/test_class.py", true);
+  CHECK_HAS(project.read("tests/tracegold/golden/test_class/TestCPU/test_two/2/output.json.shape"), "second");
+  CHECK_HAS(run_python(project, "pytest tests", true), "1 passed");
+  CHECK_HAS(run_python(project, "STEP=save pytest tests", false),
+            "pytest tests/test_class.py::TestCPU::test_two --tracegold-update");
+}
+
+}  // namespace
+}  // namespace tracegold::testing
