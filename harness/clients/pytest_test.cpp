@@ -151,5 +151,24 @@ TEST_CASE("a unittest class has the same goldens under unittest and pytest, with
             "pytest tests/test_class.py::TestCPU::test_two --tracegold-update");
 }
 
+TEST_CASE("docs/python.md works word for word with PyTorch", "[package]") {
+  const Project project;
+  const std::string python = shell_word(source_path("scripts/profiler-python").string());
+  if (skips_without(project, fmt::format("{0} pytorch -c 'import pytest' && {0} pytorch-2.6 -c 'import pytest'", python),
+                    "Run scripts/install-profilers pytorch pytorch-2.6."))
+    return;
+  // Environments of its own, which see PyTorch, so that pip changes no other.
+  const Ran prepared = project.shell(fmt::format(R"(set -e
+      {0} pytorch -m venv --system-site-packages --without-pip venv
+      {0} pytorch-2.6 -m venv --system-site-packages --without-pip venv-2.6
+      mkdir -p tracegold/harness; cp -r {1} tracegold/harness
+      venv-2.6/bin/python -m pip install --no-build-isolation --no-index ./tracegold/harness/clients/pytest)",
+                                                 python, shell_word(source_path("harness/clients").string())));
+  INFO(prepared.printed);
+  REQUIRE(prepared.status == 0);
+  CHECK(follow_page(project, "docs/python.md", "export PATH=$PWD/venv/bin:$PATH PIP_NO_INDEX=1") ==
+        "works works fails works works ");
+}
+
 }  // namespace
 }  // namespace tracegold::testing

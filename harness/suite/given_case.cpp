@@ -1,12 +1,12 @@
 #include "suite/given_case.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <boost/crc.hpp>
 
 #include "read/json.hpp"
+#include "suite/case.hpp"
 #include "suite/case_field.hpp"
 #include "text/pattern.hpp"
 #include "text/quoting.hpp"
@@ -66,7 +66,7 @@ Value read_given_keys(const std::string& json, const Limits& limits) {
     const CaseField keys(document.root, "");
     (void)keys.members();
     (void)keys.members_of("outputs");
-    if (const auto of_case = keys["case"]) of_case->allow({"same", "expect", "off", "thresholds"});
+    if (const auto of_case = keys["case"]) of_case->allow({"same", "expect", "queries", "off", "thresholds"});
     return std::move(document.root);
   } catch (const Stop& stop) {
     throw Stop(Rule::case_invalid, stop.finding().place, stop.what(), "--keys");
@@ -103,9 +103,7 @@ Value case_for(const GivenFiles& files, const Value& keys) {
   for (const auto& file : files) {
     const std::string& name = file.first;
     const bool is_covered = std::ranges::any_of(outputs.items, [&](const Value& output) {
-      const std::string at_top = replace_all(output.key, "**/", "");
-      return output.key == name || ::fnmatch(at_top.c_str(), name.c_str(), FNM_PATHNAME | FNM_PERIOD) == 0 ||
-             (contains(output.key, "**") && ::fnmatch(output.key.c_str(), name.c_str(), 0) == 0);
+      return output.key == name || matches_glob(output.key, name);
     });
     if (!is_covered) add(outputs, name, with_shared_keys(make_object(), keys));
   }
