@@ -22,6 +22,11 @@ add_subdirectory(harness)
 
 if(TRACEGOLD_TESTS)
   tracegold_add_cases(ROOT "${PROJECT_SOURCE_DIR}" LABELS case DEPENDS tracegold-specimen)
+  # The cases in which that release differs most. "tracegold run pytorch --variant pytorch-2.6" runs all.
+  add_test(NAME "PyTorch 2.6 as a variant" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+           COMMAND tracegold run --variant pytorch-2.6 --jobs 1 --scratch "${PROJECT_BINARY_DIR}/out"
+                   pytorch/accented-name pytorch/repeats pytorch/training)
+  set_tests_properties("PyTorch 2.6 as a variant" PROPERTIES LABELS case SKIP_RETURN_CODE 77)
 endif()
 if(PROJECT_IS_TOP_LEVEL)
   include(harness/cmake/packaging.cmake)

@@ -9,6 +9,7 @@
 #include "dialects/load.hpp"
 
 #include "suite/golden_check.hpp"
+#include "suite/many_files.hpp"
 #include "suite/run_case.hpp"
 #include "text/strings.hpp"
 
@@ -82,7 +83,8 @@ size_t audit_output(const Output& output, const Source& source, GoldenVersion ve
 Result audit_case(const Suite& suite, const std::string& name) {
   return with_scenario(
       suite, name,
-      [&](const Case& test, Scenario& scenario, Result& result) {
+      [&](const Case& written, Scenario& scenario, Result& result) {
+        const Case test = with_each_file(written, scenario);
         if (Judgement real = judge(suite, test, scenario, Purpose::check);
             has_error(real.findings) || has_error(result.findings)) {
           append(result.findings, std::move(real.findings));

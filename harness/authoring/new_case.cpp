@@ -9,7 +9,9 @@
 #include <thread>
 
 #include "authoring/learning.hpp"
+#include "authoring/lesson_merging.hpp"
 #include "authoring/output_search.hpp"
+#include "suite/many_files.hpp"
 #include "suite/run_case.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -52,10 +54,13 @@ Arguments relocate(const Arguments& command, const Suite& suite, const fs::path&
   return relocated;
 }
 
-std::string write_lesson(const std::string& output, const Lesson& lesson) {
+std::string write_lesson(const Output& output, Lesson lesson) {
+  if (output.files > 0)
+    lesson.keys.insert(lesson.keys.begin(), {"files", make_number(std::to_string(output.files)),
+                                             "Every run wrote this many. Each is judged on its own."});
   if (lesson.keys.empty())
     return fmt::format("    // This was the same in every run, so it is compared exactly.\n    {}: {{}}",
-                       json_string(output));
+                       json_string(output.name));
   std::vector<std::string> keys;
   for (const Lesson::Key& key : lesson.keys) {
     std::string value = to_json(key.value);
@@ -63,7 +68,7 @@ std::string write_lesson(const std::string& output, const Lesson& lesson) {
     keys.push_back(
         fmt::format("      // {}\n      \"{}\": {}", replace_all(printable(key.comment), "\n", " "), key.name, value));
   }
-  return fmt::format("    {}: {{\n{}\n    }}", json_string(output), join(keys, ",\n"));
+  return fmt::format("    {}: {{\n{}\n    }}", json_string(output.name), join(keys, ",\n"));
 }
 
 class CaseMaker {
@@ -155,42 +160,47 @@ class CaseMaker {
   // The text of the case file, unless the outputs show a fault.
   std::optional<std::string> learn() {
     result_.notes.clear();
-    const std::vector<std::string> outputs = find_outputs(runs_, request_.outputs, result_.notes);
-    if (outputs.empty()) {
+    const Case found{.outputs = find_outputs(runs_, request_.outputs, result_.notes)};
+    if (found.outputs.empty()) {
       refuse({error(Rule::scenario_no_output, {},
                     "The command printed no table, and wrote no trace, report or table into its working directory, "
                     "which is a fresh scratch folder.")},
              runs_.front(), "there is nothing to check.");
       return std::nullopt;
     }
-    std::vector<std::vector<Inspected>> by_output(outputs.size());
+    std::vector<std::vector<Inspected>> by_file;
     std::vector<std::vector<Rewrite>> rewrites;
     for (Scenario& run : runs_) {
       std::vector<Inspected> inspected;
       Findings findings;
-      for (const std::string& name : outputs) {
-        inspected.push_back(inspect_for_learning(run, name));
+      const std::vector<Output> files = with_each_file(found, run).outputs;
+      for (const Output& file : files) {
+        inspected.push_back(inspect_for_learning(run, file.name));
         append(findings, inspected.back().findings);
       }
-      append(findings, inspect_together(inspected, std::vector<Thresholds>(inspected.size()), false));
+      append(findings, inspect_like_with_like(files, inspected));
       if (has_error(findings)) {
         refuse(std::move(findings), run,
                "its goldens would bless this fault. To pin a known fault, write a case with \"must_flag\".");
         return std::nullopt;
       }
-      for (size_t i = 0; i < outputs.size(); ++i) by_output[i].push_back(std::move(inspected[i]));
+      by_file.resize(files.size());
+      for (size_t i = 0; i < files.size(); ++i) by_file[i].push_back(std::move(inspected[i]));
       rewrites.push_back(run.path_rewrites());
     }
     std::vector<std::string> entries;
     inexact_.clear();
-    for (size_t i = 0; i < outputs.size(); ++i) {
-      const Lesson lesson = learn_output(by_output[i], rewrites, suite_.limits, case_.scripted);
-      const Profile& profile = *by_output[i][0].profile;
-      if (!lesson.exact && !profile.document->calls && profile.roles.shape.unstable.empty())
-        inexact_.push_back(outputs[i]);
-      entries.push_back(write_lesson(outputs[i], lesson));
-      result_.notes.push_back(
-          fmt::format("{} ({}): {}.", outputs[i], by_output[i][0].profile->roles.dialect, lesson.summary));
+    size_t next_file = 0;
+    for (const Output& output : found.outputs) {
+      const Profile& profile = *by_file[next_file][0].profile;
+      std::vector<Lesson> lessons;
+      while (lessons.size() < std::max<size_t>(output.files, 1))
+        lessons.push_back(learn_output(by_file[next_file++], rewrites, suite_.limits, case_.scripted));
+      const Lesson lesson = merge_lessons(lessons);
+      if (!lesson.exact && output.files == 0 && !profile.document->calls && profile.roles.shape.unstable.empty())
+        inexact_.push_back(output.name);
+      entries.push_back(write_lesson(output, lesson));
+      result_.notes.push_back(fmt::format("{} ({}): {}.", output.name, profile.roles.dialect, lesson.summary));
     }
 
     return fmt::format(
@@ -205,7 +215,7 @@ class CaseMaker {
 
   void write(const std::string& text, const Case& learned, Findings warnings) {
     std::vector<Golden> goldens;
-    for (const Output& output : learned.outputs) {
+    for (const Output& output : with_each_file(learned, runs_.front()).outputs) {
       if (output.golden == GoldenKind::none) continue;
       goldens.push_back(
           {golden_name(output),

@@ -8,6 +8,8 @@
 
 #include "dialects/describe.hpp"
 #include "dialects/load.hpp"
+#include "suite/file_order.hpp"
+#include "suite/many_files.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -39,10 +41,24 @@ bool is_profile(const Scenario& scenario, const std::string& name) {
          });
 }
 
+// How many files a glob matches, if that is several and the same in every run. Otherwise zero.
+size_t steady_count(const std::deque<Scenario>& runs, const std::string& glob) {
+  const size_t count = files_matching(glob, runs[0]).size();
+  const auto agrees = [&](const Scenario& run) { return files_matching(glob, run).size() == count; };
+  return count > 1 && std::ranges::all_of(runs, agrees) ? count : 0;
+}
+
+// tensorboard_trace_handler starts a name with the host's, which would hold for these runs and on no other machine.
+std::string without_host(std::string file) {
+  static const Pattern host_and_stamp(R"(([^/]*\.\d{10,})\.pt\.trace\.json)");
+  host_and_stamp.replace(file, "*");
+  return file;
+}
+
 }  // namespace
 
-std::vector<std::string> find_outputs(const std::deque<Scenario>& runs, const std::vector<std::string>& named,
-                                      std::vector<std::string>& notes) {
+std::vector<Output> find_outputs(const std::deque<Scenario>& runs, const std::vector<std::string>& named,
+                                 std::vector<std::string>& notes) {
   constexpr size_t kMostOutputs = 20;
   const auto in_every_run = [&](const std::string& name) {
     Findings ignored;
@@ -51,14 +67,18 @@ std::vector<std::string> find_outputs(const std::deque<Scenario>& runs, const st
   };
   std::vector<std::string> candidates = runs[0].files();
   candidates.emplace_back(kStandardOutput);
-  std::vector<std::string> outputs;
+  std::vector<Output> outputs;
   std::set<std::string> taken;
   for (const std::string& name : named) {
     if (fs::path(name).is_absolute() || contains(name, ".."))
       throw Stop(Rule::usage_invalid, {}, "--output takes a path inside the scenario's working directory.");
     const std::string relative = fs::path(name).lexically_normal().string();
-    for (const Scenario& run : runs) (void)run.open_output(relative);
-    if (std::ranges::count(outputs, relative) == 0) outputs.push_back(relative);
+    const size_t files = steady_count(runs, relative);
+    for (const Scenario& run : runs) {
+      if (files == 0) (void)run.open_output(relative);
+    }
+    if (std::ranges::count(outputs, relative, &Output::name) == 0)
+      outputs.push_back({.name = relative, .files = files});
     for (const std::string& file : candidates) {
       if (fnmatch(relative.c_str(), file.c_str(), 0) == 0) taken.insert(file);
     }
@@ -68,20 +88,31 @@ std::vector<std::string> find_outputs(const std::deque<Scenario>& runs, const st
     if (taken.contains(file)) continue;
     // A name with a date may hold for all these runs and change in the next second. XPlane's has the host's name.
     static const Pattern dated(R"(\d{4}[-_]?\d\d[-_]?\d\d)");
-    std::string name = in_every_run(file) && !dated.found_in(file) ? file : generalise(file);
+    std::string name = in_every_run(file) && !dated.found_in(file) ? file : generalise(without_host(file));
+    // As outputs of their own, the files of two ranks would have to agree.
+    if (rank_in_name(file) && steady_count(runs, generalise(without_host(file))) > 0)
+      name = generalise(without_host(file));
     if (contains(file, "plugins/profile/"))
       name = fmt::format("{}plugins/profile/*/*{}", file.substr(0, file.find("plugins/profile/")),
                          file.ends_with(".pb") ? ".xplane.pb" : ".trace.json.gz");
-    if (!in_every_run(name))
+    if (!in_every_run(name) && steady_count(runs, name) == 0)
       name = (fs::path(generalise(file)).parent_path() / ("*" + fs::path(file).extension().string())).string();
-    const bool wanted = outputs.size() < kMostOutputs && in_every_run(name) && std::ranges::count(outputs, name) == 0 &&
-                        is_profile(runs[0], name);
-    if (wanted) outputs.push_back(name);
+    const size_t files = steady_count(runs, name);
+    const std::vector<std::string> matching = files > 0 ? files_matching(name, runs[0]) : std::vector{name};
+    const bool wanted = outputs.size() < kMostOutputs && (files > 0 || in_every_run(name)) &&
+                        std::ranges::count(outputs, name, &Output::name) == 0 &&
+                        std::ranges::all_of(matching, [&](const std::string& one) {
+                          return !taken.contains(one) && is_profile(runs[0], one);
+                        });
+    if (wanted) {
+      outputs.push_back({.name = name, .files = files});
+      taken.insert(matching.begin(), matching.end());
+    }
     if (!wanted && file != kStandardOutput) passed_over.push_back(file);
   }
   // Text that is no table, such as a call tree, will do where there is nothing else.
   if (outputs.empty() && Pattern(R"(\d)").found_in(read_all(runs[0].open_output(std::string(kStandardOutput)))))
-    outputs.emplace_back(kStandardOutput);
+    outputs.push_back({std::string(kStandardOutput)});
   if (!passed_over.empty())
     notes.push_back("Passed over, as no trace, report or table that every run writes: " +
                     abridge(join(passed_over, ", "), 300) + ". To take one, add --output FILE.");

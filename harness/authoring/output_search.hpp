@@ -9,9 +9,9 @@
 
 namespace tracegold {
 
-// Names or globs that match one trace, report or table in every run. Adds a note on the files that it passes over.
+// Names or globs that match as many traces, reports or tables in every run. Notes the files that it passes over.
 // The `named` ones come first, whatever they hold. Throws Stop where a run lacks one.
-std::vector<std::string> find_outputs(const std::deque<Scenario>& runs, const std::vector<std::string>& named,
-                                      std::vector<std::string>& notes);
+std::vector<Output> find_outputs(const std::deque<Scenario>& runs, const std::vector<std::string>& named,
+                                 std::vector<std::string>& notes);
 
 }  // namespace tracegold

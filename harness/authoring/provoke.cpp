@@ -28,7 +28,11 @@ std::string how_to_pin(const Finding& finding, const Findings& all, const Case& 
     if (other.file == finding.file && is_fault(other) && can_pin(other.rule))
       rules.insert(in_quotes(id_of(other.rule)));
   }
-  return fmt::format(R"(To pin it, give a case {}, and its output {} "must_flag": [{}].)", key, in_quotes(finding.file),
+  const auto glob = std::ranges::find_if(test.outputs, [&](const Output& output) {
+    return stands_for_many(output) && matches_glob(output.name, finding.file);
+  });
+  return fmt::format(R"(To pin it, give a case {}, and its output {} "must_flag": [{}].)", key,
+                     in_quotes(glob == test.outputs.end() ? finding.file : glob->name),
                      join({rules.begin(), rules.end()}, ", "));
 }
 

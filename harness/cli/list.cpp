@@ -23,7 +23,8 @@ int list_command(const Options& options) {
     std::string description = options.names_only ? "" : "(broken)";
     Findings findings;
     if (!options.names_only)
-      attempt(findings, "", [&] { description = read_case(suite.cases() / name, name, suite.limits).description; });
+      attempt(findings, "",
+              [&] { description = read_case(suite.cases() / name, name, suite.limits, suite.variant).description; });
     attribute_to_case(findings, suite, name);
     append(broken, std::move(findings));
     text.append(replace_all(for_terminal(trim(fmt::format("{:{}}  {}", name, width, description))), "\n", " "))

@@ -68,6 +68,10 @@ void add_selection(CLI::App& command, Options& options) {
   command.add_option("CASE", options.words, "Cases, folders of cases or globs. Default: all.");
   command.add_option("--shard", options.shard, "Take only the I-th of N parts of the selection, from 1.")
       ->type_name("I/N");
+  command
+      .add_option("--variant", options.variant,
+                  "Another release or platform, with its own goldens where they differ. Or set TRACEGOLD_VARIANT.")
+      ->type_name("NAME");
 }
 
 void add_case_options(CLI::App& command, Options& options) {
@@ -241,6 +245,8 @@ bool parse_options(int argc, char** argv, Options& options) {
   // Not through CLI11, which would let the commands that were not chosen undo the flag.
   options.github = options.github || is_switched_on("TRACEGOLD_GITHUB");
   options.no_skip = options.no_skip || is_switched_on("TRACEGOLD_NO_SKIP");
+  if (const CLI::Option* variant = chosen.get_option_no_throw("--variant"); variant != nullptr && variant->count() == 0)
+    options.variant = environment("TRACEGOLD_VARIANT");
   options.scenario.insert(options.scenario.end(), scenario.begin(), scenario.end());
   if (chosen.count("--root") == 0) options.root = before_command.root;
   if (chosen.count("--format") == 0) options.format = before_command.format;

@@ -27,6 +27,7 @@ struct Options {
   size_t repeat = 1;
   std::string scratch;
   std::string shard;
+  std::string variant;
   std::vector<std::string> variables;
   bool no_skip = false;
   bool dry_run = false;

@@ -7,6 +7,7 @@
 
 #include "dialects/dialect.hpp"
 #include "findings/catalogue.hpp"
+#include "suite/variant.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -52,6 +53,8 @@ Suite suite_from(const Options& options) {
               std::filesystem::absolute(options.scratch.empty() ? temporary_folder() : options.scratch)};
   suite.limits = limits_from(options);
   suite.no_skip = options.no_skip;
+  suite.variant = options.variant;
+  check_variant(suite, options.command == "update");
   for (const std::string& assignment : options.variables) {
     auto [name, value] = split_assignment(assignment, "--var");
     if (name == "case" || name == "root" || name == "scratch")

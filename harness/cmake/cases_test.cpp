@@ -42,6 +42,17 @@ TEST_CASE("ctest works under a multi-config generator, however the configuration
   CHECK_HAS(project.shell("ctest --test-dir build -C Unknown").printed, "tracegold-cases (Not Run)");
 }
 
+TEST_CASE("VARIANT reaches both ctest and the target that regenerates", "[package]") {
+  const Project project;
+  configure(project, "", "VARIANT arm VARIABLES v=x w=y");
+  REQUIRE(
+      project.shell("tracegold update --var v=a --var w=b && cmake --build build --target regenerate-golden").status ==
+      0);
+  CHECK_HAS(project.read("golden/echo/stdout.txt"), "a and b");
+  CHECK_HAS(project.read("golden/echo/@arm/stdout.txt"), "x and y");
+  CHECK_HAS(project.shell("ctest --test-dir build").printed, "0 tests failed out of 1");
+}
+
 TEST_CASE("a semicolon in VARIABLES or OPTIONS reaches the scenario", "[package]") {
   const std::string arguments = GENERATE(R"(VARIABLES "v=x;y" OPTIONS --var "w=a b;c")",
                                          R"(VARIABLES "v=x$<SEMICOLON>y" OPTIONS "--var=w=a b;c" "--jobs;1")");

@@ -1,10 +1,10 @@
 # tracegold_add_cases(ROOT <dir> [PREFIX <text>] [LABELS <label>...] [VARIABLES <name>=<value>...]
-#                     [OPTIONS <flag>...] [DEPENDS <target>...] [UPDATE_TARGET <name>])
+#                     [OPTIONS <flag>...] [DEPENDS <target>...] [UPDATE_TARGET <name>] [VARIANT <name>])
 #
 # Adds a ctest test for each case under <dir>/cases, and a target that regenerates their goldens. Cases are found
 # when ctest starts, so a new folder needs no reconfiguring. docs/adopting.md has the details.
 function(tracegold_add_cases)
-  cmake_parse_arguments(PARSE_ARGV 0 ARG "" "ROOT;PREFIX;UPDATE_TARGET" "LABELS;VARIABLES;OPTIONS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 0 ARG "" "ROOT;PREFIX;UPDATE_TARGET;VARIANT" "LABELS;VARIABLES;OPTIONS;DEPENDS")
   if(ARG_UNPARSED_ARGUMENTS OR NOT ARG_ROOT)
     message(FATAL_ERROR "tracegold_add_cases needs ROOT <dir>, and does not know: ${ARG_UNPARSED_ARGUMENTS}")
   endif()
@@ -12,6 +12,9 @@ function(tracegold_add_cases)
 
   # Each is one argument. A semicolon in it would cut the list, so it is written as an expression that gives one.
   set(flags --root "${root}" --scratch "${CMAKE_CURRENT_BINARY_DIR}/out")
+  if(NOT "${ARG_VARIANT}" STREQUAL "")
+    list(APPEND flags --variant "${ARG_VARIANT}")
+  endif()
   foreach(option IN LISTS ARG_OPTIONS)
     if(NOT option MATCHES "^-[^=]*;")  # such as "--jobs;2", which is a list of flags in quotes
       string(REPLACE ";" "$<SEMICOLON>" option "${option}")

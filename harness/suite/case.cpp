@@ -1,6 +1,7 @@
 #include "suite/case.hpp"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <set>
@@ -8,6 +9,7 @@
 #include "process/clock_script.hpp"
 #include "read/json.hpp"
 #include "suite/case_output.hpp"
+#include "suite/case_variants.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -50,6 +52,8 @@ Case::Same read_same(const CaseField& field, const std::vector<Output>& outputs)
   if (pair.size() != 2) field.fail(R"("same" is a list of pairs of outputs, such as [["before.txt", "after.txt"]].)");
   const Case::Same same{pair[0].choice(names), pair[1].choice(names)};
   if (same.first == same.second) field.fail("An output is always equal to itself.");
+  if (outputs[same.first].files > 0 || outputs[same.second].files > 0)
+    field.fail(R"("same" compares two files, so neither output can have "files".)");
   return same;
 }
 
@@ -87,13 +91,10 @@ Value read_case_json(const Source& source) {
   }
 }
 
-}  // namespace
-
-Case parse_case(const Source& source, const std::filesystem::path& folder, const std::string& name) {
-  const Value json = read_case_json(source);
+Case case_from(const Value& json, const std::filesystem::path& folder, const std::string& name) {
   const CaseField root(json, "");
   root.allow({"$schema", "description", "run", "env", "clocks", "under", "timeout", "requires", "outputs", "same",
-              "seed", "off", "thresholds"});
+              "seed", "off", "thresholds", "variants"});
   if (const auto schema = root["$schema"]) (void)schema->text();  // for editors
   Case parsed{name, folder};
   if (const auto description = root["description"]) parsed.description = description->text();
@@ -122,16 +123,40 @@ Case parse_case(const Source& source, const std::filesystem::path& folder, const
   return parsed;
 }
 
-Case read_case(const std::filesystem::path& folder, const std::string& name, const Limits& limits) {
-  return parse_case(open_source(folder / kCaseFile, "", limits), folder, name);
+}  // namespace
+
+Case parse_case(const Source& source, const std::filesystem::path& folder, const std::string& name,
+                const std::string& variant) {
+  const Value json = read_case_json(source);
+  Case chosen = case_from(json, folder, name);
+  // All are read, so that a mistake shows on the machine where it is made.
+  for (const auto& [other, patched] : cases_of_variants(json)) {
+    Case parsed = case_from(patched, folder, name);
+    if (other == variant) chosen = std::move(parsed);
+  }
+  return chosen;
+}
+
+Case read_case(const std::filesystem::path& folder, const std::string& name, const Limits& limits,
+               const std::string& variant) {
+  return parse_case(open_source(folder / kCaseFile, "", limits), folder, name, variant);
+}
+
+bool matches_glob(const std::string& glob, const std::string& file) {
+  const std::string pattern = glob.starts_with("./") ? glob.substr(2) : glob;
+  const int flags = contains(pattern, "**") ? 0 : FNM_PATHNAME | FNM_PERIOD;
+  return !file.empty() && (::fnmatch(pattern.c_str(), file.c_str(), flags) == 0 ||
+                           ::fnmatch(replace_all(pattern, "**/", "").c_str(), file.c_str(), FNM_PATHNAME) == 0);
 }
 
 std::string golden_name(const Output& output) {
   if (output.golden == GoldenKind::none) return "";
-  std::string name = output.name.starts_with("./") ? output.name.substr(2) : output.name;
+  std::string name = output.glob.empty() ? output.name : output.glob;
+  if (name.starts_with("./")) name.erase(0, 2);
   // No folder, no dot file, and nothing that Windows forbids in a checkout.
   static const Pattern unsafe(R"([*?\[\]/\\:<>|"]+|^\.)");
   unsafe.replace(name, "_");
+  if (!output.label.empty()) name = fmt::format("{}.{}", output.label, name.substr(name.starts_with("_.") ? 2 : 0));
   if (name.ends_with(".gz")) name.resize(name.size() - 3);
   if (output.golden == GoldenKind::shape) return name + ".shape";
   if (name.ends_with(".pb")) return name + ".json";

@@ -51,7 +51,15 @@ struct Output {
   std::vector<FrameExpectation> frame_expectations;
   StackChoice stacks;
   std::vector<LineExpectation> expected_lines;
+
+  size_t files = 0;   // that the glob must match; zero where the case does not say
+  std::string glob;   // of one of those files, which `name` then names
+  std::string label;  // its rank or its place in their order
 };
+
+// Whether it is a glob with "files", as opposed to one of its files.
+inline bool stands_for_many(const Output& output) { return output.files > 0 && output.glob.empty(); }
+bool matches_glob(const std::string& glob, const std::string& file);
 
 using Arguments = std::vector<std::string>;
 
@@ -85,11 +93,15 @@ struct Case {
 };
 
 // Both throw Stop, with the line, for anything that is malformed or not known.
-Case read_case(const std::filesystem::path& folder, const std::string& name, const Limits& limits);
-Case parse_case(const Source& source, const std::filesystem::path& folder, const std::string& name);
+Case read_case(const std::filesystem::path& folder, const std::string& name, const Limits& limits,
+               const std::string& variant = "");
+Case parse_case(const Source& source, const std::filesystem::path& folder, const std::string& name,
+                const std::string& variant = "");
 
 // Whether a finding is about this output, alone or set against another.
 inline bool concerns(const Finding& finding, const Output& output) {
+  if (stands_for_many(output))
+    return matches_glob(output.name, finding.file) || matches_glob(output.name, finding.other_file);
   return finding.file == output.name || finding.other_file == output.name;
 }
 

@@ -9,6 +9,7 @@
 #include "findings/catalogue.hpp"
 #include "read/matched_rows.hpp"
 #include "suite/case_stacks.hpp"
+#include "suite/many_files.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 #include "text/suggestion.hpp"
@@ -241,7 +242,7 @@ void read_rule_settings(const CaseField& owner, Output& output) {
 Output read_output(const CaseField& field, const Output& defaults, bool has_run) {
   field.allow({"golden",   "expect", "must_flag",  "mask",    "mask_text",  "tolerance", "key",
                "renumber", "keep",   "ignore",     "arrange", "round_trip", "dialect",   "decimal",
-               "roles",    "off",    "thresholds", "root",    "measures",   "margin"});
+               "roles",    "off",    "thresholds", "root",    "measures",   "margin",    "files"});
   Output output = defaults;
   output.name = field.key();
   output.line = field.line();
@@ -253,6 +254,7 @@ Output read_output(const CaseField& field, const Output& defaults, bool has_run)
         "characters.");
   }
   if (output.name == kStandardOutput && !has_run) field.fail("A case without \"run\" has no standard output.");
+  if (const auto files = field["files"]) output.files = read_file_count(*files, output);
   if (const auto golden = field["golden"])
     output.golden = static_cast<GoldenKind>(golden->choice({"exact", "shape", "none"}));
   output.declaration = read_declaration(field);

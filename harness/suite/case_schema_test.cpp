@@ -12,7 +12,7 @@ namespace {
 // Has every key once.
 const std::string kWholeCase = R"x({
   "$schema": "case.schema.json", "description": "d", "run": [["a"], ["b"]], "env": {"A": "1"}, "timeout": "5s", "seed": 2, "clocks": "scripted",
-  "under": "suspend",
+  "under": "suspend", "variants": {},
   "requires": [{"program": "a", "remedy": "r"}, {"probe": ["a"], "prints": "1"}],
   "off": {"idle.row": "why"}, "thresholds": {"clock_slack": "2ms", "float32_bits": 30}, "same": [["a", "b"]],
   "outputs": {
@@ -28,6 +28,7 @@ const std::string kWholeCase = R"x({
           "roles": {"measure": "cpu", "counting": "sampled", "period": "10ms", "weight_unit": "us"},
           "expect": [{"frame": "f", "regex": true, "measure": "cpu", "share": "75%", "of": "g", "ratio": 3, "to": "h", "rank": 1, "inside": "g", "calls": 2, "margin": "5%"},
                      {"frame": "f", "absent": true}, {"total": "cpu", "weight": "2s", "min": "1s", "max": "run"}]},
+    "d*": {"files": 2},
     "b": {"golden": "shape", "keep": ["hits"], "ignore": ["gc"], "arrange": "counts"}}})x";
 
 Value parsed(const std::string& text) { return read_json(memory_source(text, ""), {.handwritten = true}).root; }

@@ -8,6 +8,7 @@
 
 #include "dialects/load.hpp"
 #include "suite/judge.hpp"
+#include "suite/many_files.hpp"
 #include "suite/surroundings.hpp"
 #include "text/strings.hpp"
 
@@ -62,7 +63,7 @@ Judgement judge_without_goldens(const Suite& suite, const Case& test, const Scen
 std::vector<Look> look_at_outputs(const Suite& suite, const Case& test, const Scenario& scenario,
                                   std::vector<Profile>* profiles = nullptr) {
   std::vector<Look> looks;
-  for (Output output : test.outputs) {
+  for (Output output : with_each_file(test, scenario).outputs) {
     Look& look = looks.emplace_back();
     output.golden = GoldenKind::shape;
     output.leeway.rewrites = scenario.path_rewrites();
@@ -163,15 +164,16 @@ Disturbed run_once(const Suite& suite, const Case& test, Scenario& scenario, Con
   const bool suspended = condition == Condition::suspend;
   if (suspended) scenario.set_window(with_suspension(*scenario.window()));
 
-  Judgement judgement = judge_without_goldens(suite, test, scenario, suspended);
+  const Case of_files = with_each_file(test, scenario);
+  Judgement judgement = judge_without_goldens(suite, of_files, scenario, suspended);
   Disturbed disturbed{.findings = std::move(judgement.findings), .inspections = std::move(judgement.inspections)};
-  const std::vector<Look> looks = look_at_outputs(suite, test, scenario, &profiles);
-  disturbed.changes = compare(test, baseline, looks, suspended, disturbed);
+  const std::vector<Look> looks = look_at_outputs(suite, of_files, scenario, &profiles);
+  disturbed.changes = compare(of_files, baseline, looks, suspended, disturbed);
   if (has_error(disturbed.changes) && baseline.runs.size() == 1) {
     Scenario again(suite, test);
     run(test, again, quiet_staging(baseline.scripted));
     baseline.runs.push_back(look_at_outputs(suite, test, again));
-    disturbed.changes = compare(test, baseline, looks, suspended, disturbed);
+    disturbed.changes = compare(of_files, baseline, looks, suspended, disturbed);
   }
   if (const std::string why = why_unreached(condition, scenario, surroundings); !why.empty())
     mark_unreached(test, condition, why, disturbed);
@@ -182,8 +184,12 @@ Disturbed run_once(const Suite& suite, const Case& test, Scenario& scenario, Con
 
 bool is_shown_by(const Baseline& baseline, const Finding& finding) {
   return std::ranges::any_of(baseline.findings, [&](const Finding& known) {
+    const bool same_output =
+        known.file == finding.file || std::ranges::any_of(baseline.globs, [&](const std::string& glob) {
+          return matches_glob(glob, known.file) && matches_glob(glob, finding.file);
+        });
     // Each expectation is a fault of its own.
-    return known.rule == finding.rule && known.file == finding.file && known.stated_line == finding.stated_line &&
+    return known.rule == finding.rule && same_output && known.stated_line == finding.stated_line &&
            known.severity <= finding.severity;
   });
 }
@@ -191,6 +197,9 @@ bool is_shown_by(const Baseline& baseline, const Finding& finding) {
 Baseline run_undisturbed(const Suite& suite, const Case& test, Scenario& scenario, bool scripted) {
   run(test, scenario, quiet_staging(scripted));
   Baseline baseline{.scripted = scripted, .findings = judge_without_goldens(suite, test, scenario, false).findings};
+  for (const Output& output : test.outputs) {
+    if (stands_for_many(output)) baseline.globs.push_back(output.name);
+  }
   std::vector<Profile> profiles;
   baseline.runs.push_back(look_at_outputs(suite, test, scenario, &profiles));
   if (scripted) baseline.moment = choose_moment(profiles, quiet_script(), *scenario.clock_log());

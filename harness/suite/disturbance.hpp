@@ -25,6 +25,7 @@ struct Baseline {
   Moment moment;
   Findings findings;
   std::vector<std::vector<Look>> runs;  // each has a look for each output
+  std::vector<std::string> globs;       // of the outputs with "files", whose names change from run to run
 };
 
 struct Disturbed {

@@ -7,6 +7,7 @@
 
 #include "dialects/load.hpp"
 #include "model/golden_header.hpp"
+#include "suite/variant.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -14,7 +15,12 @@ namespace tracegold {
 namespace {
 
 std::filesystem::path golden_path(const Suite& suite, const Case& test, const Output& output) {
-  return suite.goldens() / test.name / golden_name(output);
+  return golden_in_use(suite, test.name, golden_name(output));
+}
+
+// Too few samples cannot show that a golden still holds.
+bool calls_for_new_golden(const Finding& finding) {
+  return is_difference(finding) || (finding.rule == Rule::case_samples && finding.severity == Severity::error);
 }
 
 unsigned version_at(const std::filesystem::path& path, bool of_binary_output, const Limits& limits) {
@@ -76,15 +82,17 @@ void GoldenCheck::compare() {
   if (!std::filesystem::exists(path_)) {
     findings = form_.misfits;
     findings.push_back(error(Rule::diff_no_golden, {},
-                             fmt::format("There is no golden {} yet. Write it with: tracegold update {}",
-                                         shown_path(path_), shell_word(case_.name))));
+                             fmt::format("There is no golden {} yet. Write it with: tracegold update{} {}",
+                                         shown_path(path_), variant_flag(suite_), shell_word(case_.name))));
     return;
   }
   const unsigned version = version_at(path_, form_.binary, suite_.limits);
   if (version > static_cast<unsigned>(kCurrentVersion))
     throw Stop(Rule::golden_unreadable, {"", 1}, "This golden is in a later format. Upgrade tracegold.",
                shown_path(path_));
-  outdated = known_version(version) < kCurrentVersion;
+  // An update of a variant would not rewrite a default golden.
+  outdated =
+      known_version(version) < kCurrentVersion && (suite_.variant.empty() || is_variant_folder(path_.parent_path()));
   findings = compare_with(open_source(path_, "", suite_.limits), known_version(version));
   for (Finding& finding : findings) {
     if (is_difference(finding)) finding.stated_in = shown_path(path_);
@@ -93,6 +101,15 @@ void GoldenCheck::compare() {
     findings.back().message +=
         "\nThis golden is of an earlier format. If the output has not changed, that format misread it, and tracegold "
         "update mends the golden.";
+  if (!suite_.variant.empty() && !findings.empty() && is_difference(findings.back()))
+    findings.back().message += fmt::format("\nTo accept this for the variant alone: tracegold update{} {}",
+                                           variant_flag(suite_), shell_word(case_.name));
+}
+
+bool GoldenCheck::fits_default() {
+  path_ = suite_.goldens() / case_.name / golden_name(output_);
+  compare();
+  return std::ranges::none_of(findings, calls_for_new_golden);
 }
 
 void GoldenCheck::prove(const std::string& content, const std::string& scratch) const {
@@ -108,6 +125,16 @@ void GoldenCheck::prove(const std::string& content, const std::string& scratch) 
 }
 
 std::optional<Golden> GoldenCheck::replacement(const std::string& scratch) {
+  const std::string name = variant_folder(suite_) + golden_name(output_);
+  if (!suite_.variant.empty()) {
+    const std::filesystem::path own = suite_.goldens() / case_.name / name;
+    if (fits_default()) {
+      findings = form_.misfits;
+      if (!std::filesystem::exists(own)) return std::nullopt;
+      return Golden{name, read_all(open_source(path_, "", suite_.limits)), true};
+    }
+    path_ = own;
+  }
   bool damaged = false;
   try {
     compare();
@@ -121,14 +148,11 @@ std::optional<Golden> GoldenCheck::replacement(const std::string& scratch) {
   // anew.
   const bool is_fixed = scratch.empty() ? case_.commands.empty() : outdated && findings.empty();
   const auto lack = form_.shares && !is_fixed ? lack_of_samples(*form_.shape, *form_.shares) : std::nullopt;
-  const bool differs =
-      damaged || std::exchange(outdated, false) || std::ranges::any_of(findings, [](const Finding& finding) {
-        return is_difference(finding) || (finding.rule == Rule::case_samples && finding.severity == Severity::error);
-      });
+  const bool differs = damaged || std::exchange(outdated, false) || std::ranges::any_of(findings, calls_for_new_golden);
   findings = form_.misfits;
   if (lack && findings.empty()) findings.push_back(*lack);
   if (!findings.empty()) return std::nullopt;
-  Golden golden{golden_name(output_), write_form(form_)};
+  Golden golden{name, write_form(form_)};
   if (!differs && count_masks(read_all(open_source(path_, "", suite_.limits))) == count_masks(golden.content))
     return std::nullopt;
   prove(golden.content, scratch);

@@ -21,7 +21,7 @@ class GoldenCheck {
   void compare();
   // What `update` would write, proved against the output. A golden of this version that still compares equal stays as
   // it is, unless it holds values that are now masked. `scratch` is the name of the folder that the scenario ran in, if
-  // it did.
+  // it did. A variant gets a golden only where the default one does not fit, and else loses its own.
   std::optional<Golden> replacement(const std::string& scratch);
 
   Findings findings;
@@ -29,6 +29,7 @@ class GoldenCheck {
 
  private:
   [[nodiscard]] Findings compare_with(const Source& golden, GoldenVersion version) const;
+  [[nodiscard]] bool fits_default();
   void prove(const std::string& content, const std::string& scratch) const;
 
   const Suite& suite_;

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "findings/finding.hpp"
+#include "read/source.hpp"
 #include "text/strings.hpp"
 
 namespace tracegold {
@@ -86,6 +87,12 @@ std::error_code remove_file(const Suite& suite, const fs::path& path) {
   return problem;
 }
 
+void remove_or_stop(const Suite& suite, const fs::path& path) {
+  if (const std::error_code problem = remove_file(suite, path))
+    throw Stop(Rule::golden_unwritable, {}, fmt::format("This cannot be removed: {}.", problem.message()),
+               shown_path(suite.goldens() / path));
+}
+
 }  // namespace
 
 void write_goldens(const Suite& suite, const std::string& case_name, const std::vector<Golden>& goldens) {
@@ -97,16 +104,37 @@ void write_goldens(const Suite& suite, const std::string& case_name, const std::
   remove_drafts(folder);
   const auto draft = [&](size_t index) { return folder / fmt::format("{}{}", kDraftPrefix, index); };
   for (const Golden& golden : goldens) {
+    refuse_link((folder / golden.name).parent_path());
     refuse_link(folder / golden.name);
     if (fs::is_directory(folder / golden.name)) unwritable(folder / golden.name, "it is a folder");
   }
   for (size_t i = 0; i < goldens.size(); ++i) {
+    if (goldens[i].removed) continue;
+    make_folder((folder / goldens[i].name).parent_path());
     const int problem = write_durably(draft(i), goldens[i].content);
     if (problem == 0) continue;
     remove_drafts(folder);
     unwritable(folder / goldens[i].name, std::strerror(problem));
   }
-  for (size_t i = 0; i < goldens.size(); ++i) fs::rename(draft(i), folder / goldens[i].name);
+  for (size_t i = 0; i < goldens.size(); ++i) {
+    if (!goldens[i].removed) fs::rename(draft(i), folder / goldens[i].name);
+  }
+  for (const Golden& golden : goldens) {
+    if (golden.removed) remove_or_stop(suite, fs::path(case_name) / golden.name);
+  }
+}
+
+void append_to_list(const Suite& suite, std::string_view file, std::string_view line) {
+  const StoreLock lock(suite);
+  const fs::path path = suite.goldens() / file;
+  refuse_link(path);
+  std::string list = fs::exists(path) ? read_all(open_source(path, "", suite.limits)) : "";
+  if (!list.empty() && !list.ends_with('\n')) list += '\n';
+  remove_drafts(suite.goldens());
+  const fs::path draft = suite.goldens() / kDraftPrefix;
+  if (const int problem = write_durably(draft, fmt::format("{}{}\n", list, line)); problem != 0)
+    unwritable(path, std::strerror(problem));
+  fs::rename(draft, path);
 }
 
 void clear_drafts(const Suite& suite) {
@@ -126,11 +154,7 @@ void clear_drafts(const Suite& suite) {
 void remove_goldens(const Suite& suite, const std::vector<std::string>& paths) {
   if (paths.empty()) return;
   const StoreLock lock(suite);
-  for (const std::string& path : paths) {
-    if (const std::error_code problem = remove_file(suite, path))
-      throw Stop(Rule::golden_unwritable, {}, fmt::format("This cannot be removed: {}.", problem.message()),
-                 shown_path(suite.goldens() / path));
-  }
+  for (const std::string& path : paths) remove_or_stop(suite, path);
 }
 
 }  // namespace tracegold

@@ -10,12 +10,16 @@
 namespace tracegold {
 
 struct Golden {
-  std::string name;  // in the case's folder
+  std::string name;  // its path in the case's folder
   std::string content;
+  bool removed = false;  // it is no longer needed. `content` is then the default golden that takes over, if any.
 };
 
 // Either all are written, or, on a full disk, none. Throws Stop.
 void write_goldens(const Suite& suite, const std::string& case_name, const std::vector<Golden>& goldens);
+
+// Adds a line to a file directly under golden/. Throws Stop.
+void append_to_list(const Suite& suite, std::string_view file, std::string_view line);
 
 // Removes the unfinished files of any update that was killed.
 void clear_drafts(const Suite& suite);

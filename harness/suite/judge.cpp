@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "suite/golden_check.hpp"
+#include "suite/many_files.hpp"
 
 namespace tracegold {
 namespace {
@@ -63,9 +64,7 @@ Findings check_same(const Inspected& first, const Inspected& second, const Outpu
 }
 
 Findings check_between(const Case& test, const std::vector<Output>& outputs, std::vector<Inspected>& inspected) {
-  std::vector<Thresholds> thresholds;
-  for (const Output& output : outputs) thresholds.push_back(output.thresholds);
-  Findings between = inspect_together(inspected, thresholds, false);
+  Findings between = inspect_like_with_like(outputs, inspected);
   for (const Case::Same& same : test.same) {
     // Where two outputs have to be equal, that they do not agree says nothing new.
     std::erase_if(between, [&](const Finding& finding) {
@@ -81,6 +80,7 @@ Findings check_between(const Case& test, const std::vector<Output>& outputs, std
       return output.off.contains(finding.rule) && concerns(finding, output);
     });
   for (size_t i = 0; i < outputs.size(); ++i) pin(outputs[i], inspected[i].findings, between);
+  share_pins(outputs, inspected);
   return between;
 }
 
@@ -119,6 +119,8 @@ void prefer_verdicts(Findings& findings) {
 
 Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, Purpose purpose,
                 const Planted* planted) {
+  if (std::ranges::any_of(test.outputs, stands_for_many))
+    return judge(suite, with_each_file(test, scenario), scenario, purpose, planted);
   std::vector<Output> outputs = test.outputs;
   std::vector<Inspected> inspected;
   const std::vector<Rewrite> rewrites = scenario.path_rewrites();
@@ -159,6 +161,8 @@ Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, 
     judgement.inspections.push_back(std::move(inspected[i].inspection));
   }
   append(judgement.findings, std::move(between));
+  if (purpose == Purpose::update)
+    std::ranges::move(goldens_of_lost_files(suite, test), std::back_inserter(judgement.stale));
   return judgement;
 }
 

@@ -10,6 +10,8 @@
 #include "suite/authorship.hpp"
 #include "suite/case.hpp"
 #include "suite/golden_store.hpp"
+#include "suite/many_files.hpp"
+#include "suite/variant.hpp"
 #include "text/pattern.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -69,9 +71,27 @@ std::string sign_of_mishap(const Suite& suite, const std::string& name) {
 
 // What a case's file and this update say about its folder of goldens.
 struct Claim {
-  std::set<std::string> goldens;
+  std::vector<Output> outputs;
   std::string doubt;  // why the rest of the folder stays too
 };
+
+bool is_claimed(const Claim& claim, const std::string& file) {
+  return std::ranges::any_of(claim.outputs, [&](const Output& output) {
+    return stands_for_many(output) ? is_golden_of_a_file(file, output) : golden_name(output) == file;
+  });
+}
+
+// The case that a folder under golden/ belongs to, and the variant whose goldens it has, if any.
+struct Owner {
+  std::string name;
+  std::string variant;
+};
+
+Owner owner_of(const std::string& folder, bool is_case) {
+  const fs::path path(folder);
+  if (is_case || !path.has_parent_path() || !is_variant_folder(path)) return {folder, ""};
+  return {path.parent_path().string(), path.filename().string().substr(1)};
+}
 
 std::map<std::string, Claim> claims_of_cases(const Suite& suite, const std::vector<Result>& updated) {
   std::map<std::string, Status> statuses;
@@ -81,8 +101,7 @@ std::map<std::string, Claim> claims_of_cases(const Suite& suite, const std::vect
     Claim& claim = claims[name];
     Findings ignored;
     const bool readable = attempt(ignored, "", [&] {
-      for (const Output& output : read_case(suite.cases() / name, name, suite.limits).outputs)
-        claim.goldens.insert(golden_name(output));
+      claim.outputs = read_case(suite.cases() / name, name, suite.limits, suite.variant).outputs;
     });
     if (!readable) {
       claim.doubt = fmt::format("the case {} is broken", name);
@@ -112,9 +131,10 @@ Result warn_of_orphans(const Suite& suite) {
   attempt(result.findings, "", [&] {
     const std::vector<std::string> cases = discover_cases(suite);
     for (const auto& [name, files] : stored_files(suite)) {
-      if (std::ranges::binary_search(cases, name)) continue;
+      const Owner owner = owner_of(name, std::ranges::binary_search(cases, name));
+      if (std::ranges::binary_search(cases, owner.name)) continue;
       const fs::path folder = name.empty() ? suite.goldens() : suite.goldens() / name;
-      const std::string sign = sign_of_mishap(suite, name);
+      const std::string sign = sign_of_mishap(suite, owner.name);
       std::vector<std::string> goldens;
       std::ranges::copy_if(files, std::back_inserter(goldens), [&](const std::string& file) {
         return !sign.empty() || written_by_tracegold(folder / file, suite.limits);
@@ -143,9 +163,15 @@ Result prune_orphans(const Suite& suite, const std::vector<Result>& updated, boo
     const std::map<std::string, Claim> claims = claims_of_cases(suite, updated);
     std::vector<std::string> orphans;
     for (const auto& [name, files] : stored_files(suite)) {
-      const std::string folder_stays = reason_to_keep_folder(suite, claims, name);
+      const Owner owner = owner_of(name, claims.contains(name));
+      const bool lives = claims.contains(owner.name);
+      // Only an update of their own variant knows which of a living case's goldens it needs.
+      if (lives && owner.variant != suite.variant) continue;
+      std::string folder_stays = reason_to_keep_folder(suite, claims, owner.name);
+      if (folder_stays.empty() && owner.variant.empty() && !suite.variant.empty())
+        folder_stays = "an update of a variant never touches the default goldens";
       for (const std::string& file : files) {
-        if (claims.contains(name) && claims.at(name).goldens.contains(file)) continue;
+        if (lives && is_claimed(claims.at(owner.name), file)) continue;
         const fs::path path = fs::path(name) / file;
         if (folder_stays.empty() && written_by_tracegold(suite.goldens() / path, suite.limits)) {
           orphans.push_back(path);

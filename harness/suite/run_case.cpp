@@ -9,13 +9,14 @@
 
 #include "process/supervision.hpp"
 #include "suite/disturbance.hpp"
+#include "suite/variant.hpp"
 #include "text/quoting.hpp"
 
 namespace tracegold {
 namespace {
 
 std::string rerun_command(const Suite& suite, const std::string& name, std::string_view verb) {
-  std::string command = fmt::format("tracegold {}", verb);
+  std::string command = fmt::format("tracegold {}{}", verb, variant_flag(suite));
   if (suite.root != find_root("")) command += " --root " + shell_word(shown_path(suite.root));
   for (const auto& [variable, value] : suite.variables)
     command += " --var " + shell_word(fmt::format("{}={}", variable, value));
@@ -38,7 +39,7 @@ Result with_case(const Suite& suite, const std::string& name,
   std::optional<Case> test;
   std::optional<Scenario> scenario;
   attempt(result.findings, "", [&] {
-    test = read_case(suite.cases() / name, name, suite.limits);
+    test = read_case(suite.cases() / name, name, suite.limits, suite.variant);
     scenario.emplace(suite, *test);
     result.skip_reason = scenario->unmet_requirement();
     if (!result.skip_reason.empty()) {
@@ -123,8 +124,8 @@ Result update_case(const Suite& suite, const std::string& name, bool dry_run) {
     std::vector<Change> changes;
     changes.reserve(judgement.stale.size());
     for (const Golden& golden : judgement.stale) {
-      changes.push_back({std::filesystem::exists(folder / golden.name) ? "changed" : "added",
-                         shown_path(folder / golden.name), !dry_run});
+      const char* written = std::filesystem::exists(folder / golden.name) ? "changed" : "added";
+      changes.push_back({golden.removed ? "removed" : written, shown_path(folder / golden.name), !dry_run});
     }
     if (!dry_run) write_goldens(suite, name, judgement.stale);
     result.changes = std::move(changes);

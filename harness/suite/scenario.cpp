@@ -1,7 +1,6 @@
 #include "suite/scenario.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <cstring>
@@ -192,17 +191,13 @@ Source Scenario::open_output(const std::string& name) const {
     return open_source(directory() / name, name, suite_.limits);
   const std::vector<std::string> present = files();
   std::vector<std::string> matching = present;
-  const int flags = contains(name, "**") ? 0 : FNM_PATHNAME | FNM_PERIOD;
-  const std::string at_top = replace_all(name, "**/", "");
-  std::erase_if(matching, [&](const std::string& file) {
-    return ::fnmatch(name.c_str(), file.c_str(), flags) != 0 &&
-           ::fnmatch(at_top.c_str(), file.c_str(), FNM_PATHNAME) != 0;
-  });
+  std::erase_if(matching, [&](const std::string& file) { return !matches_glob(name, file); });
   if (matching.size() == 1) return open_source(directory() / matching[0], matching[0], suite_.limits);
   const std::string listed = abridge(join(matching.empty() ? present : matching, ", "), 300);
   if (!matching.empty())
     throw Stop(Rule::scenario_no_output, {},
-               fmt::format("{} files match, where one must: {}.", matching.size(), listed));
+               fmt::format("{0} files match, where one must: {1}.\nTo take them all, add \"files\": {0}.",
+                           matching.size(), listed));
   throw Stop(Rule::scenario_no_output, {},
              fmt::format("{} no such output. {}{}", scratch_ ? "The scenario left" : "The case folder has",
                          present.empty() ? "There is no file at all." : fmt::format("The files are: {}.", listed),

@@ -18,6 +18,7 @@ struct Suite {
   Variables variables;            // from --var
   Limits limits;
   bool no_skip = false;
+  std::string variant;  // empty for the default goldens
 
   [[nodiscard]] std::filesystem::path cases() const { return root / "cases"; }
   [[nodiscard]] std::filesystem::path goldens() const { return root / "golden"; }
