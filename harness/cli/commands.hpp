@@ -7,6 +7,7 @@ namespace tracegold {
 
 int run_cases_command(const Options& options);
 int update_command(const Options& options);
+int review_command(const Options& options);
 int new_command(const Options& options);
 int audit_command(const Options& options);
 int provoke_command(const Options& options);

@@ -14,13 +14,6 @@
 namespace tracegold {
 namespace {
 
-TerminalStyle style_from(const Options& options) {
-  const bool terminal =
-      ::isatty(STDOUT_FILENO) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
-  return {options.colour == "always" || (options.colour == "auto" && terminal),
-          options.verbose || options.command == "check"};
-}
-
 // A pinned finding is one that the case asks for.
 Result with_strictness(const Options& options, Result result) {
   for (Finding& finding : result.findings) {
@@ -72,6 +65,13 @@ int deliver(const Options& options, Report report, bool with_summary) {
 
 }  // namespace
 
+TerminalStyle style_from(const Options& options) {
+  const bool terminal =
+      ::isatty(STDOUT_FILENO) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+  return {options.colour == "always" || (options.colour == "auto" && terminal),
+          options.verbose || options.command == "check"};
+}
+
 std::vector<Result> work_through(const Options& options, const std::vector<std::string>& names,
                                  const std::function<Result(const std::string&)>& work) {
   size_t finished = 0;
@@ -89,7 +89,8 @@ void print_results(const Options& options, const std::vector<Result>& results) {
 }
 
 int conclude(const Options& options, std::vector<Result> results) {
-  const bool with_summary = results.size() > 1 || (options.command != "check" && options.command != "diff");
+  const bool with_summary =
+      options.command != "review" && (results.size() > 1 || (options.command != "check" && options.command != "diff"));
   return deliver(options, {options.command, std::move(results)}, with_summary);
 }
 

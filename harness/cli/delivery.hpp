@@ -4,9 +4,11 @@
 #include <functional>
 
 #include "cli/options.hpp"
-#include "findings/report.hpp"
+#include "report/reporters.hpp"
 
 namespace tracegold {
+
+TerminalStyle style_from(const Options& options);
 
 // Runs `work` on each case in parallel, and prints each result as it comes.
 std::vector<Result> work_through(const Options& options, const std::vector<std::string>& names,

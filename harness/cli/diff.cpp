@@ -2,7 +2,7 @@
 #include "cli/delivery.hpp"
 #include "cli/settings.hpp"
 #include "report/progress.hpp"
-#include "suite/files.hpp"
+#include "suite/case_diff.hpp"
 
 namespace tracegold {
 
@@ -10,7 +10,8 @@ int diff_command(const Options& options) {
   std::vector<Result> results;
   {
     const Progress progress("comparing " + options.words[1]);
-    results.push_back(diff_files(options.words[0], options.words[1], output_from(options), limits_from(options)));
+    results.push_back(
+        diff_with_case_settings(options.words[0], options.words[1], output_from(options), limits_from(options)));
   }
   print_results(options, results);
   return conclude(options, std::move(results));

@@ -80,6 +80,22 @@ void add_case_options(CLI::App& command, Options& options) {
   add_reports(command, options);
 }
 
+CLI::Option* add_from(CLI::App& command, Options& options) {
+  return command
+      .add_option_function<std::string>(
+          "--from", [&options](const std::string& folder) { options.from = folder; },
+          "Run nothing, and take the outputs from kept folders or any other folder.")
+      ->type_name("DIR");
+}
+
+void add_review(CLI::App& app, Options& options) {
+  CLI::App& review =
+      *app.add_subcommand("review", "Show each golden that the last run would change, to accept or skip.");
+  add_selection(review, options);
+  add_scenario_options(review, options);
+  add_from(review, options);
+}
+
 void add_reading(CLI::App& command, Options& options) {
   command.add_option("--dialect", options.dialect, "Instead of recognising it: " + join(dialect_names(), ", ") + ".")
       ->type_name("NAME");
@@ -102,11 +118,14 @@ void add_case_commands(CLI::App& app, Options& options) {
   run.add_option("--repeat", options.repeat, "Run each case N times, to show flakiness.")
       ->type_name("N")
       ->check(CLI::Range(1, 1'000'000).description(""));
+  add_from(run, options)->excludes("--repeat");
 
   CLI::App& update = *app.add_subcommand("update", "Regenerate goldens, except for cases that show a fault.");
   add_case_options(update, options);
-  update.add_flag("--dry-run", options.dry_run, "Say what would change, and write nothing.");
+  update.add_flag("--dry-run", options.dry_run, "Show what would change, and write nothing.");
   update.add_flag("--prune", options.prune, "Also remove the goldens that tracegold wrote and no case can own.");
+  add_from(update, options);
+  add_review(app, options);
 
   CLI::App& create = *app.add_subcommand("new", "Run a command several times, and write a case and goldens that hold.");
   create.add_option("NAME", options.words, "The case's folder under cases/.")

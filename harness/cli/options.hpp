@@ -26,6 +26,7 @@ struct Options {
   size_t jobs = 0;  // zero for one on each core
   size_t repeat = 1;
   std::string scratch;
+  std::optional<std::string> from;
   std::string shard;
   std::vector<std::string> variables;
   bool no_skip = false;

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/delivery.hpp"
+#include "cli/selection.hpp"
 #include "cli/settings.hpp"
 #include "suite/golden_store.hpp"
 #include "suite/orphans.hpp"
@@ -11,15 +12,19 @@ namespace tracegold {
 
 int update_command(const Options& options) {
   const Suite suite = suite_from(options);
-  const auto update = [&](const std::string& name) { return update_case(suite, name, options.dry_run); };
-  const std::vector<std::string> names = cases_from(options, suite);
+  const Selection selection = selection_from(options, suite);
+  const auto update = [&](const std::string& name) {
+    return update_case(suite, name, options.dry_run, artifact_for(selection, name));
+  };
   if (!options.dry_run) clear_drafts(suite);
-  std::vector<Result> results = work_through(options, names, update);
+  std::vector<Result> results = work_through(options, selection.names, update);
   const bool interrupted = !std::ranges::all_of(results, &Result::is_case);
+  if (!options.from && !options.dry_run) mark_superseded(suite, results);
   if (options.prune && !interrupted) {
     results.push_back(prune_orphans(suite, results, options.dry_run));
     print_results(options, {results.back()});
   }
+  tell_passed_over(options, selection, results);
   return conclude(options, std::move(results));
 }
 

@@ -1,6 +1,7 @@
 // Finished results as text. A reporter is a function; users' text stays text in each of them.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "findings/report.hpp"
@@ -15,6 +16,9 @@ struct TerminalStyle {
 
 std::string terminal_result(const Result& result, const TerminalStyle& style);
 std::string terminal_summary(const Report& report);
+// For `review`: one change with the findings that explain it, and the lines of a unified diff.
+std::string terminal_offer(const Result& result, const Change& change, const TerminalStyle& style);
+std::string terminal_changed_lines(std::span<const std::string> lines, const TerminalStyle& style);
 // Empty unless cases were provoked.
 std::string condition_table(const Report& report);
 

@@ -111,6 +111,28 @@ std::string terminal_result(const Result& result, const TerminalStyle& style) {
   return std::move(printer.out);
 }
 
+std::string terminal_offer(const Result& result, const Change& change, const TerminalStyle& style) {
+  Printer printer(style);
+  printer.out =
+      fmt::format("\n{}\n", printer.paint(Ink::bold, fmt::format("{} would be {}", change.path, change.kind)));
+  for (const std::string& note : result.notes) printer.add_lines(note, 2);
+  for (const Finding& finding : result.findings) {
+    if (!is_difference(finding) || finding.stated_in == change.path) printer.add_finding(finding);
+  }
+  return std::move(printer.out);
+}
+
+std::string terminal_changed_lines(std::span<const std::string> lines, const TerminalStyle& style) {
+  const Printer printer(style);
+  std::string out;
+  for (const std::string& line : lines) {
+    const Ink ink = line.starts_with('-') ? Ink::red : Ink::green;
+    out +=
+        fmt::format("  {}\n", printer.paint(line.starts_with('-') || line.starts_with('+') ? ink : Ink::faint, line));
+  }
+  return out;
+}
+
 std::string terminal_summary(const Report& report) {
   size_t outdated = 0;
   for (const Result& result : report.results) outdated += result.outdated_goldens;

@@ -143,8 +143,7 @@ Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, 
         GoldenCheck check(suite, test, outputs[i], inspected[i]);
         if (purpose == Purpose::check) {
           check.compare();
-        } else if (auto golden =
-                       check.replacement(test.commands.empty() ? "" : scenario.directory().filename().string())) {
+        } else if (auto golden = check.replacement(scenario.scratch_name())) {
           judgement.stale.push_back(std::move(*golden));
         }
         judgement.outdated_goldens += check.outdated ? 1 : 0;

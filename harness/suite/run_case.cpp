@@ -9,10 +9,15 @@
 
 #include "process/supervision.hpp"
 #include "suite/disturbance.hpp"
+#include "suite/golden_change.hpp"
+#include "suite/unknown_run.hpp"
 #include "text/quoting.hpp"
+#include "text/strings.hpp"
 
 namespace tracegold {
 namespace {
+
+using CaseWork = std::function<void(const Case&, std::optional<Scenario>&, Result&)>;
 
 std::string rerun_command(const Suite& suite, const std::string& name, std::string_view verb) {
   std::string command = fmt::format("tracegold {}", verb);
@@ -22,25 +27,43 @@ std::string rerun_command(const Suite& suite, const std::string& name, std::stri
   return fmt::format("{} {}{}", command, name.starts_with('-') ? "-- " : "", shell_word(name));
 }
 
+std::string verb_from(std::string_view verb, const std::filesystem::path& folder) {
+  return fmt::format("{} --from {}", verb, shell_word(shown_path(std::filesystem::absolute(folder))));
+}
+
+std::string review_verb(const Suite& suite) {
+  std::error_code absent;
+  if (std::filesystem::equivalent(suite.scratch, std::filesystem::temp_directory_path(absent), absent)) return "review";
+  return "review --scratch " + shell_word(shown_path(suite.scratch));
+}
+
 void take(Result& result, Judgement& judgement) {
   append(result.findings, std::move(judgement.findings));
   result.inspections = std::move(judgement.inspections);
   result.outdated_goldens = judgement.outdated_goldens;
 }
 
-}  // namespace
+Case as_judged(const Case& test) { return test.under ? remainder_of(test) : test; }
 
-Result with_case(const Suite& suite, const std::string& name,
-                 const std::function<void(const Case&, std::optional<Scenario>&, Result&)>& then,
-                 std::string_view verb) {
+bool has_fault_beyond_goldens(Findings findings) {
+  std::erase_if(findings, is_difference);
+  return has_error(findings);
+}
+
+// `kept` is called where the scratch folder stays.
+Result work_on_case(const Suite& suite, const std::string& name, const Artifact* from, const CaseWork& then,
+                    const CaseWork& kept, std::string_view verb) {
   const auto began = std::chrono::steady_clock::now();
   Result result{.name = name, .is_case = true};
   std::optional<Case> test;
   std::optional<Scenario> scenario;
   attempt(result.findings, "", [&] {
     test = read_case(suite.cases() / name, name, suite.limits);
-    scenario.emplace(suite, *test);
-    result.skip_reason = scenario->unmet_requirement();
+    if (from != nullptr) {
+      scenario.emplace(suite, *test, *from);
+    } else {
+      result.skip_reason = scenario.emplace(suite, *test).unmet_requirement();
+    }
     if (!result.skip_reason.empty()) {
       scenario.reset();
       if (suite.no_skip)
@@ -50,37 +73,145 @@ Result with_case(const Suite& suite, const std::string& name,
     }
     then(*test, scenario, result);
   });
-  attribute_to_case(result.findings, suite, name);
   if (has_error(result.findings) && !was_interrupted()) {
     if (scenario) result.kept_in = scenario->keep();
-    result.rerun = rerun_command(suite, name, verb);
+    if (Findings problems;
+        kept && !result.kept_in.empty() && !attempt(problems, "", [&] { kept(*test, scenario, result); }))
+      result.notes.push_back("The kept folder is not complete. " + problems[0].message);
+    result.rerun = rerun_command(suite, name, from != nullptr ? verb_from(verb, from->folder) : std::string(verb));
   }
+  attribute_to_case(result.findings, suite, name);
   result.took = kNanosecond * std::chrono::nanoseconds(std::chrono::steady_clock::now() - began).count();
   return result;
 }
 
-Result with_scenario(const Suite& suite, const std::string& name,
-                     const std::function<void(const Case&, Scenario&, Result&)>& then, std::string_view verb) {
-  std::string condition;
-  const auto run = [&](const Case& test, std::optional<Scenario>& scenario, Result& result) {
-    if (!test.under) {
-      scenario->run(std::ranges::count(test.outputs, kStandardOutput, &Output::name) > 0);
-      return then(test, *scenario, result);
+// `of_run` has the findings that the outputs cannot show, and is absent where the scenario did not finish.
+void record_run(const Suite& suite, const Case& test, const Scenario& scenario, const std::optional<Findings>& of_run,
+                Result& result) {
+  Judgement update;
+  if (of_run && !has_fault_beyond_goldens(result.findings))
+    update = judge(suite, as_judged(test), scenario, Purpose::update);
+  if (has_fault_beyond_goldens(update.findings)) update.stale.clear();
+
+  RunRecord record = scenario.begin_record();
+  record.findings = of_run.value_or(result.findings);
+  if (!of_run) record.window.reset();
+  for (const Golden& golden : update.stale)
+    record.goldens[golden.name] =
+        fingerprint_of_golden(stored_golden(suite.goldens() / test.name / golden.name, suite.limits));
+  write_record(scenario.directory(), record);
+
+  Suite inside = suite;
+  inside.root = scenario.directory() / kRecordFolder;
+  write_goldens(inside, test.name, update.stale);
+  if (!update.stale.empty())
+    result.notes.push_back("If the change is meant: " +
+                           rerun_command(suite, test.name, review_verb(suite)));
+}
+
+void replay(const Case& test, const Artifact& from, Scenario& scenario, Result& result,
+            const std::function<void(const Case&, Scenario&, Result&)>& then) {
+  if (from.folder != test.folder)
+    result.notes.push_back(fmt::format("Outputs taken from {}.", shown_path(from.folder)));
+  if (!from.record) return then(as_judged(test), scenario, result);
+  if (from.record->condition != (test.under ? name_of(*test.under) : ""))
+    throw Stop(Rule::usage_invalid, {}, "The case has another \"under\" than when this folder was kept. Run it again.");
+  result.findings = from.record->findings;
+  if (from.record->window) then(as_judged(test), scenario, result);
+}
+
+Judgement judge_outputs(const Suite& suite, const Case& test, const Scenario& scenario, Purpose purpose) {
+  if (scenario.window() || test.commands.empty()) return judge(suite, test, scenario, purpose);
+  return judge_without_run(suite, test, scenario, purpose);
+}
+
+// As `run` would report them, but a dry run does not fail on them.
+Findings differences_as_warnings(const Suite& suite, const Case& test, const Scenario& scenario) {
+  Findings findings = judge_outputs(suite, test, scenario, Purpose::check).findings;
+  std::erase_if(findings,
+                [](const Finding& finding) { return !is_difference(finding) || finding.rule == Rule::diff_no_golden; });
+  for (Finding& finding : findings) finding.severity = Severity::warning;
+  return findings;
+}
+
+// Writes the goldens, unless it is to put them in `proposed`.
+Result renew_goldens(const Suite& suite, const std::string& name, const Artifact* from, std::vector<Golden>* proposed) {
+  const bool dry_run = proposed != nullptr;
+  const auto renew = [&](const Case& test, Scenario& scenario, Result& result) {
+    Judgement judgement = judge_outputs(suite, test, scenario, Purpose::update);
+    take(result, judgement);
+    std::erase_if(result.findings, is_difference);
+    if (has_error(result.findings)) {
+      result.notes.emplace_back("No golden of this case was written: that would make the fault the expected answer.");
+      return;
     }
-    condition = name_of(*test.under);
-    result.findings = run_under_own_condition(suite, test, scenario);
-    then(remainder_of(test), *scenario, result);
+    const std::filesystem::path folder = suite.goldens() / name;
+    std::vector<Change> changes;
+    changes.reserve(judgement.stale.size());
+    for (const Golden& golden : judgement.stale) {
+      changes.push_back({std::filesystem::exists(folder / golden.name) ? "changed" : "added",
+                         shown_path(folder / golden.name), !dry_run});
+    }
+    if (!dry_run) write_goldens(suite, name, judgement.stale);
+    if (dry_run && !changes.empty()) append(result.findings, differences_as_warnings(suite, test, scenario));
+    if (dry_run) *proposed = std::move(judgement.stale);
+    result.changes = std::move(changes);
   };
-  Result result = with_case(suite, name, run, verb);
+  return with_scenario(suite, name, renew, "run", from);
+}
+
+// Findings explain a changed value. They do not show a new golden, a new mask or a new format.
+void show_unexplained_changes(const Suite& suite, const std::vector<Golden>& goldens, Result& result) {
+  constexpr size_t kMostLines = 20;
+  for (size_t i = 0; i < goldens.size(); ++i) {
+    const std::string& path = result.changes[i].path;
+    if (std::ranges::count(result.findings, path, &Finding::stated_in) > 0) continue;
+    std::vector<std::string> lines = changed_lines(stored_golden(path, suite.limits), goldens[i].content);
+    if (const size_t all = lines.size(); all > kMostLines) {
+      lines.resize(kMostLines);
+      lines.push_back(fmt::format("... and {} more.", all - kMostLines));
+    }
+    for (std::string& line : lines) line = abridge(line, 240);
+    result.notes.push_back(fmt::format("{}:\n  {}", path, join(lines, "\n  ")));
+  }
+}
+
+}  // namespace
+
+Result with_case(const Suite& suite, const std::string& name, const CaseWork& then, std::string_view verb) {
+  return work_on_case(suite, name, nullptr, then, nullptr, verb);
+}
+
+Result with_scenario(const Suite& suite, const std::string& name,
+                     const std::function<void(const Case&, Scenario&, Result&)>& then, std::string_view verb,
+                     const Artifact* from) {
+  std::string condition;
+  std::optional<Findings> of_run;
+  const auto run = [&](const Case& test, std::optional<Scenario>& scenario, Result& result) {
+    if (test.under) condition = name_of(*test.under);
+    if (from != nullptr) return replay(test, *from, *scenario, result, then);
+    if (test.under) {
+      result.findings = run_under_own_condition(suite, test, scenario);
+    } else {
+      scenario->run(std::ranges::count(test.outputs, kStandardOutput, &Output::name) > 0);
+    }
+    of_run = result.findings;
+    then(as_judged(test), *scenario, result);
+  };
+  const auto record = [&](const Case& test, std::optional<Scenario>& scenario, Result& result) {
+    record_run(suite, test, *scenario, of_run, result);
+  };
+  Result result = work_on_case(suite, name, from, run, record, verb);
   for (Finding& finding : result.findings) finding.condition = condition;
   return result;
 }
 
-Result run_case(const Suite& suite, const std::string& name) {
-  return with_scenario(suite, name, [&](const Case& test, Scenario& scenario, Result& result) {
-    Judgement judgement = judge(suite, test, scenario, Purpose::check);
+Result run_case(const Suite& suite, const std::string& name, const Artifact* from) {
+  const auto check = [&](const Case& test, Scenario& scenario, Result& result) {
+    Judgement judgement = judge_outputs(suite, test, scenario, Purpose::check);
     take(result, judgement);
-  });
+  };
+  return with_scenario(suite, name, check, "run", from);
 }
 
 Result repeat_case(const Suite& suite, const std::string& name, size_t times) {
@@ -110,25 +241,16 @@ Result repeat_case(const Suite& suite, const std::string& name, size_t times) {
   return shown;
 }
 
-Result update_case(const Suite& suite, const std::string& name, bool dry_run) {
-  return with_scenario(suite, name, [&](const Case& test, Scenario& scenario, Result& result) {
-    Judgement judgement = judge(suite, test, scenario, Purpose::update);
-    take(result, judgement);
-    std::erase_if(result.findings, is_difference);
-    if (has_error(result.findings)) {
-      result.notes.emplace_back("No golden of this case was written: that would make the fault the expected answer.");
-      return;
-    }
-    const std::filesystem::path folder = suite.goldens() / name;
-    std::vector<Change> changes;
-    changes.reserve(judgement.stale.size());
-    for (const Golden& golden : judgement.stale) {
-      changes.push_back({std::filesystem::exists(folder / golden.name) ? "changed" : "added",
-                         shown_path(folder / golden.name), !dry_run});
-    }
-    if (!dry_run) write_goldens(suite, name, judgement.stale);
-    result.changes = std::move(changes);
-  });
+Result update_case(const Suite& suite, const std::string& name, bool dry_run, const Artifact* from) {
+  std::vector<Golden> proposed;
+  Result result = renew_goldens(suite, name, from, dry_run ? &proposed : nullptr);
+  show_unexplained_changes(suite, proposed, result);
+  return result;
+}
+
+Result propose_goldens(const Suite& suite, const std::string& name, const Artifact& from,
+                       std::vector<Golden>& goldens) {
+  return renew_goldens(suite, name, &from, &goldens);
 }
 
 std::vector<Result> for_each_case(const std::vector<std::string>& names, size_t jobs,

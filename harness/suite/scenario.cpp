@@ -47,16 +47,30 @@ void write_file(const fs::path& path, std::string_view content) {
   }
 }
 
+void define_folders(Variables& variables, const Suite& suite, const Case& test, const fs::path& directory) {
+  variables["case"] = test.folder;
+  variables["root"] = suite.root;
+  variables["scratch"] = directory;
+  variables.emplace("bin", own_executable().parent_path());
+}
+
 }  // namespace
 
 Scenario::Scenario(const Suite& suite, const Case& test) : suite_(suite), case_(test), variables_(suite.variables) {
   if (!test.commands.empty()) scratch_.emplace(suite, test.name);
-  variables_["case"] = test.folder;
-  variables_["root"] = suite.root;
-  variables_["scratch"] = directory();
-  variables_.emplace("bin", own_executable().parent_path());
+  define_folders(variables_, suite, test, directory());
   for (const char* name : {"hard_doubles", "hard_integers"}) {
     if (scratch_) variables_[name] = directory() / fmt::format(".{}.txt", name);
+  }
+}
+
+Scenario::Scenario(const Suite& suite, const Case& test, Artifact artifact)
+    : suite_(suite), case_(test), artifact_(std::move(artifact)), variables_(suite.variables) {
+  define_folders(variables_, suite, test, directory());
+  if (const RunRecord* kept = record()) {
+    window_ = kept->window;
+    streams_ = kept->streams;
+    error_tail_ = kept->error_tail;
   }
 }
 
@@ -180,48 +194,82 @@ std::vector<std::string> Scenario::files() const {
     if (std::error_code ignored; entry.is_regular_file(ignored))
       names.push_back(entry.path().lexically_relative(directory()).string());
   }
-  std::erase_if(
-      names, [&](const std::string& name) { return name.starts_with(".hard_") || (!scratch_ && name == kCaseFile); });
+  std::erase_if(names, [&](const std::string& name) {
+    return name.starts_with(".hard_") || (directory() == case_.folder && name == kCaseFile) ||
+           (record() != nullptr && *fs::path(name).begin() == kRecordFolder) || std::ranges::count(streams_, name) > 0;
+  });
   std::ranges::sort(names);
   return names;
 }
 
-Source Scenario::open_output(const std::string& name) const {
-  if (name == kStandardOutput) return memory_source(standard_output_, name, suite_.limits);
-  if (std::error_code ignored; fs::is_regular_file(directory() / name, ignored))
-    return open_source(directory() / name, name, suite_.limits);
-  const std::vector<std::string> present = files();
-  std::vector<std::string> matching = present;
+std::vector<std::string> Scenario::files_matching(const std::string& name) const {
+  if (std::error_code ignored;
+      fs::is_regular_file(directory() / name, ignored) && std::ranges::count(streams_, name) == 0)
+    return {name};
+  std::vector<std::string> matching = files();
   const int flags = contains(name, "**") ? 0 : FNM_PATHNAME | FNM_PERIOD;
   const std::string at_top = replace_all(name, "**/", "");
   std::erase_if(matching, [&](const std::string& file) {
     return ::fnmatch(name.c_str(), file.c_str(), flags) != 0 &&
            ::fnmatch(at_top.c_str(), file.c_str(), FNM_PATHNAME) != 0;
   });
-  if (matching.size() == 1) return open_source(directory() / matching[0], matching[0], suite_.limits);
+  return matching;
+}
+
+Source Scenario::open_file(const std::string& name) const {
+  if (artifact_ && directory() != case_.folder) require_inside(directory(), directory() / name);
+  return open_source(directory() / name, name, suite_.limits);
+}
+
+Source Scenario::open_standard_output() const {
+  const std::string name(kStandardOutput);
+  if (!artifact_) return memory_source(standard_output_, name, suite_.limits);
+  const bool displaced = record() != nullptr && std::ranges::count(streams_, name) == 0;
+  const fs::path file = displaced ? kRecordFolder / fs::path(name) : fs::path(name);
+  if (std::error_code absent; !fs::is_regular_file(directory() / file, absent)) {
+    throw Stop(Rule::scenario_no_output, {},
+               fmt::format("There is no file {} with what the scenario printed.", shown_path(directory() / file)));
+  }
+  Source source = open_file(file);
+  source.name = name;
+  return source;
+}
+
+Source Scenario::open_output(const std::string& name) const {
+  if (name == kStandardOutput) return open_standard_output();
+  const std::vector<std::string> matching = files_matching(name);
+  if (matching.size() == 1) return open_file(matching[0]);
+  const std::vector<std::string> present = files();
   const std::string listed = abridge(join(matching.empty() ? present : matching, ", "), 300);
   if (!matching.empty())
     throw Stop(Rule::scenario_no_output, {},
                fmt::format("{} files match, where one must: {}.", matching.size(), listed));
+  std::string holder = directory() == case_.folder ? "The case folder has" : shown_path(directory()) + " has";
+  if (!scratch_name().empty()) holder = "The scenario left";
   throw Stop(Rule::scenario_no_output, {},
-             fmt::format("{} no such output. {}{}", scratch_ ? "The scenario left" : "The case folder has",
+             fmt::format("{} no such output. {}{}", holder,
                          present.empty() ? "There is no file at all." : fmt::format("The files are: {}.", listed),
                          last_lines(error_tail_)));
 }
 
-std::vector<Rewrite> Scenario::path_rewrites() const {
-  if (!scratch_) return {};  // recorded files are the same on every machine as they are
-  std::vector<std::pair<std::string, std::string>> paths;
+std::vector<LocalPath> Scenario::local_paths() const {
+  if (case_.commands.empty()) return {};  // recorded files are the same on every machine as they are
+  if (const RunRecord* kept = record()) return kept->paths;
+  std::vector<LocalPath> paths;
   for (const auto& [name, value] : variables_) {
-    if (value.starts_with('/') && !name.starts_with("hard_")) paths.emplace_back(value, fmt::format("${{{}}}", name));
+    if (value.starts_with('/') && !name.starts_with("hard_")) paths.push_back({value, fmt::format("${{{}}}", name)});
   }
   for (const fs::path& prefix : installations_) {
-    if (prefix != "/usr" && prefix.is_absolute()) paths.emplace_back(prefix, "<installation>");
+    if (prefix != "/usr" && prefix.is_absolute()) paths.push_back({prefix, "<installation>"});
   }
   std::ranges::stable_sort(paths, std::greater{},
-                           [](const auto& path) { return path.first.size(); });  // the innermost first
+                           [](const auto& path) { return path.path.size(); });  // the innermost first
+  return paths;
+}
+
+std::vector<Rewrite> Scenario::path_rewrites() const {
   std::vector<Rewrite> rewrites;
-  for (auto& [path, replacement] : paths) {
+  for (auto& [path, replacement] : local_paths()) {
     if (path.size() > 1)
       rewrites.push_back(
           {Pattern(fmt::format(R"((?:^|[^\w.}}>-])({})(?:[^\w.-]|$))", literal_expression(printable(path)))),
@@ -234,10 +282,31 @@ std::string Scenario::keep() {
   if (!scratch_) return "";
   scratch_->keep();
   for (const auto& [name, text] : {std::pair{"stdout", &standard_output_}, {"stderr", &error_tail_}}) {
-    if (std::error_code ignored; !text->empty() && !fs::exists(fs::symlink_status(directory() / name, ignored)))
-      std::ofstream(directory() / name) << *text;
+    if (std::error_code ignored; text->empty() || fs::exists(fs::symlink_status(directory() / name, ignored))) continue;
+    if (std::ofstream(directory() / name) << *text << std::flush) streams_.emplace_back(name);
   }
   return shown_path(directory());
+}
+
+RunRecord Scenario::begin_record() const {
+  const fs::path folder = directory() / kRecordFolder;
+  fs::remove_all(folder);  // the scenario must not be able to speak for tracegold
+  fs::create_directory(folder);
+  if (std::ranges::count(streams_, kStandardOutput) == 0) write_file(folder / kStandardOutput, standard_output_);
+  return {.case_name = case_.name,
+          .root = printable(suite_.root.string()),
+          .kept_at = now<std::chrono::system_clock>(),
+          .scratch_name = scratch_name(),
+          .condition = case_.under ? name_of(*case_.under) : "",
+          .window = window_,
+          .paths = local_paths(),
+          .streams = streams_,
+          .error_tail = error_tail_};
+}
+
+std::string Scenario::scratch_name() const {
+  if (const RunRecord* kept = record()) return kept->scratch_name;
+  return scratch_ ? directory().filename().string() : "";
 }
 
 }  // namespace tracegold

@@ -3,6 +3,7 @@
 
 #include "model/profile.hpp"
 #include "suite/case.hpp"
+#include "suite/run_record.hpp"
 #include "suite/scratch.hpp"
 #include "suite/staging.hpp"
 #include "suite/suite.hpp"
@@ -12,6 +13,8 @@ namespace tracegold {
 class Scenario {
  public:
   Scenario(const Suite& suite, const Case& test);
+  // One that has run already, and left its outputs in a folder that is only read.
+  Scenario(const Suite& suite, const Case& test, Artifact artifact);
 
   // Why the case cannot run here, and the remedy; empty if it can.
   std::string unmet_requirement();
@@ -25,6 +28,8 @@ class Scenario {
 
   // Regular files below the working directory, sorted, by their path there.
   [[nodiscard]] std::vector<std::string> files() const;
+  // Those that an output's name or glob stands for.
+  [[nodiscard]] std::vector<std::string> files_matching(const std::string& name) const;
 
   [[nodiscard]] const std::optional<RunWindow>& window() const { return window_; }
   void set_window(RunWindow window) { window_ = std::move(window); }
@@ -37,16 +42,32 @@ class Scenario {
   // Keeps the scratch folder, with what the scenario printed, and returns its path. Empty if there is none.
   std::string keep();
 
-  [[nodiscard]] const std::filesystem::path& directory() const { return scratch_ ? scratch_->path() : case_.folder; }
+  // After `keep`: makes room in the folder for a record, and returns what the scenario knows of it.
+  [[nodiscard]] RunRecord begin_record() const;
+
+  [[nodiscard]] const std::filesystem::path& directory() const {
+    if (artifact_) return artifact_->folder;
+    return scratch_ ? scratch_->path() : case_.folder;
+  }
+  // Of the folder that it ran in, which is new in each run. Empty where there was none, or it is not known.
+  [[nodiscard]] std::string scratch_name() const;
 
  private:
   std::string expand(const std::string& text, std::uint32_t line);
   Command command_for(const Arguments& arguments, std::uint32_t line);
   void check(const Command& command, const Outcome& outcome) const;
+  [[nodiscard]] Source open_file(const std::string& name) const;
+  [[nodiscard]] Source open_standard_output() const;
+  [[nodiscard]] std::vector<LocalPath> local_paths() const;
+  [[nodiscard]] const RunRecord* record() const {
+    return artifact_ && artifact_->record ? &*artifact_->record : nullptr;
+  }
 
   const Suite& suite_;
   const Case& case_;
   std::optional<Scratch> scratch_;
+  std::optional<Artifact> artifact_;
+  std::vector<std::string> streams_;  // files that hold what it printed, and are not its own
   Variables variables_;
   std::optional<RunWindow> window_;
   std::optional<ClockLog> clock_log_;

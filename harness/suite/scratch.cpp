@@ -11,14 +11,18 @@ namespace tracegold {
 
 namespace fs = std::filesystem;
 
-Scratch::Scratch(const Suite& suite, const std::string& case_name) {
+std::string scratch_stem(const std::string& case_name) {
   static const Pattern unusual(R"([^\w-]+)");
   std::string name = case_name;
   unusual.replace(name, "-");
+  return "tracegold-" + name.substr(0, 60);
+}
+
+Scratch::Scratch(const Suite& suite, const std::string& case_name) {
   std::error_code problem;
   fs::create_directories(suite.scratch, problem);
   std::string pattern =
-      (fs::weakly_canonical(suite.scratch, problem) / fmt::format("tracegold-{}-XXXXXX", name.substr(0, 60))).string();
+      (fs::weakly_canonical(suite.scratch, problem) / fmt::format("{}-XXXXXX", scratch_stem(case_name))).string();
   if (::mkdtemp(pattern.data()) == nullptr) {
     throw Stop(Rule::input_unreadable, {},
                fmt::format("No scratch folder can be made in {}: {}.", suite.scratch.string(), std::strerror(errno)));

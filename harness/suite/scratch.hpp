@@ -8,6 +8,9 @@
 
 namespace tracegold {
 
+// The name of a case's scratch folders, up to the dash before their random part.
+std::string scratch_stem(const std::string& case_name);
+
 // A folder of its own, which is removed with it unless it is kept.
 class Scratch {
  public:

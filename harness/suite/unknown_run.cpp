@@ -1,0 +1,77 @@
+#include "suite/unknown_run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tracegold {
+namespace {
+
+template <class Expectations>
+bool has_run_bound(const Expectations& expectations) {
+  return std::ranges::any_of(expectations, [](const auto& expectation) {
+    return (expectation.min && expectation.min->is_run) || (expectation.max && expectation.max->is_run);
+  });
+}
+
+template <class Expectations>
+void drop_run_bounds(Expectations& expectations) {
+  for (auto& expectation : expectations) {
+    for (std::optional<Bound>* bound : {&expectation.min, &expectation.max}) {
+      if (*bound && (*bound)->is_run) bound->reset();
+    }
+  }
+}
+
+bool has_run_bound(const Output& output) {
+  return has_run_bound(output.expectations) || has_run_bound(output.frame_expectations);
+}
+
+bool needs_run(const Pin& pin, const Output& output) {
+  return std::ranges::any_of(pin.rules, [&](Rule rule) {
+    return rule == Rule::clock_mixed || rule == Rule::stack_session ||
+           (rule == Rule::expect_bounds && has_run_bound(output));
+  });
+}
+
+Case without_run(Case test, Findings& findings) {
+  std::string message =
+      "These outputs come with no record of their run, so this was not checked:\n"
+      "- that the scenario finished, and that the times lie within the run";
+  if (test.under) message += fmt::format("\n- what {} changes against an undisturbed run", name_of(*test.under));
+  for (Output& output : test.outputs) {
+    if (has_run_bound(output)) message += fmt::format("\n- the bound \"run\" on {}", output.name);
+    for (const Pin& pin : output.must_flag) {
+      if (needs_run(pin, output))
+        message += fmt::format("\n- that {} must fire on {}", pin.statement.text(), output.name);
+    }
+    drop_run_bounds(output.expectations);
+    drop_run_bounds(output.frame_expectations);
+  }
+  findings.push_back(warning(Rule::check_partial, {"", test.run_line}, message));
+  return test;
+}
+
+void excuse_pins_without_run(const Case& test, Findings& findings) {
+  for (const Output& output : test.outputs) {
+    for (const Pin& pin : output.must_flag) {
+      if (!needs_run(pin, output)) continue;
+      std::erase_if(findings, [&](const Finding& finding) {
+        return finding.rule == Rule::expect_must_flag && finding.stated_line == pin.statement.line() &&
+               concerns(finding, output) && finding.message.starts_with(pin.statement.text() + " ");
+      });
+    }
+  }
+}
+
+}  // namespace
+
+Judgement judge_without_run(const Suite& suite, const Case& test, const Scenario& scenario, Purpose purpose) {
+  Findings unchecked;
+  Judgement judgement = judge(suite, without_run(test, unchecked), scenario, purpose);
+  excuse_pins_without_run(test, judgement.findings);
+  append(judgement.findings, std::move(unchecked));
+  return judgement;
+}
+
+}  // namespace tracegold
