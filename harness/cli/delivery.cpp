@@ -89,8 +89,8 @@ void print_results(const Options& options, const std::vector<Result>& results) {
 }
 
 int conclude(const Options& options, std::vector<Result> results) {
-  const bool with_summary =
-      options.command != "review" && (results.size() > 1 || (options.command != "check" && options.command != "diff"));
+  const bool with_summary = options.command != "review" && options.command != "judge" &&
+                            (results.size() > 1 || (options.command != "check" && options.command != "diff"));
   return deliver(options, {options.command, std::move(results)}, with_summary);
 }
 

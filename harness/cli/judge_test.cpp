@@ -22,8 +22,8 @@ Ran judge_event(const Project& project, const std::string& event, const std::str
 TEST_CASE("tests whose names differ never share a folder of goldens") {
   CHECK(name_of_test({"test_file", "TestA", "test_b"}) == "test_file/TestA/test_b");
   std::set<std::string> folders;
-  const std::vector<std::string> names{"a b", "a-b", "A b", "a/b", "..", ".", "", "é", "è", "@v",
-                                       std::string(300, 'x'), std::string(301, 'x')};
+  const std::vector<std::string> names{
+      "a b", "a-b", "A b", "a/b", "..", ".", "", "é", "è", "@v", std::string(300, 'x'), std::string(301, 'x')};
   for (const std::string& name : names) {
     const std::string folder = name_of_test({name});
     CHECK(is_case_name(folder));

@@ -200,6 +200,25 @@ void add_file_commands(CLI::App& app, Options& options) {
   explain.add_flag("--markdown", options.markdown, "Print the page docs/rules.md.");
 }
 
+void add_judge(CLI::App& app, Options& options) {
+  CLI::App& judge =
+      *app.add_subcommand("judge", "Judge the files that a test wrote, for the pytest and Catch2 clients.");
+  judge.add_option("FILE", options.words, "Outputs of one run, or folders of them.")->required();
+  add_list(judge, "--name", options.test_name, "PART", "The test's file, class or name: a folder under golden/.")
+      ->required();
+  judge.add_option("--keys", options.given_keys, "Keys of an output, for each file; also \"outputs\" and \"case\".")
+      ->type_name("JSON");
+  judge.add_option("--since", options.since, "The system and steady clocks when the test began. The run ends now.")
+      ->type_name("NS,NS");
+  judge.add_flag("--update", options.update, "Regenerate the goldens, unless the files show a fault.");
+  judge.add_option("--variant", options.variant, "Another release or platform. Or set TRACEGOLD_VARIANT.")
+      ->type_name("NAME");
+  judge.add_option("--again", options.again, "Printed on failure: what runs the test.")->type_name("COMMAND");
+  judge.add_option("--accept", options.accept, "Printed for a changed golden: what regenerates it.")
+      ->type_name("COMMAND");
+  add_scenario_options(judge, options);
+}
+
 // CLI11 stores no value after the first that is wrong. The error still goes into the reports, which need vetting.
 void recover_files(const CLI::App& command, Options& options) {
   for (const CLI::Option* option : command.get_options()) {
@@ -226,6 +245,7 @@ bool parse_options(int argc, char** argv, Options& options) {
   app.set_version_flag("--version", "tracegold " TRACEGOLD_VERSION);
   add_case_commands(app, options);
   add_file_commands(app, options);
+  add_judge(app, options);
   app.require_subcommand(1)->footer(kFooter);
   std::vector<std::string> commands;
   Options before_command;

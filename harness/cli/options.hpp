@@ -35,6 +35,13 @@ struct Options {
   bool prune = false;
   std::vector<std::string> under;
 
+  std::vector<std::string> test_name;  // of `judge`
+  std::string given_keys = "{}";
+  std::string since;
+  std::string again;
+  std::string accept;
+  bool update = false;
+
   bool same_run = false;
   bool shape = false;
   std::string dialect;

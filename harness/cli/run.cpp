@@ -21,7 +21,8 @@ int run_cases_command(const Options& options) {
   if (!options.from) mark_superseded(suite, results);
   tell_passed_over(options, selection, results);
   // Of a run in shards, one says it.
-  if (options.words.empty() && (options.shard.empty() || options.shard.starts_with("1/")) && !interrupted) {
+  if (options.words.empty() && suite.carried.empty() && (options.shard.empty() || options.shard.starts_with("1/")) &&
+      !interrupted) {
     if (Result orphans = warn_of_orphans(suite); !orphans.findings.empty()) {
       print_results(options, {orphans});
       results.push_back(std::move(orphans));

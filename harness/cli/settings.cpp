@@ -7,6 +7,7 @@
 
 #include "dialects/dialect.hpp"
 #include "findings/catalogue.hpp"
+#include "suite/carried_case.hpp"
 #include "suite/variant.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -54,7 +55,11 @@ Suite suite_from(const Options& options) {
   suite.limits = limits_from(options);
   suite.no_skip = options.no_skip;
   suite.variant = options.variant;
-  check_variant(suite, options.command == "update");
+  if (options.from) suite.carried = find_carried_cases(suite, *options.from);
+  if (options.prune && !suite.carried.empty())
+    wrong_usage(
+        "--prune cannot tell which goldens your own tests still use. Remove the folder of a test that is gone.");
+  check_variant(suite, options.command == "update" || options.update);
   for (const std::string& assignment : options.variables) {
     auto [name, value] = split_assignment(assignment, "--var");
     if (name == "case" || name == "root" || name == "scratch")

@@ -13,28 +13,33 @@ TEST_CASE("docs/catch2.md works word for word", "[package]") {
 constexpr const char* kMatcherTests = R"cpp(
 #include <fstream>
 #include <tracegold/catch2.hpp>
-using tracegold::MatchesGolden;
+  using tracegold::MatchesGolden;
 
-std::string write(const std::string& file, const std::string& name, std::chrono::nanoseconds at = tracegold::Now().system) {
-  std::ofstream(file) << R"([{"ph": "X", "pid": 1, "tid": 1, "dur": 0, "name": ")" << name << R"(", "ts": )" << at.count() / 1000 << "}]";
-  return file;
-}
-
-TEST_CASE("it's $(odd), a/b*", "[good]") {
-  const char* step = std::getenv("STEP");
-  SECTION("one") { CHECK_THAT(write("t.json", step ? step : "load"), MatchesGolden()); }
-  SECTION("two") {
-    const std::vector<std::filesystem::path> both{write("a.json", "a"), write("b.json", "a")};
-    CHECK_THAT(both, MatchesGolden().named("both"));
+  std::string write(const std::string& file, const std::string& name,
+                    std::chrono::nanoseconds at = tracegold::Now().system) {
+    std::ofstream(file) << R"([{"ph": "X", "pid": 1, "tid": 1, "dur": 0, "name": ")" << name << R"(", "ts": )"
+                        << at.count() / 1000 << "}]";
+    return file;
   }
-}
-TEST_CASE("late") { CHECK_THAT(write("t.json", "a", tracegold::Now().system + std::chrono::hours(1)), MatchesGolden(R"({"roles": {"clock": "system"}})")); }
-TEST_CASE("misspelt") { CHECK_THAT(write("t.json", "a"), !MatchesGolden(R"({"expct": []})")); }
-TEST_CASE("generated") { CHECK_THAT(write("t.json", GENERATE("a", "b")), MatchesGolden()); }
-TEST_CASE("twice") {
-  CHECK_THAT(write("t.json", "a"), MatchesGolden());
-  CHECK_THAT(write("t.json", "a"), MatchesGolden());
-}
+
+  TEST_CASE("it's $(odd), a/b*", "[good]") {
+    const char* step = std::getenv("STEP");
+    SECTION("one") { CHECK_THAT(write("t.json", step ? step : "load"), MatchesGolden()); }
+    SECTION("two") {
+      const std::vector<std::filesystem::path> both{write("a.json", "a"), write("b.json", "a")};
+      CHECK_THAT(both, MatchesGolden().named("both"));
+    }
+  }
+  TEST_CASE("late") {
+    CHECK_THAT(write("t.json", "a", tracegold::Now().system + std::chrono::hours(1)),
+               MatchesGolden(R"({"roles": {"clock": "system"}})"));
+  }
+  TEST_CASE("misspelt") { CHECK_THAT(write("t.json", "a"), !MatchesGolden(R"({"expct": []})")); }
+  TEST_CASE("generated") { CHECK_THAT(write("t.json", GENERATE("a", "b")), MatchesGolden()); }
+  TEST_CASE("twice") {
+    CHECK_THAT(write("t.json", "a"), MatchesGolden());
+    CHECK_THAT(write("t.json", "a"), MatchesGolden());
+  }
 )cpp";
 
 TEST_CASE("the Catch2 matcher passes only what tracegold passes", "[package]") {
@@ -74,7 +79,8 @@ target_link_libraries(tests PRIVATE Catch2::Catch2WithMain tracegold::catch2)
   // The compact reporter does not wrap lines.
   CHECK_HAS(run("STEP=save TRACEGOLD_KEEP=kept build/tests [good] -r compact | tee printed; false", false), "\"save\"");
   CHECK_FALSE(project.files("kept").empty());
-  run("sed -n 's/.*accept it with: //p' printed >accept.sh; STEP=save sh accept.sh && STEP=save build/tests [good]", true);
+  run("sed -n 's/.*accept it with: //p' printed >accept.sh; STEP=save sh accept.sh && STEP=save build/tests [good]",
+      true);
 }
 
 }  // namespace

@@ -115,7 +115,8 @@ TEST_CASE("the pytest fixture gives each call its own golden, and says how to ac
 
   CHECK_HAS(run_python(project, "STEP=save pytest tests -k named >printed || cat printed", true), "4 failed");
   CHECK(project.files("tests/tracegold") == goldens);
-  run_python(project, "export STEP=save; eval \"$(sed -n 's/^E.*accept it with: //p' printed)\"; pytest tests -k named", true);
+  run_python(project, "export STEP=save; eval \"$(sed -n 's/^E.*accept it with: //p' printed)\"; pytest tests -k named",
+             true);
 }
 
 TEST_CASE("the pytest fixture passes neither a fault nor what was not judged", "[package]") {
@@ -128,7 +129,8 @@ TEST_CASE("the pytest fixture passes neither a fault nor what was not judged", "
     CHECK_HAS(printed, part);
   CHECK_FALSE(contains(printed, "accept it with"));
   CHECK_FALSE(project.has("tests/tracegold"));
-  CHECK_HAS(run_python(project, "pytest tests -k TestTwo --tracegold-program absent", false), "absent cannot be started");
+  CHECK_HAS(run_python(project, "pytest tests -k TestTwo --tracegold-program absent", false),
+            "absent cannot be started");
   CHECK_HAS(run_python(project, "TRACEGOLD_PROGRAM=true pytest tests -k TestTwo", false), "true could not judge");
 }
 
@@ -154,7 +156,8 @@ TEST_CASE("a unittest class has the same goldens under unittest and pytest, with
 TEST_CASE("docs/python.md works word for word with PyTorch", "[package]") {
   const Project project;
   const std::string python = shell_word(source_path("scripts/profiler-python").string());
-  if (skips_without(project, fmt::format("{0} pytorch -c 'import pytest' && {0} pytorch-2.6 -c 'import pytest'", python),
+  if (skips_without(project,
+                    fmt::format("{0} pytorch -c 'import pytest' && {0} pytorch-2.6 -c 'import pytest'", python),
                     "Run scripts/install-profilers pytorch pytorch-2.6."))
     return;
   // Environments of its own, which see PyTorch, so that pip changes no other.

@@ -33,18 +33,6 @@ bool is_among(const std::vector<std::string>& names, const std::string& name) {
   throw Stop(Rule::usage_invalid, {}, fmt::format("--from {}: {}", shown_path(folder), why));
 }
 
-std::vector<Artifact> kept_below(const fs::path& folder, const Limits& limits) {
-  if (is_kept_folder(folder)) return {{folder, read_record(folder, limits)}};
-  std::vector<Artifact> kept;
-  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied), end; entry != end;
-       ++entry) {
-    if (entry->is_symlink() || !is_kept_folder(*entry)) continue;
-    kept.push_back({*entry, read_record(*entry, limits)});
-    entry.disable_recursion_pending();
-  }
-  return kept;
-}
-
 // The temporary folder is shared with other users and other projects.
 std::vector<Artifact> kept_by_this_suite(const Suite& suite, const std::vector<std::string>& cases) {
   std::set<std::string> stems;
@@ -137,13 +125,30 @@ Artifacts choose_plain(const Suite& suite, const fs::path& folder, const std::ve
 
 }  // namespace
 
+std::vector<Artifact> kept_below(const fs::path& folder, const Limits& limits) {
+  if (is_kept_folder(folder)) return {{folder, read_record(folder, limits)}};
+  std::vector<Artifact> kept;
+  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied), end; entry != end;
+       ++entry) {
+    if (entry->is_symlink() || !is_kept_folder(*entry)) continue;
+    kept.push_back({*entry, read_record(*entry, limits)});
+    entry.disable_recursion_pending();
+  }
+  return kept;
+}
+
 Artifacts find_artifacts(const Suite& suite, const fs::path& folder, const std::vector<std::string>& selected,
                          const std::vector<std::string>& named) {
   if (std::error_code absent; !fs::is_directory(folder, absent))
     refuse_folder(folder, fs::exists(folder, absent) ? "this is not a folder. Unpack an archive first."
                                                      : "there is no such folder.");
   const fs::path real = fs::canonical(folder);
-  const std::vector<Artifact> kept = kept_below(real, suite.limits);
+  std::vector<Artifact> kept = kept_below(real, suite.limits);
+  // Another folder of tests may have a test of the same name.
+  std::erase_if(kept, [&](const Artifact& one) {
+    const std::string& name = one.record->case_name;
+    return suite.carried.contains(name) && suite.folder_of(name) != one.folder / kRecordFolder;
+  });
   Artifacts found = kept.empty() ? choose_plain(suite, real, selected, named) : choose_kept(real, kept, selected);
   const auto lacks = [&](std::string_view what) {
     refuse_folder(folder, trim(fmt::format("it has nothing of {}.\n{}", what, join(found.notes, "\n"))));

@@ -16,6 +16,9 @@ struct Artifacts {
   std::vector<std::string> notes;  // on what was passed over
 };
 
+// The folder itself if it is a kept one, or else those at any depth in it. Throws Stop.
+std::vector<Artifact> kept_below(const std::filesystem::path& folder, const Limits& limits);
+
 // For --from: one kept folder, a folder with kept ones at any depth, or plain outputs, which may lie in a folder for
 // each case. `named` are the cases that the user spelled out. Throws Stop where one of those, or all, are missing.
 Artifacts find_artifacts(const Suite& suite, const std::filesystem::path& folder,

@@ -102,9 +102,8 @@ Value case_for(const GivenFiles& files, const Value& keys) {
   // No file that was handed over goes unjudged.
   for (const auto& file : files) {
     const std::string& name = file.first;
-    const bool is_covered = std::ranges::any_of(outputs.items, [&](const Value& output) {
-      return output.key == name || matches_glob(output.key, name);
-    });
+    const bool is_covered = std::ranges::any_of(
+        outputs.items, [&](const Value& output) { return output.key == name || matches_glob(output.key, name); });
     if (!is_covered) add(outputs, name, with_shared_keys(make_object(), keys));
   }
   Value test = make_object();

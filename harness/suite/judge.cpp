@@ -166,7 +166,7 @@ Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, 
 }
 
 void attribute_to_case(Findings& findings, const Suite& suite, const std::string& case_name) {
-  const std::string case_file = shown_path(suite.cases() / case_name / kCaseFile);
+  const std::string case_file = shown_path(suite.folder_of(case_name) / kCaseFile);
   for (Finding& finding : findings) {
     if (finding.file.empty()) {
       finding.file = case_file;

@@ -59,7 +59,7 @@ Result work_on_case(const Suite& suite, const std::string& name, const Artifact*
   std::optional<Case> test;
   std::optional<Scenario> scenario;
   attempt(result.findings, "", [&] {
-    test = read_case(suite.cases() / name, name, suite.limits, suite.variant);
+    test = read_case(suite.folder_of(name), name, suite.limits, suite.variant);
     if (from != nullptr) {
       scenario.emplace(suite, *test, *from);
     } else {
@@ -106,8 +106,7 @@ void record_run(const Suite& suite, const Case& test, const Scenario& scenario, 
   inside.root = scenario.directory() / kRecordFolder;
   write_goldens(inside, test.name, update.stale);
   if (!update.stale.empty())
-    result.notes.push_back("If the change is meant: " +
-                           rerun_command(suite, test.name, review_verb(suite)));
+    result.notes.push_back("If the change is meant: " + rerun_command(suite, test.name, review_verb(suite)));
 }
 
 void replay(const Case& test, const Artifact& from, Scenario& scenario, Result& result,

@@ -67,7 +67,7 @@ Scenario::Scenario(const Suite& suite, const Case& test, Artifact artifact)
     : suite_(suite), case_(test), artifact_(std::move(artifact)), variables_(suite.variables) {
   define_folders(variables_, suite, test, directory());
   if (const RunRecord* kept = record()) {
-    window_ = kept->window;
+    if (!test.commands.empty()) window_ = kept->window;
     streams_ = kept->streams;
     error_tail_ = kept->error_tail;
   }

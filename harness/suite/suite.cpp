@@ -69,6 +69,11 @@ fs::path find_root(const std::string& given) {
 }
 
 std::vector<std::string> discover_cases(const Suite& suite) {
+  if (!suite.carried.empty()) {
+    std::vector<std::string> tests;
+    for (const auto& test : suite.carried) tests.push_back(test.first);
+    return tests;
+  }
   if (!fs::is_directory(suite.cases())) {
     throw Stop(Rule::usage_invalid, {},
                fmt::format("There is no folder {}. Name the folder that holds cases/ with --root.",
@@ -81,6 +86,7 @@ std::vector<std::string> discover_cases(const Suite& suite) {
 }
 
 std::vector<std::string> select_cases(const Suite& suite, const std::vector<std::string>& words) {
+  if (words.empty() && !suite.carried.empty()) return discover_cases(suite);
   std::optional<std::vector<std::string>> all;
   std::set<std::string> selected;
   for (const std::string& word : words.empty() ? std::vector<std::string>{suite.cases().string()} : words) {

@@ -19,7 +19,12 @@ struct Suite {
   Limits limits;
   bool no_skip = false;
   std::string variant;  // empty for the default goldens
+  // In place of cases/: the folder with the case file of each of a user's own tests. See carried_case.hpp.
+  std::map<std::string, std::filesystem::path> carried;
 
+  [[nodiscard]] std::filesystem::path folder_of(const std::string& name) const {
+    return carried.contains(name) ? carried.at(name) : cases() / name;
+  }
   [[nodiscard]] std::filesystem::path cases() const { return root / "cases"; }
   [[nodiscard]] std::filesystem::path goldens() const { return root / "golden"; }
 };

@@ -92,7 +92,8 @@ inline std::string command_for(const std::string& test) {
          shell_quoted(unknown ? "TESTS" : program.string()) + " " + shell_quoted(filter);
 }
 
-// Returns the exit status, or -1 after a signal. What it prints goes through a file, which cannot fill up as a pipe can.
+// Returns the exit status, or -1 after a signal. What it prints goes through a file, which cannot fill up as a pipe
+// can.
 inline int run(std::vector<std::string> command, std::string& printed) {
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> output(std::tmpfile(), close);
@@ -172,7 +173,8 @@ class MatchesGolden : public Catch::MatcherBase<Paths> {
     const int status = run(command, printed_);
     if (status == 1 && printed_.rfind("FAIL ", 0) == 0) return false;
     if (status != 0 || printed_.rfind("PASS ", 0) != 0)
-      throw std::runtime_error(command[0] + " could not judge (exit status " + std::to_string(status) + ").\n" + printed_);
+      throw std::runtime_error(command[0] + " could not judge (exit status " + std::to_string(status) + ").\n" +
+                               printed_);
     // A pass says more than its first line where it has warnings or changed a golden.
     if (printed_.find('\n') + 1 < printed_.size()) std::cerr << printed_;
     return true;

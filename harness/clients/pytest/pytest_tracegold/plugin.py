@@ -59,7 +59,9 @@ def _judge_for(item: pytest.Item) -> Judge:
     settings = item.config.stash[_SETTINGS]
     # A fixture that tests share, or setUpClass, may have recorded the profile during an earlier test.
     shared = item.config.stash[_SHARED_FIXTURES]
-    started = min([item.stash[_STARTED], *(shared[name] for name in getattr(item, "fixturenames", ()) if name in shared)])
+    started = min(
+        [item.stash[_STARTED], *(shared[name] for name in getattr(item, "fixturenames", ()) if name in shared)]
+    )
     test_name = [node.name for node in item.listchain() if isinstance(node, pytest.Class)] + [item.name]
     again = ["pytest", "::".join([os.path.relpath(item.path, settings.directory), *test_name])]
     if settings.variant:
