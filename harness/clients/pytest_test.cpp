@@ -84,7 +84,7 @@ if __name__ == "__main__":
 
 // Debian's Python is the one that its python3-pytest is for.
 bool skips_without_pytest(const Project& project) {
-  return skips_without(project, "/usr/bin/python3 -c 'import pytest, pip, setuptools, wheel'",
+  return skips_without(project, "/usr/bin/python3 -c 'import setuptools, wheel, pip, pytest'",
                        "Run scripts/install-packages live.");
 }
 

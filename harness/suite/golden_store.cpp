@@ -39,6 +39,8 @@ void make_folder(const fs::path& path) {
 class StoreLock {
  public:
   explicit StoreLock(const Suite& suite) {
+    std::error_code reported_below;
+    fs::create_directories(suite.root, reported_below);  // a user's own tests have none before their first golden
     make_folder(suite.goldens());
     descriptor_ = ::open(suite.goldens().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor_ < 0) unwritable(suite.goldens(), std::strerror(errno));

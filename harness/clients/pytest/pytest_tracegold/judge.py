@@ -50,7 +50,7 @@ class Settings:
         )
 
 
-@dataclass
+@dataclass(repr=False)  # pytest prints the fixtures of a failed test
 class Judge:
     """Judges the files of one test. This is what the `tracegold` fixture gives."""
 
