@@ -13,7 +13,10 @@ TEST_CASE("docs/catch2.md works word for word", "[package]") {
 constexpr const char* kMatcherTests = R"cpp(
 #include <fstream>
 #include <tracegold/catch2.hpp>
-  using tracegold::MatchesGolden;
+  #if __has_include(<catch2/generators/catch_generators.hpp>)
+#include <catch2/generators/catch_generators.hpp>
+#endif
+using tracegold::MatchesGolden;
 
   std::string write(const std::string& file, const std::string& name,
                     std::chrono::nanoseconds at = tracegold::Now().system) {
