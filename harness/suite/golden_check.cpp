@@ -127,13 +127,11 @@ void GoldenCheck::prove(const std::string& content, const std::string& scratch) 
 std::optional<Golden> GoldenCheck::replacement(const std::string& scratch) {
   const std::string name = variant_folder(suite_) + golden_name(output_);
   if (!suite_.variant.empty()) {
-    const std::filesystem::path own = suite_.goldens() / case_.name / name;
     if (fits_default()) {
       findings = form_.misfits;
-      if (!std::filesystem::exists(own)) return std::nullopt;
-      return Golden{name, read_all(open_source(path_, "", suite_.limits)), true};
+      return removal_of_own_golden(suite_, case_.name, golden_name(output_));
     }
-    path_ = own;
+    path_ = suite_.goldens() / case_.name / name;
   }
   bool damaged = false;
   try {

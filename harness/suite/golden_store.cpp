@@ -9,6 +9,7 @@
 
 #include "findings/finding.hpp"
 #include "read/source.hpp"
+#include "suite/variant.hpp"
 #include "text/strings.hpp"
 
 namespace tracegold {
@@ -104,6 +105,8 @@ void write_goldens(const Suite& suite, const std::string& case_name, const std::
   remove_drafts(folder);
   const auto draft = [&](size_t index) { return folder / fmt::format("{}{}", kDraftPrefix, index); };
   for (const Golden& golden : goldens) {
+    if (!golden.name.starts_with(variant_folder(suite)))
+      unwritable(folder / golden.name, "it is a default golden, and this is the update of a variant");
     refuse_link((folder / golden.name).parent_path());
     refuse_link(folder / golden.name);
     if (fs::is_directory(folder / golden.name)) unwritable(folder / golden.name, "it is a folder");

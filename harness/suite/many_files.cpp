@@ -133,8 +133,10 @@ std::vector<Golden> goldens_of_lost_files(const Suite& suite, const Case& test) 
   for (const auto& entry :
        std::filesystem::directory_iterator(suite.goldens() / test.name / variant_folder(suite), absent)) {
     const std::string name = entry.path().filename().string();
-    if (std::ranges::any_of(test.outputs, [&](const Output& output) { return is_golden_of_a_file(name, output); }) &&
-        std::ranges::count(test.outputs, name, golden_name) == 0 && written_by_tracegold(entry, suite.limits))
+    const auto could_own = [&](const Output& output) { return is_golden_of_a_file(name, output); };
+    const auto owns = [&](const Output& output) { return golden_name(output) == name; };
+    if (std::ranges::any_of(test.outputs, could_own) && std::ranges::none_of(test.outputs, owns) &&
+        written_by_tracegold(entry, suite.limits))
       lost.insert(name);
   }
   std::vector<Golden> removals;

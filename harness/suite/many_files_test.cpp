@@ -106,6 +106,28 @@ TEST_CASE("many files are found by new, under a glob without the host's name") {
   CHECK(project.tracegold("run").status == 0);
 }
 
+TEST_CASE("many files share what new learns from any of them") {
+  const Project project;
+  project.write("write.sh", R"(echo '{"calls": 1, "token": 5}' >rank0.json
+printf '{"calls": 2, "token": %s}' $$ >rank1.json
+)");
+  REQUIRE(project.tracegold("new job --runs 2 -- sh ./write.sh").status == 0);
+  CHECK_HAS(project.read("cases/job/case.json"), R"("rank*.json")");
+  CHECK(project.tracegold("run").status == 0);
+  project.write("write.sh", replace_all(project.read("write.sh"), R"("calls": 2)", R"("calls": 3)"));
+  CHECK(project.tracegold("run").status == 1);
+}
+
+TEST_CASE("many files have a variant's goldens only where they differ") {
+  const Project project;
+  add_ranks(project, "0:a:5 1:a:5");
+  REQUIRE(project.tracegold("update").status == 0);
+  add_ranks(project, "0:a:5 1:a:6");
+  REQUIRE(project.tracegold("update --prune --variant v").status == 0);
+  CHECK(project.shell("ls golden/job/@v").printed == "rank1.log_.json\n");
+  CHECK(project.tracegold("run --variant v").status == 0);
+}
+
 TEST_CASE("many files need a glob and a number, and cannot be in a pair") {
   const Project project;
   const auto refusal = [&](const std::string& rest) {

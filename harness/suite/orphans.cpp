@@ -71,14 +71,14 @@ std::string sign_of_mishap(const Suite& suite, const std::string& name) {
 
 // What a case's file and this update say about its folder of goldens.
 struct Claim {
-  std::vector<Output> outputs;
-  std::string doubt;  // why the rest of the folder stays too
+  std::set<std::string> goldens;
+  std::vector<Output> globs;  // with "files"
+  std::string doubt;          // why the rest of the folder stays too
 };
 
 bool is_claimed(const Claim& claim, const std::string& file) {
-  return std::ranges::any_of(claim.outputs, [&](const Output& output) {
-    return stands_for_many(output) ? is_golden_of_a_file(file, output) : golden_name(output) == file;
-  });
+  return claim.goldens.contains(file) ||
+         std::ranges::any_of(claim.globs, [&](const Output& glob) { return is_golden_of_a_file(file, glob); });
 }
 
 // The case that a folder under golden/ belongs to, and the variant whose goldens it has, if any.
@@ -101,7 +101,14 @@ std::map<std::string, Claim> claims_of_cases(const Suite& suite, const std::vect
     Claim& claim = claims[name];
     Findings ignored;
     const bool readable = attempt(ignored, "", [&] {
-      claim.outputs = read_case(suite.cases() / name, name, suite.limits, suite.variant).outputs;
+      const Case test = read_case(suite.cases() / name, name, suite.limits, suite.variant);
+      for (const Output& output : test.outputs) {
+        if (stands_for_many(output)) {
+          claim.globs.push_back(output);
+        } else {
+          claim.goldens.insert(golden_name(output));
+        }
+      }
     });
     if (!readable) {
       claim.doubt = fmt::format("the case {} is broken", name);

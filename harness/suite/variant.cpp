@@ -6,7 +6,7 @@
 #include <set>
 
 #include "read/source.hpp"
-#include "suite/golden_store.hpp"
+#include "suite/case.hpp"
 #include "text/pattern.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -64,13 +64,21 @@ fs::path golden_in_use(const Suite& suite, const std::string& case_name, const s
   fs::path usual = suite.goldens() / case_name / golden;
   if (suite.variant.empty()) return usual;
   std::error_code absent;
-  if (const fs::path rival = suite.cases() / case_name / variant_folder(suite) / "case.json"; fs::exists(rival, absent))
+  if (const fs::path rival = suite.cases() / case_name / variant_folder(suite) / kCaseFile; fs::exists(rival, absent))
     throw Stop(Rule::case_invalid, {},
                fmt::format("The goldens of this case would lie among those of the variant {}. Rename its folder.",
                            suite.variant),
                shown_path(rival));
   fs::path own = suite.goldens() / case_name / variant_folder(suite) / golden;
   return fs::exists(fs::symlink_status(own, absent)) || !fs::exists(usual, absent) ? own : usual;
+}
+
+std::optional<Golden> removal_of_own_golden(const Suite& suite, const std::string& case_name,
+                                            const std::string& golden) {
+  const fs::path folder = suite.goldens() / case_name;
+  const std::string own = variant_folder(suite) + golden;
+  if (!fs::exists(folder / own)) return std::nullopt;
+  return Golden{.name = own, .content = read_all(open_source(folder / golden, "", suite.limits)), .removed = true};
 }
 
 void check_variant(const Suite& suite, bool may_be_new) {

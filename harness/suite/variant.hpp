@@ -3,11 +3,13 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "findings/report.hpp"
+#include "suite/golden_store.hpp"
 #include "suite/suite.hpp"
 
 namespace tracegold {
@@ -28,6 +30,10 @@ std::string variant_flag(const Suite& suite);
 
 // The variant's own golden where it has one, or where there is no default one either.
 std::filesystem::path golden_in_use(const Suite& suite, const std::string& case_name, const std::string& golden);
+
+// For when the default golden fits the variant: the removal of the variant's own, if it has one.
+std::optional<Golden> removal_of_own_golden(const Suite& suite, const std::string& case_name,
+                                            const std::string& golden);
 
 // Throws Stop for a name that is malformed, or that no update has used unless it `may_be_new`.
 void check_variant(const Suite& suite, bool may_be_new);

@@ -101,7 +101,7 @@ TEST_CASE("a variant can change a case, and a mistake in that shows without it")
   CHECK_HAS(project.tracegold("run").printed, "pinned json.syntax");
   add(R"({"mended": {"outputs": {"stdout": {"must_flg": null}}}})");
   CHECK_HAS(project.tracegold("run").printed, R"(the case has no "must_flg" here)");
-  add(R"({"mended": {"evn": {}}})");
+  add(R"({"mended": {"envs": {}}})");
   CHECK_HAS(project.tracegold("run").printed, R"(Did you mean "env"?)");
   add(R"({"Mended": {}})");
   CHECK(project.tracegold("run").status == 2);
