@@ -68,6 +68,10 @@ void add_selection(CLI::App& command, Options& options) {
   command.add_option("CASE", options.words, "Cases, folders of cases or globs. Default: all.");
   command.add_option("--shard", options.shard, "Take only the I-th of N parts of the selection, from 1.")
       ->type_name("I/N");
+  command
+      .add_option("--variant", options.variant,
+                  "Another release or platform, with its own goldens where they differ. Or set TRACEGOLD_VARIANT.")
+      ->type_name("NAME");
 }
 
 void add_case_options(CLI::App& command, Options& options) {
@@ -78,6 +82,22 @@ void add_case_options(CLI::App& command, Options& options) {
   command.add_flag("--no-skip", options.no_skip,
                    "Fail a case whose requirement is not met. Or set TRACEGOLD_NO_SKIP=1.");
   add_reports(command, options);
+}
+
+CLI::Option* add_from(CLI::App& command, Options& options) {
+  return command
+      .add_option_function<std::string>(
+          "--from", [&options](const std::string& folder) { options.from = folder; },
+          "Run nothing, and take the outputs from kept folders or any other folder.")
+      ->type_name("DIR");
+}
+
+void add_review(CLI::App& app, Options& options) {
+  CLI::App& review =
+      *app.add_subcommand("review", "Show each golden that the last run would change, to accept or skip.");
+  add_selection(review, options);
+  add_scenario_options(review, options);
+  add_from(review, options);
 }
 
 void add_reading(CLI::App& command, Options& options) {
@@ -102,11 +122,14 @@ void add_case_commands(CLI::App& app, Options& options) {
   run.add_option("--repeat", options.repeat, "Run each case N times, to show flakiness.")
       ->type_name("N")
       ->check(CLI::Range(1, 1'000'000).description(""));
+  add_from(run, options)->excludes("--repeat");
 
   CLI::App& update = *app.add_subcommand("update", "Regenerate goldens, except for cases that show a fault.");
   add_case_options(update, options);
-  update.add_flag("--dry-run", options.dry_run, "Say what would change, and write nothing.");
+  update.add_flag("--dry-run", options.dry_run, "Show what would change, and write nothing.");
   update.add_flag("--prune", options.prune, "Also remove the goldens that tracegold wrote and no case can own.");
+  add_from(update, options);
+  add_review(app, options);
 
   CLI::App& create = *app.add_subcommand("new", "Run a command several times, and write a case and goldens that hold.");
   create.add_option("NAME", options.words, "The case's folder under cases/.")
@@ -177,6 +200,25 @@ void add_file_commands(CLI::App& app, Options& options) {
   explain.add_flag("--markdown", options.markdown, "Print the page docs/rules.md.");
 }
 
+void add_judge(CLI::App& app, Options& options) {
+  CLI::App& judge =
+      *app.add_subcommand("judge", "Judge the files that a test wrote, for the pytest and Catch2 clients.");
+  judge.add_option("FILE", options.words, "Outputs of one run, or folders of them.")->required();
+  add_list(judge, "--name", options.test_name, "PART", "The test's file, class or name: a folder under golden/.")
+      ->required();
+  judge.add_option("--keys", options.given_keys, "Keys of an output, for each file; also \"outputs\" and \"case\".")
+      ->type_name("JSON");
+  judge.add_option("--since", options.since, "The system and steady clocks when the test began. The run ends now.")
+      ->type_name("NS,NS");
+  judge.add_flag("--update", options.update, "Regenerate the goldens, unless the files show a fault.");
+  judge.add_option("--variant", options.variant, "Another release or platform. Or set TRACEGOLD_VARIANT.")
+      ->type_name("NAME");
+  judge.add_option("--again", options.again, "Printed on failure: what runs the test.")->type_name("COMMAND");
+  judge.add_option("--accept", options.accept, "Printed for a changed golden: what regenerates it.")
+      ->type_name("COMMAND");
+  add_scenario_options(judge, options);
+}
+
 // CLI11 stores no value after the first that is wrong. The error still goes into the reports, which need vetting.
 void recover_files(const CLI::App& command, Options& options) {
   for (const CLI::Option* option : command.get_options()) {
@@ -203,6 +245,7 @@ bool parse_options(int argc, char** argv, Options& options) {
   app.set_version_flag("--version", "tracegold " TRACEGOLD_VERSION);
   add_case_commands(app, options);
   add_file_commands(app, options);
+  add_judge(app, options);
   app.require_subcommand(1)->footer(kFooter);
   std::vector<std::string> commands;
   Options before_command;
@@ -241,6 +284,8 @@ bool parse_options(int argc, char** argv, Options& options) {
   // Not through CLI11, which would let the commands that were not chosen undo the flag.
   options.github = options.github || is_switched_on("TRACEGOLD_GITHUB");
   options.no_skip = options.no_skip || is_switched_on("TRACEGOLD_NO_SKIP");
+  if (const CLI::Option* variant = chosen.get_option_no_throw("--variant"); variant != nullptr && variant->count() == 0)
+    options.variant = environment("TRACEGOLD_VARIANT");
   options.scenario.insert(options.scenario.end(), scenario.begin(), scenario.end());
   if (chosen.count("--root") == 0) options.root = before_command.root;
   if (chosen.count("--format") == 0) options.format = before_command.format;

@@ -26,12 +26,21 @@ struct Options {
   size_t jobs = 0;  // zero for one on each core
   size_t repeat = 1;
   std::string scratch;
+  std::optional<std::string> from;
   std::string shard;
+  std::string variant;
   std::vector<std::string> variables;
   bool no_skip = false;
   bool dry_run = false;
   bool prune = false;
   std::vector<std::string> under;
+
+  std::vector<std::string> test_name;  // of `judge`
+  std::string given_keys = "{}";
+  std::string since;
+  std::string again;
+  std::string accept;
+  bool update = false;
 
   bool same_run = false;
   bool shape = false;

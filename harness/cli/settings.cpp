@@ -7,6 +7,8 @@
 
 #include "dialects/dialect.hpp"
 #include "findings/catalogue.hpp"
+#include "suite/carried_case.hpp"
+#include "suite/variant.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -52,6 +54,12 @@ Suite suite_from(const Options& options) {
               std::filesystem::absolute(options.scratch.empty() ? temporary_folder() : options.scratch)};
   suite.limits = limits_from(options);
   suite.no_skip = options.no_skip;
+  suite.variant = options.variant;
+  if (options.from) suite.carried = find_carried_cases(suite, *options.from);
+  if (options.prune && !suite.carried.empty())
+    wrong_usage(
+        "--prune cannot tell which goldens your own tests still use. Remove the folder of a test that is gone.");
+  check_variant(suite, options.command == "update" || options.update);
   for (const std::string& assignment : options.variables) {
     auto [name, value] = split_assignment(assignment, "--var");
     if (name == "case" || name == "root" || name == "scratch")
