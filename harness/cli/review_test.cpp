@@ -5,7 +5,6 @@
 #include <termios.h>
 #include <unistd.h>
 
-
 #include <csignal>
 #include <utility>
 
@@ -20,7 +19,8 @@ namespace {
 
 // The last run would change a.txt and b.txt from "old" to "new".
 void fail_with_two_changes(const Project& project) {
-  project.add_shell_case("demo", "echo run >>${root}/runs; echo first ${WORD:-old} >a.txt; echo second ${WORD:-old} >b.txt",
+  project.add_shell_case("demo",
+                         "echo run >>${root}/runs; echo first ${WORD:-old} >a.txt; echo second ${WORD:-old} >b.txt",
                          R"("outputs": {"a.txt": {}, "b.txt": {}})");
   REQUIRE(project.tracegold("update").status == 0);
   const Ran ran = project.shell("WORD=new tracegold run");
@@ -30,7 +30,8 @@ void fail_with_two_changes(const Project& project) {
 
 std::string accepted(const Project& project) {
   std::string names;
-  for (const auto& [name, content] : project.files("golden/demo")) names += contains(content, "new") ? name.substr(0, 1) : "";
+  for (const auto& [name, content] : project.files("golden/demo"))
+    names += contains(content, "new") ? name.substr(0, 1) : "";
   return names;
 }
 
@@ -39,8 +40,12 @@ class ReviewInTerminal {
  public:
   explicit ReviewInTerminal(const Project& project) : master_(::posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)) {
     REQUIRE((master_ >= 0 && ::grantpt(master_) == 0 && ::unlockpt(master_) == 0));
-    std::vector<std::string> words{own_executable().parent_path() / "tracegold", "review", "--root", project.path(),
-                                   "--scratch", project.path() / "tmp"};
+    std::vector<std::string> words{own_executable().parent_path() / "tracegold",
+                                   "review",
+                                   "--root",
+                                   project.path(),
+                                   "--scratch",
+                                   project.path() / "tmp"};
     std::vector<char*> arguments;
     for (std::string& word : words) arguments.push_back(word.data());
     arguments.push_back(nullptr);
@@ -49,7 +54,8 @@ class ReviewInTerminal {
     ::posix_spawnattr_init(&attributes);
     ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
     ::posix_spawn_file_actions_init(&files);
-    for (const int stream : {0, 1, 2}) ::posix_spawn_file_actions_addopen(&files, stream, ::ptsname(master_), O_RDWR, 0);
+    for (const int stream : {0, 1, 2})
+      ::posix_spawn_file_actions_addopen(&files, stream, ::ptsname(master_), O_RDWR, 0);
     const int problem = ::posix_spawn(&child_, arguments[0], &files, &attributes, arguments.data(), environ);
     ::posix_spawn_file_actions_destroy(&files);
     ::posix_spawnattr_destroy(&attributes);
@@ -96,17 +102,21 @@ class ReviewInTerminal {
 
 TEST_CASE("review takes single keys in a terminal, and leaves it as it was") {
   const auto [keys, taken, status] = GENERATE(table<std::string, std::string, int>({
-      {"a", "ab", 0}, {"s", "a", 0}, {"q", "a", 0}, {"\x04", "a", 0}, {"\x03", "a", 2},
+      {"a", "ab", 0},
+      {"s", "a", 0},
+      {"q", "a", 0},
+      {"\x04", "a", 0},
+      {"\x03", "a", 2},
   }));
   const Project project;
   fail_with_two_changes(project);
   ReviewInTerminal terminal(project);
   const std::string first = terminal.read_to("[q]uit? ");
-  CHECK_HAS(first, "- first old");
-  CHECK_HAS(first, "+ first new");
+  CHECK_HAS(first, "- > first old");
+  CHECK_HAS(first, "+ > first new");
   CHECK_FALSE(terminal.echoes_lines());
   terminal.type("\na");
-  CHECK_HAS(terminal.read_to("[q]uit? "), "+ second new");
+  CHECK_HAS(terminal.read_to("[q]uit? "), "+ > second new");
   terminal.type(keys);
   terminal.read_to(" left");
   CHECK(terminal.exit_status() == status);
@@ -117,7 +127,11 @@ TEST_CASE("review takes single keys in a terminal, and leaves it as it was") {
 
 TEST_CASE("review takes lines from a pipe, and accepts nothing after their end") {
   const auto [answers, taken] = GENERATE(table<std::string, std::string>({
-      {"", ""}, {"a\\n", "a"}, {"skip\\r\\nAccept", "b"}, {"abort\\n\\ns\\na\\n", "b"}, {"q\\na\\na\\n", ""},
+      {"", ""},
+      {"a\\n", "a"},
+      {"skip\\r\\nAccept", "b"},
+      {"abort\\n\\ns\\na\\n", "b"},
+      {"q\\na\\na\\n", ""},
   }));
   const Project project;
   fail_with_two_changes(project);
@@ -161,11 +175,12 @@ TEST_CASE("review says why it does not offer a faulty output") {
 TEST_CASE("review shows a long golden in parts, and its text cannot act on the terminal") {
   const Project project;
   project.add_case("recorded", R"({"outputs": {"log.txt": {}}})");
-  project.shell(R"({ printf 'bell\a and \302\233 too\n'; seq -f 'line%g' 150; } >cases/recorded/log.txt)");
+  project.shell(R"({ printf 'bell \302\233 ##[x]\n'; seq -f 'line%g' 150; } >cases/recorded/log.txt)");
   const std::string cut = project.shell("echo s | tracegold review").printed;
-  CHECK_HAS(cut, "+ bell");
-  CHECK(cut.find_first_of("\a\x9B") == std::string::npos);
+  CHECK_HAS(cut, "+ > bell");
+  CHECK_FALSE(contains(cut, "\x9B"));
+  CHECK_FALSE(contains(cut, "##["));
   CHECK_FALSE(contains(cut, "line150"));
-  CHECK_HAS(project.shell("printf 'm\\na\\n' | tracegold review").printed, "+ line150");
+  CHECK_HAS(project.shell("printf 'm\\na\\n' | tracegold review").printed, "+ > line150");
   CHECK(project.tracegold("run").status == 0);
 }

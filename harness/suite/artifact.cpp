@@ -83,14 +83,17 @@ Artifacts choose_kept(const fs::path& folder, const std::vector<Artifact>& kept,
     if (!is_among(selected, name)) {
       others.push_back(in_quotes(name));
     } else if (artifact.folder != folder && is_superseded(artifact)) {
-      found.notes.push_back(fmt::format("{} has passed or been updated since its folder was kept.", name));
+      found.notes.push_back(fmt::format("Passed over: {}, which has passed or been updated since.", name));
     } else {
       found.by_case[name] = artifact;
+      if (is_superseded(artifact))
+        found.notes.push_back(fmt::format("{} has passed or been updated since this run.", name));
       if (times > 1) found.notes.push_back(fmt::format("{} was kept {} times. The last one is taken.", name, times));
     }
   }
   if (!others.empty())
-    found.notes.push_back(fmt::format("What was kept of {} is of no selected case.", abridge(join(others, ", "), 300)));
+    found.notes.push_back(
+        fmt::format("It also has cases that are not selected, or not here: {}.", abridge(join(others, ", "), 300)));
   return found;
 }
 

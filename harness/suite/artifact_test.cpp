@@ -34,9 +34,12 @@ TEST_CASE("a kept folder gives the verdict of its run on another machine") {
       {"echo fine; printf 'last\\0words' >&2; exit 3", R"("outputs": {"stdout": {}})", "scenario.exit"},
       {"echo fine; sleep 100", R"("timeout": "200ms", "outputs": {"stdout": {}})", "scenario.timeout"},
       {"echo fine; echo why >&2", R"("outputs": {"std*": {}})", "scenario.no-output"},
-      {kNap, R"("outputs": {"t.json": {"golden": "none", "expect": [{"event": "nap", "max": "run"}]}})", "expect.bounds"},
-      {"tracegold-specimen --fault mixed-clock trace", R"("clocks": "scripted", "outputs": {"trace.json": {}})", "clock.mixed"},
-      {"tracegold-specimen --fault mixed-clock trace", R"("under": "apart", "outputs": {"trace.json": {"golden": "none"}})", "clock.mixed"},
+      {kNap, R"("outputs": {"t.json": {"golden": "none", "expect": [{"event": "nap", "max": "run"}]}})",
+       "expect.bounds"},
+      {"tracegold-specimen --fault mixed-clock trace", R"("clocks": "scripted", "outputs": {"trace.json": {}})",
+       "clock.mixed"},
+      {"tracegold-specimen --fault mixed-clock trace",
+       R"("under": "apart", "outputs": {"trace.json": {"golden": "none"}})", "clock.mixed"},
   }));
   const Project ci;
   const Project home;
@@ -45,7 +48,8 @@ TEST_CASE("a kept folder gives the verdict of its run on another machine") {
   CHECK_HAS(join(there, "\n"), "error " + rule);
   hand_over(ci, home);
   const auto before = home.files("got");
-  CHECK(join(verdict(home.json_report("run --from got")), "\n") == replace_all(join(there, "\n"), std::string(1, 0), "\\x00"));
+  CHECK(join(verdict(home.json_report("run --from got")), "\n") ==
+        replace_all(join(there, "\n"), std::string(1, '\0'), "\\x00"));
   CHECK(home.tracegold("update --from got").status == 1);
   CHECK_FALSE(contains(home.shell("yes a | tracegold review --from got").printed, "[a]ccept"));
   CHECK_FALSE(home.has("golden"));
@@ -122,7 +126,8 @@ TEST_CASE("a plain folder is judged, and what needs the run is said to be unchec
 
 TEST_CASE("diff against a case's golden applies the case's settings") {
   const Project project;
-  project.add_shell_case("a/b", R"(echo '{"host": "one", "calls": 3}' >r.json)", R"("outputs": {"r.json": {"mask": ["host"]}})");
+  project.add_shell_case("a/b", R"(echo '{"host": "one", "calls": 3}' >r.json)",
+                         R"("outputs": {"r.json": {"mask": ["host"]}})");
   REQUIRE(project.tracegold("update").status == 0);
   project.write("same.json", R"({"host": "two", "calls": 3})");
   project.write("other.json", R"({"host": "two", "calls": 4})");
@@ -136,6 +141,20 @@ TEST_CASE("diff against a case's golden applies the case's settings") {
   CHECK_FALSE(contains(project.tracegold("diff same.json other.json").printed, "settings"));
 }
 
+TEST_CASE("diff steadies an output under scripted clocks, as run does") {
+  const Project project;
+  project.add_shell_case("demo", "tracegold-specimen trace", R"("clocks": "scripted", "outputs": {"trace.json": {}})");
+  REQUIRE(project.shell("tracegold run --scratch out; tracegold update --from out").status == 0);
+  CHECK(project.tracegold("diff golden/demo/trace.json out/*/trace.json").status == 0);
+  CHECK(project.tracegold("diff out/*/trace.json golden/demo/trace.json").status == 0);
+  CHECK(project.shell("cp golden/demo/trace.json .; tracegold diff golden/demo/trace.json trace.json").status == 0);
+  CHECK(
+      project
+          .shell(
+              R"(sed -E 's/("dur": ?)/\11/' out/*/trace.json >slow.json; tracegold diff golden/demo/trace.json slow.json)")
+          .status == 1);
+}
+
 TEST_CASE("a dry run shows the differences") {
   const Project project;
   project.add_shell_case("demo", R"(echo "{\"calls\": ${CALLS:-3}}" >r.json)", R"("outputs": {"r.json": {}})");
@@ -144,6 +163,6 @@ TEST_CASE("a dry run shows the differences") {
   const auto before = project.files("golden");
   const Ran ran = project.shell("CALLS=4 tracegold update --dry-run");
   CHECK(ran.status == 0);
-  CHECK_HAS(ran.printed, "expected 3, got 4");
+  CHECK_HAS(ran.printed, "Expected 3, got 4");
   CHECK(project.files("golden") == before);
 }

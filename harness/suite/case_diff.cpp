@@ -81,7 +81,8 @@ Result diff_with_case_settings(const std::string& expected, const std::string& a
         Scenario(suite, test, artifact_around(golden_is_first ? actual : expected, limits)).path_rewrites();
     settings.declaration.predates_spans =
         stored_version(suite, test, *output, memory_source("", "")) < GoldenVersion::three;
-    result = diff_files(expected, actual, settings, limits);
+    const bool other_is_raw = !golden_is_first || !owner_of_golden(actual, limits);
+    result = diff_files(expected, actual, settings, limits, {!golden_is_first, golden_is_first && other_is_raw});
     attribute_to_case(result.findings, suite, test.name);
     result.notes.push_back(fmt::format("Compared with the settings of {} in {}.", output->name, case_file));
   });

@@ -13,10 +13,19 @@
 namespace tracegold {
 namespace {
 
+Form read_raw_form(const Source& source, const Output& settings, GoldenVersion version) {
+  if (!settings.leeway.tick || settings.golden != GoldenKind::exact || find_golden_header(head_of(source)))
+    return read_form(source, settings, version);
+  // A format that streams its text keeps it where there is a sink.
+  return form_of(load_profile(source, settings.declaration, {.version = version, .records = [](const RawEvent&) {}}),
+                 settings, source.limits);
+}
+
 // Nothing where it cannot be read; `findings` then say why.
-std::optional<Form> read_side(const Source& source, const Output& settings, GoldenVersion version, Findings& findings) {
+std::optional<Form> read_side(const Source& source, const Output& settings, GoldenVersion version, bool raw,
+                              Findings& findings) {
   std::optional<Form> form;
-  if (attempt(findings, source.name, [&] { form = read_form(source, settings, version); }))
+  if (attempt(findings, source.name, [&] { form = (raw ? read_raw_form : read_form)(source, settings, version); }))
     append(findings, form->faults, source.name);
   return form;
 }
@@ -28,12 +37,13 @@ GoldenVersion version_between(const Source& first, const Source& second) {
   return version ? known_version(*version) : kCurrentVersion;
 }
 
-Findings compare_files(const Source& expected, const Source& actual, const Output& settings) {
+Findings compare_files(const Source& expected, const Source& actual, const Output& settings, RawSides raw) {
   const GoldenVersion version = version_between(expected, actual);
   Findings findings;
   Findings of_actual;
-  auto reading = std::async(std::launch::async, [&] { return read_side(expected, settings, version, findings); });
-  const std::optional<Form> second = read_side(actual, settings, version, of_actual);
+  auto reading =
+      std::async(std::launch::async, [&] { return read_side(expected, settings, version, raw.expected, findings); });
+  const std::optional<Form> second = read_side(actual, settings, version, raw.actual, of_actual);
   const std::optional<Form> first = reading.get();
   append(findings, std::move(of_actual));
   if (!first || !second) return findings;
@@ -91,8 +101,8 @@ std::vector<Result> check_files(const std::vector<std::string>& files, const Out
   return results;
 }
 
-Result diff_files(const std::string& expected, const std::string& actual, const Output& settings,
-                  const Limits& limits) {
+Result diff_files(const std::string& expected, const std::string& actual, const Output& settings, const Limits& limits,
+                  RawSides raw) {
   Result result{fmt::format("{} against {}", actual, expected)};
   std::vector<Source> sources;
   for (const std::string& file : {expected, actual}) {
@@ -103,7 +113,7 @@ Result diff_files(const std::string& expected, const std::string& actual, const 
     });
   }
   if (sources.size() == 2)
-    attempt(result.findings, actual, [&] { result.findings = compare_files(sources[0], sources[1], settings); });
+    attempt(result.findings, actual, [&] { result.findings = compare_files(sources[0], sources[1], settings, raw); });
   return result;
 }
 

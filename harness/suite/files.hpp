@@ -13,8 +13,15 @@ namespace tracegold {
 std::vector<Result> check_files(const std::vector<std::string>& files, const Output& settings, bool same_run,
                                 const Limits& limits);
 
+// Which of two files are a scenario's raw output. Under scripted clocks those are steadied, which a golden is already.
+struct RawSides {
+  bool expected = false;
+  bool actual = false;
+};
+
 // Exact, or by shape, as `settings` says.
-Result diff_files(const std::string& expected, const std::string& actual, const Output& settings, const Limits& limits);
+Result diff_files(const std::string& expected, const std::string& actual, const Output& settings, const Limits& limits,
+                  RawSides raw = {});
 
 // The golden form. Throws Stop.
 std::string show_file(const std::string& file, const Output& settings, const Limits& limits);

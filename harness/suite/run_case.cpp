@@ -78,7 +78,8 @@ Result work_on_case(const Suite& suite, const std::string& name, const Artifact*
     if (Findings problems;
         kept && !result.kept_in.empty() && !attempt(problems, "", [&] { kept(*test, scenario, result); }))
       result.notes.push_back("The kept folder is not complete. " + problems[0].message);
-    result.rerun = rerun_command(suite, name, from != nullptr ? verb_from(verb, from->folder) : std::string(verb));
+    const bool is_given = from != nullptr && from->folder != suite.cases() / name;
+    result.rerun = rerun_command(suite, name, is_given ? verb_from(verb, from->folder) : std::string(verb));
   }
   attribute_to_case(result.findings, suite, name);
   result.took = kNanosecond * std::chrono::nanoseconds(std::chrono::steady_clock::now() - began).count();
@@ -105,8 +106,7 @@ void record_run(const Suite& suite, const Case& test, const Scenario& scenario, 
   inside.root = scenario.directory() / kRecordFolder;
   write_goldens(inside, test.name, update.stale);
   if (!update.stale.empty())
-    result.notes.push_back("If the change is meant: " +
-                           rerun_command(suite, test.name, review_verb(suite)));
+    result.notes.push_back("If the change is meant: " + rerun_command(suite, test.name, review_verb(suite)));
 }
 
 void replay(const Case& test, const Artifact& from, Scenario& scenario, Result& result,
