@@ -84,8 +84,7 @@ TEST_CASE("the scratch folder is kept only for a case that fails") {
   REQUIRE(project.tracegold("update").status == 0);
   CHECK(std::filesystem::is_empty(project.path() / "tmp"));
   project.shell("CALLS=4 tracegold run");
-  REQUIRE(project.files("tmp").size() == 1);
-  CHECK(project.files("tmp").begin()->second == "Name,Calls\nadd,4\n");
+  CHECK(project.shell("cat tmp/*/table.csv").printed == "Name,Calls\nadd,4\n");
 }
 
 TEST_CASE("a case without run checks the files in its folder, and must_flag has to fire") {
