@@ -79,7 +79,8 @@ Result work_on_case(const Suite& suite, const std::string& name, const Artifact*
     if (Findings problems;
         kept && !result.kept_in.empty() && !attempt(problems, "", [&] { kept(*test, scenario, result); }))
       result.notes.push_back("The kept folder is not complete. " + problems[0].message);
-    result.rerun = rerun_command(suite, name, from != nullptr ? verb_from(verb, from->folder) : std::string(verb));
+    const bool is_given = from != nullptr && from->folder != suite.cases() / name;
+    result.rerun = rerun_command(suite, name, is_given ? verb_from(verb, from->folder) : std::string(verb));
   }
   attribute_to_case(result.findings, suite, name);
   result.took = kNanosecond * std::chrono::nanoseconds(std::chrono::steady_clock::now() - began).count();
