@@ -62,8 +62,17 @@ def step_and_nap() -> profile:
 
 
 def with_stack() -> profile:
-    with profile(activities=CPU, with_stack=True) as profiler, record_function("nap"):
-        time.sleep(0.02)
+    model = torch.nn.Sequential(torch.nn.Linear(8, 8), torch.nn.ReLU(), torch.nn.Linear(8, 2))
+    batch = torch.ones(4, 8)
+
+    def step() -> None:
+        model(batch).sum().backward()
+
+    step()  # The first call imports modules.
+    with profile(activities=CPU, with_stack=True) as profiler:
+        step()
+        with record_function("nap"):
+            time.sleep(0.02)
     return profiler
 
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "authoring/planting.hpp"
+#include "compare/trace_scope.hpp"
 #include "dialects/load.hpp"
 
 #include "suite/golden_check.hpp"
@@ -51,7 +52,7 @@ size_t audit_output(const Output& output, const Source& source, GoldenVersion ve
         plant_in_stacks(*profile, output.stacks.measures.empty() ? "" : output.stacks.measures[0], output.stacks.root);
   } else if (profile) {
     plantings = profile->document->trace && profile->trace && (profile->document->records || profile->trace->ids)
-                    ? plant_in_trace(*profile)
+                    ? plant_in_trace(*profile, events_out_of_scope(*profile, output.leeway, output.stacks.root))
                     : plant_in_tables(*profile);
   }
 

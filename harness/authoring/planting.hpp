@@ -17,7 +17,8 @@ struct Planting {
 };
 
 // Each gives the faults that would change this output. The plantings refer to the profile.
-std::vector<Planting> plant_in_trace(const Profile& profile);
+// `out_of_scope` marks the events that the case leaves out on purpose, and may be empty.
+std::vector<Planting> plant_in_trace(const Profile& profile, const std::vector<bool>& out_of_scope = {});
 std::vector<Planting> plant_in_links(const Profile& profile);  // a part of plant_in_trace
 std::vector<Planting> plant_in_tables(const Profile& profile);
 // Below `root` and in that measure, either of which may be empty.

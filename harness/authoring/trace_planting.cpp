@@ -12,19 +12,22 @@ namespace {
 
 class TracePlanter {
  public:
-  explicit TracePlanter(const Profile& profile) : profile_(profile), trace_(*profile.trace) {
+  TracePlanter(const Profile& profile, const std::vector<bool>& out_of_scope)
+      : profile_(profile), trace_(*profile.trace) {
     for (EventIndex index = 0; index < trace_.events.size(); ++index) {
       const Event& event = trace_.events[index];
       const SpanRole& role = profile.roles.trace.labels[event.label];
       const auto is_racy = [&](const Pattern& pattern) { return pattern.matches_all_of(name_of(trace_, index)); };
       if (event.is_span() && !role.bookkeeping && !role.aggregate &&
-          std::ranges::none_of(profile.roles.shape.racy_events, is_racy))
+          std::ranges::none_of(profile.roles.shape.racy_events, is_racy)) {
         spans_.push_back(index);
+        if (out_of_scope.empty() || !out_of_scope[index]) in_scope_.push_back(index);
+      }
     }
   }
 
   std::vector<Planting> run() {
-    for (const EventIndex index : spread(spans_)) plant_in_event(index);
+    for (const EventIndex index : spread(in_scope_)) plant_in_event(index);
     if (spans_.empty()) return {};
     const EventIndex longest =
         std::ranges::max(spans_, {}, [&](EventIndex index) { return trace_.events[index].duration(); });
@@ -107,13 +110,14 @@ class TracePlanter {
   const Profile& profile_;
   const Trace& trace_;
   std::vector<EventIndex> spans_;
+  std::vector<EventIndex> in_scope_;
   std::vector<Planting> plantings_;
 };
 
 }  // namespace
 
-std::vector<Planting> plant_in_trace(const Profile& profile) {
-  std::vector<Planting> plantings = TracePlanter(profile).run();
+std::vector<Planting> plant_in_trace(const Profile& profile, const std::vector<bool>& out_of_scope) {
+  std::vector<Planting> plantings = TracePlanter(profile, out_of_scope).run();
   std::ranges::move(plant_in_links(profile), std::back_inserter(plantings));
   return plantings;
 }

@@ -90,7 +90,12 @@ void add_reading(CLI::App& command, Options& options) {
 void add_form(CLI::App& command, Options& options) {
   command.add_flag("--shape", options.shape, "Only what stays the same between runs: no times, ids or racy order.");
   add_list(command, "--mask", options.masks, "SELECTOR", "Mask a key, a column, or a JSON pointer with * and **.");
-  command.add_option("--frame", options.frame, "Of stacks: only the call tree below this function.")->type_name("NAME");
+  command.add_option("--frame,--span", options.frame, "Only what is below this function, or inside this span.")
+      ->type_name("NAME");
+  add_list(command, "--ignore", options.ignored, "REGEX", "Leave out these events, rows and lines. Children stay.")
+      ->needs("--shape");
+  add_list(command, "--drop", options.dropped, "REGEX", "Leave out these spans and all inside them.")->needs("--shape");
+  command.add_flag("--line-numbers", options.line_numbers, "Keep the line numbers of Python frames.")->needs("--shape");
   add_list(command, "--measure", options.measures, "NAME", "Of stacks: the call tree with these weights.");
   add_reading(command, options);
 }

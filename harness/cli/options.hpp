@@ -41,6 +41,9 @@ struct Options {
   std::vector<std::string> thresholds;
   std::vector<std::string> masks;
   std::string frame;
+  std::vector<std::string> ignored;
+  std::vector<std::string> dropped;
+  bool line_numbers = false;
   std::vector<std::string> measures;
   std::vector<std::string> keys;
   std::string absolute;

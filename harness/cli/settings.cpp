@@ -75,9 +75,12 @@ Output output_from(const Options& options) {
       const auto [name, value] = split_assignment(assignment, "--set");
       set_threshold(output.thresholds, name, value);
     }
+    for (const std::string& name : options.ignored) output.leeway.ignored.push_back({Statement(name), Pattern(name)});
+    for (const std::string& name : options.dropped) output.leeway.dropped.push_back({Statement(name), Pattern(name)});
   } catch (const std::invalid_argument& problem) {
     wrong_usage(problem.what());
   }
+  output.leeway.line_numbers = options.line_numbers;
   for (const std::string& mask : options.masks) output.leeway.masks.emplace_back(mask);
   if (!options.keys.empty())
     output.leeway.keys.push_back({Statement(join(options.keys, ", ")), std::nullopt, options.keys});

@@ -67,6 +67,8 @@ struct Leeway {
   Unit trace_unit = Unit::us;         // of ts and dur
   std::optional<Time> tick;           // of the clocks, where they are scripted
   std::vector<Statement> renumbered;  // keys and columns that hold ids
+  std::vector<PatternRule> dropped;   // spans that a shape leaves out with all that is inside them
+  bool line_numbers = false;          // of Python frames count in a shape
 };
 
 bool is_empty(const Leeway& leeway);

@@ -33,8 +33,9 @@ Shape::Runs lines_of(Shape& shape, const ShapedEvents& events, const JoinCounts&
 }
 
 // For each event the label that stands for it. That of a flow's part is of the innermost span around it, or else,
-// for an end, of the next span to start.
-std::vector<std::uint32_t> bind_flows(const Profile& profile, const ShapedEvents& events) {
+// for an end, of the next span to start. The part is in scope where that span is.
+std::vector<std::uint32_t> bind_flows(const Profile& profile, const ShapedEvents& events,
+                                      std::vector<bool>& out_of_scope) {
   const Trace& trace = *profile.trace;
   std::vector<std::uint32_t> labels;
   std::vector<std::vector<EventIndex>> parts(trace.tracks.size());
@@ -42,24 +43,31 @@ std::vector<std::uint32_t> bind_flows(const Profile& profile, const ShapedEvents
   for (const Event& event : trace.events) {
     if (event.is_flow() && profile.roles.shape.binds_flows)
       parts[event.track].push_back(static_cast<EventIndex>(labels.size()));
+    // Where the times are too coarse to tell its span, they do not tell whether it is in scope either.
+    if (event.is_flow() && !profile.roles.shape.binds_flows && !events.out_of_scope.empty())
+      out_of_scope[labels.size()] = true;
     labels.push_back(event.label);
   }
   const auto start_of = [&](EventIndex index) { return trace.events[index].start(); };
+  const auto bind = [&](EventIndex part, EventIndex span) {
+    labels[part] = trace.events[span].label;
+    out_of_scope[part] = out_of_scope[span];
+  };
   for (size_t track = 0; track < parts.size(); ++track) {
     if (!std::ranges::is_sorted(parts[track], {}, start_of)) std::ranges::sort(parts[track], {}, start_of);
-    std::vector<const Event*> open;
+    std::vector<EventIndex> open;
     auto next = events.tracks[track].begin();
     const auto last = events.tracks[track].end();
     for (const EventIndex part : parts[track]) {
       const Time at = start_of(part);
       for (; next != last && (start_of(*next) <= at || !trace.events[*next].is_span()); ++next) {
-        if (trace.events[*next].is_span() && trace.events[*next].end() >= at) open.push_back(&trace.events[*next]);
+        if (trace.events[*next].is_span() && trace.events[*next].end() >= at) open.push_back(*next);
       }
-      while (!open.empty() && open.back()->end() < at) open.pop_back();
+      while (!open.empty() && trace.events[open.back()].end() < at) open.pop_back();
       if (!open.empty()) {
-        labels[part] = open.back()->label;
+        bind(part, open.back());
       } else if (next != last && trace.events[part].kind == EventKind::flow_end) {
-        labels[part] = trace.events[*next].label;
+        bind(part, *next);
       }
     }
   }
@@ -71,11 +79,13 @@ struct [[gnu::packed]] Holder {
   std::uint32_t label;
 };
 
-std::vector<Holder> holders_of(const Trace& trace, const ShapedEvents& events, std::string_view key) {
+std::vector<Holder> holders_of(const Trace& trace, const ShapedEvents& events, std::string_view key,
+                               bool everywhere = false) {
   std::vector<Holder> holders;
   trace.arguments.for_each_value(key, [&](EventIndex index, ArgumentStore::Code id) {
     const Event& event = trace.events[index];
-    if (event.is_occurrence() && events.shown[event.label] != 0) holders.push_back({id, event.label});
+    const bool in_scope = everywhere || events.out_of_scope.empty() || !events.out_of_scope[index];
+    if (event.is_occurrence() && events.shown[event.label] != 0 && in_scope) holders.push_back({id, event.label});
   });
   const auto before = [](const Holder& a, const Holder& b) { return a.id < b.id; };
   if (!std::ranges::is_sorted(holders, before)) std::ranges::stable_sort(holders, before);
@@ -116,7 +126,8 @@ Shape::Runs shared_ids(Shaper& shaper, const ShapedEvents& events, std::string_v
 Shape::Runs references(Shaper& shaper, const ShapedEvents& events, std::string_view key, std::string_view target_key) {
   const std::vector<Holder> sources = holders_of(*shaper.profile.trace, events, key);
   if (sources.empty()) return {};
-  const std::vector<Holder> targets = holders_of(*shaper.profile.trace, events, target_key);
+  // A target that is out of scope is still not "(nothing)".
+  const std::vector<Holder> targets = holders_of(*shaper.profile.trace, events, target_key, true);
   JoinCounts joins;
   auto target = targets.begin();
   for (const Holder& source : sources) {
@@ -133,27 +144,32 @@ Shape::Runs references(Shaper& shaper, const ShapedEvents& events, std::string_v
 
 Shape::Runs shape_flows(Shaper& shaper, const ShapedEvents& events) {
   const Trace& trace = *shaper.profile.trace;
-  const std::vector<std::uint32_t> labels = bind_flows(shaper.profile, events);
+  std::vector<bool> out_of_scope = events.out_of_scope;
+  out_of_scope.resize(trace.events.size());
+  const std::vector<std::uint32_t> labels = bind_flows(shaper.profile, events, out_of_scope);
+  const auto in_scope = [&](const Link& link) {
+    return !out_of_scope[link.from] && (link.to == kNoEvent || !out_of_scope[link.to]);
+  };
   std::map<std::string_view, JoinCounts> by_name;
   std::vector<bool> joined(trace.events.size());
   for (const Link& flow : trace.flows) {
     const Event& start = trace.events[flow.from];
     joined[flow.from] = joined[flow.to] = true;
-    if (events.shown[start.label] != 0 && events.shown[trace.events[flow.to].label] != 0)
+    if (in_scope(flow) && events.shown[start.label] != 0 && events.shown[trace.events[flow.to].label] != 0)
       ++by_name[events.names[start.label]][{labels[flow.from], labels[flow.to]}];
   }
   for (const Link& flow : trace.span_flows) {
-    if (events.shown[labels[flow.from]] != 0 && events.shown[labels[flow.to]] != 0)
+    if (in_scope(flow) && events.shown[labels[flow.from]] != 0 && events.shown[labels[flow.to]] != 0)
       ++by_name["(stated by spans)"][{labels[flow.from], labels[flow.to]}];
   }
   for (const Link& link : trace.references) {
     const std::uint32_t target = link.to == kNoEvent ? kNoLabel : labels[link.to];
-    if (events.shown[labels[link.from]] != 0 && (target == kNoLabel || events.shown[target] != 0))
+    if (in_scope(link) && events.shown[labels[link.from]] != 0 && (target == kNoLabel || events.shown[target] != 0))
       ++by_name["(links)"][{labels[link.from], target}];
   }
   EventIndex index = 0;
   for (const Event& event : trace.events) {
-    if (event.is_flow() && event.timed && !joined[index] && events.shown[event.label] != 0) {
+    if (event.is_flow() && event.timed && !joined[index] && !out_of_scope[index] && events.shown[event.label] != 0) {
       const bool starts = event.kind == EventKind::flow_start;
       ++by_name[events.names[event.label]][{starts ? labels[index] : kNoLabel, starts ? kNoLabel : labels[index]}];
     }

@@ -13,7 +13,8 @@ namespace tracegold {
 struct ShapedEvents {
   std::span<const std::string> names;               // by label
   std::span<const char> shown;                      // by label
-  std::span<const std::vector<EventIndex>> tracks;  // as from events_by_track
+  std::span<const std::vector<EventIndex>> tracks;  // as from events_by_track, whether in scope or not
+  const std::vector<bool>& out_of_scope;            // by event; empty for none
 };
 
 // For each name of a flow, the spans that it joins, counted: "aten::add -> AddBackward0".

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compare/python_frames.hpp"
 #include "model/data_table.hpp"
 #include "model/names.hpp"
 #include "text/strings.hpp"
@@ -67,7 +68,8 @@ Shape::NodeId shape_table(Shaper& shaper, size_t index) {
   }
   Shape::Runs rows;
   for (const Row& row : table.rows) {
-    const std::string name = named ? shaper.stable_text(row.cells[naming].text) : std::string(kVaries);
+    const StableName name =
+        named ? shaper.stable_name(row.cells[naming].text) : StableName{std::string(kVaries), std::string(kVaries)};
     if (shaper.leaves_out(name)) continue;
     Shape::Details details = indented(row.depth);
     for (const size_t column : stable) {
@@ -84,7 +86,7 @@ Shape::NodeId shape_table(Shaper& shaper, size_t index) {
       if (is_unmeasured(cell, table.columns[column]))
         details.emplace_back(without_unit(headers[column]), cell.text.empty() ? "(blank)" : cell.text);
     }
-    rows.push_back({shaper.shape.add_node(shaper.shape.add_head(name, details)), 1});
+    rows.push_back({shaper.shape.add_node(shaper.shape.add_head(name.shown, details)), 1});
   }
   shaper.shape.sort(rows);
   if (table.read->from_json) std::ranges::sort(headers);
@@ -172,13 +174,28 @@ Shape::NodeId shape_json(Shaper& shaper, const Value& value, const std::string& 
 
 Shaper::Shaper(const Profile& profile, const Leeway& leeway) : profile(profile), masker(leeway) {}
 
-std::string Shaper::stable_text(std::string text) {
+std::string Shaper::masked_text(std::string text) {
   if (contains(text, "/") || contains(text, "0x")) {
     for (const Rewrite& rewrite : general_rewrites()) rewrite.pattern.replace(text, rewrite.replacement);
   }
   for (const Rewrite& rewrite : profile.roles.shape.rewrites) rewrite.pattern.replace(text, rewrite.replacement);
   masker.mask_text(text);
   return text;
+}
+
+// Masks apply before and after, so that one may be written for the output's text or for the shape's.
+std::string Shaper::without_positions(std::string text) {
+  if (profile.document->version < GoldenVersion::three) return text;
+  const bool had_lines = !masker.leeway().line_numbers && remove_line_numbers(text);
+  if (remove_object_identities(text) || had_lines) masker.mask_text(text);
+  return text;
+}
+
+std::string Shaper::stable_text(std::string text) { return without_positions(masked_text(std::move(text))); }
+
+StableName Shaper::stable_name(std::string name) {
+  std::string full = masked_text(std::move(name));
+  return {without_positions(full), std::move(full)};
 }
 
 bool Shaper::varies(const Path& path) {
@@ -193,6 +210,12 @@ bool Shaper::leaves_out(std::string_view name) {
   const bool ignored = is_ignored(name);
   kept += ignored ? 0 : 1;
   return ignored;
+}
+
+bool Shaper::leaves_out(const StableName& name) { return is_ignored(name) || leaves_out(name.shown); }
+
+bool Shaper::is_ignored(const StableName& name) const {
+  return is_ignored(name.shown) || (name.full != name.shown && is_ignored(name.full));
 }
 
 bool Shaper::is_ignored(std::string_view name) const {
@@ -234,8 +257,9 @@ Path argument_path(const Trace& trace, std::string event, std::string key) {
 }
 
 Shaped shape_of(const Profile& profile, const Leeway& leeway, std::optional<Arrangement> arrangement,
-                const Limits& limits) {
+                const Limits& limits, const std::string& root) {
   Shaper shaper(profile, leeway);
+  shaper.root = root;
   const bool is_trace = profile.trace && !profile.roles.trace.from_rows;
   if (profile.document->calls && profile.document->version > GoldenVersion::one) {
     shape_call_graph(shaper, limits);
@@ -244,14 +268,16 @@ Shaped shape_of(const Profile& profile, const Leeway& leeway, std::optional<Arra
   } else if (!profile.document->tree || profile.roles.shape.tables_say_all) {
     shape_text(shaper);
   } else {
-    Value root = whole_tree(*profile.document);
-    name_data_table_cells(root);
+    Value tree = whole_tree(*profile.document);
+    name_data_table_cells(tree);
     Path path;
     bool has_times = false;
-    shaper.shape.roots = {{shape_json(shaper, root, "json", path, arrangement == Arrangement::counts, has_times), 1}};
+    shaper.shape.roots = {{shape_json(shaper, tree, "json", path, arrangement == Arrangement::counts, has_times), 1}};
   }
-  const bool emptied = !leeway.ignored.empty() && (is_trace ? shaper.shape.roots.empty() : shaper.kept == 0);
-  return {std::move(shaper.shape), shaper.masker.unused(), emptied};
+  const bool emptied = (!leeway.ignored.empty() || !leeway.dropped.empty()) &&
+                       (is_trace ? shaper.shape.roots.empty() : shaper.kept == 0);
+  return {std::move(shaper.shape), shaper.masker.unused(), emptied, !root.empty() && !shaper.has_root,
+          std::move(shaper.span_names)};
 }
 
 }  // namespace tracegold

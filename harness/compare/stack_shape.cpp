@@ -112,8 +112,9 @@ StackShape shape_stacks(const Profile& profile, const Leeway& leeway, const Stac
   Shaper shaper(profile, leeway);
   TreeRequest request{.measures = chosen_measures(profile, choice), .root = choice.root};
   for (const std::string& name : profile.roles.stacks.names) {
-    const std::string stable = shaper.stable_text(name);
-    request.names.push_back(name.empty() || shaper.leaves_out(stable) ? "" : stable);
+    const StableName stable = shaper.stable_name(name);
+    request.names.push_back(name.empty() || shaper.leaves_out(stable) ? "" : stable.shown);
+    if (!choice.root.empty() && stable.full == choice.root) request.root = stable.shown;
   }
   const bool counted = choice.exact || std::ranges::all_of(request.measures, [&](size_t measure) {
                          return is_counted(profile, measure);

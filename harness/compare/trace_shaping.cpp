@@ -8,7 +8,9 @@
 
 #include "compare/link_shaping.hpp"
 #include "compare/shaping.hpp"
+#include "compare/stable_arguments.hpp"
 #include "compare/trace_facts.hpp"
+#include "compare/trace_scope.hpp"
 #include "text/strings.hpp"
 
 namespace tracegold {
@@ -27,49 +29,6 @@ struct CountedPath {
   std::map<Shape::HeadId, CountedPath> children;
 };
 
-// Numbers the sets of arguments that differ in more than what varies. Zero stands for none.
-class StableArguments {
- public:
-  explicit StableArguments(Shaper& shaper) : store_(shaper.profile.trace->arguments) {
-    const Trace& trace = *shaper.profile.trace;
-    Path path = argument_path(trace, "*", "");
-    std::vector<std::vector<bool>> varying(store_.forms());
-    for (std::uint32_t form = 0; form < store_.forms(); ++form) {
-      for (const std::string& key : store_.keys_of(form)) {
-        path.back() = key;
-        varying[form].push_back(shaper.varies(path));
-      }
-    }
-    std::unordered_map<Hash, std::uint32_t> numbers;
-    of_event_.resize(trace.events.size());
-    store_.for_each([&](EventIndex event, const ArgumentStore::Row& row) {
-      if (row.form == 0) return;
-      const bool are_readings =
-          trace.events[event].kind == EventKind::counter && shaper.profile.roles.shape.kept_labels.empty();
-      Hash hash = Hash{row.form} * 2 + (are_readings ? 1 : 0);
-      for (size_t i = 0; i < row.codes.size(); ++i) {
-        const bool varies = are_readings || (i < varying[row.form].size() && varying[row.form][i]);
-        hash =
-            combine(hash, varies ? static_cast<Hash>(store_.kind_of(row.codes[i])) : static_cast<Hash>(row.codes[i]));
-      }
-      const auto [entry, added] = numbers.try_emplace(hash, sets_.size());
-      if (added) sets_.emplace_back(row.form, std::vector(row.codes.begin(), row.codes.end()));
-      of_event_[event] = entry->second;
-    });
-  }
-
-  [[nodiscard]] std::uint32_t of(EventIndex event) const { return of_event_[event]; }
-  // Of the first event that has them.
-  [[nodiscard]] Value value(std::uint32_t number) const {
-    return store_.value_of({sets_[number].first, sets_[number].second});
-  }
-
- private:
-  const ArgumentStore& store_;
-  std::vector<std::uint32_t> of_event_;
-  std::vector<std::pair<std::uint32_t, std::vector<ArgumentStore::Code>>> sets_{1};
-};
-
 class TraceShaper {
  public:
   TraceShaper(Shaper& shaper, const Limits& limits)
@@ -80,13 +39,15 @@ class TraceShaper {
         limits_(limits),
         arguments_(shaper),
         is_first_version_(shaper.profile.document->version == GoldenVersion::one) {
+    std::vector<StableName> names;
     for (const Label& label : trace_.labels) {
-      names_.push_back(shaper.stable_text(label.name));
-      shown_.push_back(shaper.is_ignored(names_.back()) ? 0 : 1);
+      names.push_back(shaper.stable_name(label.name));
+      names_.push_back(names.back().shown);
+      shown_.push_back(shaper.is_ignored(names.back()) ? 0 : 1);
     }
-    if (is_first_version_) return;
-    overhang_ = trace_.tick + trace_.tick;  // a start and a duration are rounded apart
-    find_usual_ids();
+    if (!is_first_version_) overhang_ = trace_.tick + trace_.tick;  // a start and a duration are rounded apart
+    out_of_scope_ = events_out_of_scope(shaper, names, overhang_);
+    if (!is_first_version_) find_usual_ids();
   }
 
   void run(Arrangement arrangement) {
@@ -94,7 +55,15 @@ class TraceShaper {
       const SpanRole& role = roles_.labels[event.label];
       return shown_[event.label] != 0 && !role.aggregate && !role.unordered;
     };
-    const std::vector<std::vector<EventIndex>> tracks = events_by_track(trace_, roles_.order, is_nested);
+    std::vector<std::vector<EventIndex>> tracks = events_by_track(trace_, roles_.order, is_nested);
+    const std::vector<bool> pooled = find_pools(tracks);
+    if (!is_first_version_) {
+      const ShapedEvents events{names_, shown_, tracks, out_of_scope_};
+      add_root("flows", shape_flows(shaper_, events));
+      add_root("ids", shape_ids(shaper_, events, arrangement));
+    }
+    for (std::vector<EventIndex>& track : tracks)
+      std::erase_if(track, [&](EventIndex index) { return !in_scope(index); });
     std::set<std::string_view> hosts;
     for (size_t i = 0; i < tracks.size(); ++i) {
       if (!tracks[i].empty() && !roles_.device_tracks[i] && !trace_.tracks[i].process_name.empty())
@@ -102,7 +71,6 @@ class TraceShaper {
     }
     std::map<std::string, CountedPath> merged;
     std::map<std::pair<std::string_view, std::string>, Shape::Runs> pools;
-    const std::vector<bool> pooled = find_pools(tracks);
     for (size_t i = 0; i < tracks.size(); ++i) {
       if (tracks[i].empty()) continue;
       const std::string name = track_name(i, hosts.size() > 1);
@@ -123,9 +91,6 @@ class TraceShaper {
     }
     add_unnested();
     if (!is_first_version_) {
-      const ShapedEvents events{names_, shown_, tracks};
-      add_root("flows", shape_flows(shaper_, events));
-      add_root("ids", shape_ids(shaper_, events, arrangement));
       add_root("ids on every event", usual_ids());
       add_root("processes", processes_of(tracks, arrangement));
       add_root("no duration", shape_timeless_work(shaper_));
@@ -135,6 +100,8 @@ class TraceShaper {
   }
 
  private:
+  [[nodiscard]] bool in_scope(EventIndex index) const { return out_of_scope_.empty() || !out_of_scope_[index]; }
+
   // Threads are named by their role, without their ids. A device's streams keep their numbers.
   [[nodiscard]] std::string track_name(size_t index, bool with_process) const {
     const Track& track = trace_.tracks[index];
@@ -190,8 +157,9 @@ class TraceShaper {
     for (const IdKey& id : shaper_.profile.roles.shape.ids) {
       if (!id.everywhere || shaper_.is_kept(id.key)) continue;
       std::vector<bool> has_it(trace_.labels.size());
-      trace_.arguments.for_each_value(
-          id.key, [&](EventIndex event, ArgumentStore::Code) { has_it[trace_.events[event].label] = true; });
+      trace_.arguments.for_each_value(id.key, [&](EventIndex event, ArgumentStore::Code) {
+        if (in_scope(event)) has_it[trace_.events[event].label] = true;
+      });
       for (size_t label = 0; label < has_it.size(); ++label) {
         if (has_it[label] && shown_[label] != 0) usual_ids_[trace_.labels[label].category].insert(id.key);
       }
@@ -343,7 +311,7 @@ class TraceShaper {
     std::map<std::pair<std::uint32_t, char>, std::uint32_t> flows;
     EventIndex index = 0;
     for (const Event& event : trace_.events) {
-      if (event.timed && shown_[event.label] != 0) {
+      if (event.timed && shown_[event.label] != 0 && in_scope(index)) {
         const SpanRole& role = roles_.labels[event.label];
         if (event.is_flow() && is_first_version_) ++flows[{event.label, event.written_kind}];
         if (role.aggregate || role.unordered || (event.is_async() && !event.is_end())) {
@@ -376,6 +344,7 @@ class TraceShaper {
   std::map<std::string, std::set<std::string>> usual_ids_;  // by category
   std::vector<std::string> names_;                          // by label
   std::vector<char> shown_;
+  std::vector<bool> out_of_scope_;  // by event; empty for none
   std::unordered_map<Hash, Shape::HeadId> heads_;
 };
 

@@ -155,6 +155,8 @@ void describe(Profile& profile) {
                              {.key = "Record function id", .everywhere = true, .joins = false},
                              {.key = "Sequence number", .per_thread = true},
                              {.key = "wait_on_cuda_event_record_corr_id", .refers_to = "correlation"}};
+  if (profile.document->version >= GoldenVersion::three)
+    profile.roles.shape.ids.push_back({.key = "Python thread", .everywhere = true, .joins = false});
   // Kineto often gives one of these workers the name of the main thread.
   profile.roles.shape.pools = {Pattern("^(gloo):")};
   profile.roles.shape.binds_flows = profile.trace->tick < kMicrosecond;

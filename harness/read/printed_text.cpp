@@ -40,12 +40,12 @@ std::vector<Line> non_blank_lines(std::string_view bytes, GoldenVersion version)
   return lines;
 }
 
-std::optional<Scanned> scan_table(Lines lines, const Layouts& layouts) {
+std::optional<Scanned> scan_table(Lines lines, const Layouts& layouts, GoldenVersion version) {
   for (const RowLayout& layout : layouts) {
     if (auto found = scan_layout(lines, layout)) return found;
   }
   if (auto found = scan_pipe_table(lines)) return found;
-  return scan_aligned_table(lines);
+  return scan_aligned_table(lines, version);
 }
 
 // Whether the rows have numbers, and no text where the other has one.
@@ -60,13 +60,16 @@ bool are_alike(const Row& first, const Row& second) {
 class PrintedText {
  public:
   PrintedText(std::string_view bytes, const Layouts& layouts, GoldenVersion version)
-      : lines_(non_blank_lines(bytes, version)), layouts_(layouts), last_line_ends_(bytes.ends_with('\n')) {}
+      : lines_(non_blank_lines(bytes, version)),
+        layouts_(layouts),
+        version_(version),
+        last_line_ends_(bytes.ends_with('\n')) {}
 
   Text read(Findings& faults) {
     while (at_ < lines_.size()) {
       if (lines_[at_].is_rule) {
         ++at_;  // its length follows the column widths, which do not count
-      } else if (auto found = scan_table(Lines(lines_).subspan(at_), layouts_)) {
+      } else if (auto found = scan_table(Lines(lines_).subspan(at_), layouts_, version_)) {
         take_table(std::move(*found));
       } else {
         take_line();
@@ -130,7 +133,7 @@ class PrintedText {
     // A scanner wants the header next to its rows, so it stands in for the lines before them meanwhile.
     const auto start = lines_.begin() + static_cast<std::ptrdiff_t>(first_row - heading_.size());
     std::swap_ranges(heading_.begin(), heading_.end(), start);
-    std::optional<Scanned> found = scan_table({start, lines_.end()}, layouts_);
+    std::optional<Scanned> found = scan_table({start, lines_.end()}, layouts_, version_);
     std::swap_ranges(heading_.begin(), heading_.end(), start);
     if (!found || found->table.rows.empty() || !are_alike(text_.tables.back().rows.back(), found->table.rows[0]))
       return std::nullopt;
@@ -156,6 +159,7 @@ class PrintedText {
 
   std::vector<Line> lines_;
   const Layouts& layouts_;
+  GoldenVersion version_;
   bool last_line_ends_;
   size_t at_ = 0;
   std::vector<Line> heading_;  // the last table's header, and the rule under it

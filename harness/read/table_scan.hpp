@@ -39,7 +39,7 @@ struct RowLayout {
 
 // Each looks for a table that starts on the first line.
 std::optional<Scanned> scan_pipe_table(Lines lines);
-std::optional<Scanned> scan_aligned_table(Lines lines);
+std::optional<Scanned> scan_aligned_table(Lines lines, GoldenVersion version);
 std::optional<Scanned> scan_layout(Lines lines, const RowLayout& layout);
 
 // Turns the indents of successive lines into levels, so that their width does not count.

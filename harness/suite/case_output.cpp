@@ -75,6 +75,9 @@ Leeway read_leeway(const CaseField& output, std::optional<Time> tick) {
     leeway.text_masks.push_back({Statement(mask.name(), mask.line()), mask.pattern()});
   for (const CaseField& name : output.elements_of("ignore"))
     leeway.ignored.push_back({Statement(name.name(), name.line()), name.pattern()});
+  for (const CaseField& name : output.elements_of("drop"))
+    leeway.dropped.push_back({Statement(name.name(), name.line()), name.pattern()});
+  if (const auto lines = output["line_numbers"]) leeway.line_numbers = lines->flag();
   for (const CaseField& tolerance : output.members_of("tolerance"))
     leeway.tolerances.push_back(read_tolerance(tolerance, tick));
   if (const auto key = output["key"]; key && key->is(Kind::object)) {
@@ -208,7 +211,7 @@ void refuse_idle_keys(const CaseField& field, GoldenKind golden) {
     if (field[key] && golden == GoldenKind::shape)
       field[key]->fail("This applies to exact goldens only. A shape has no times, and its rows are sorted.");
   }
-  for (const char* key : {"keep", "ignore", "arrange"}) {
+  for (const char* key : {"keep", "ignore", "drop", "line_numbers", "arrange"}) {
     if (field[key] && golden != GoldenKind::shape) field[key]->fail("This applies only where \"golden\" is \"shape\".");
   }
 }
@@ -239,9 +242,9 @@ void read_rule_settings(const CaseField& owner, Output& output) {
 }
 
 Output read_output(const CaseField& field, const Output& defaults, bool has_run) {
-  field.allow({"golden",   "expect", "must_flag",  "mask",    "mask_text",  "tolerance", "key",
-               "renumber", "keep",   "ignore",     "arrange", "round_trip", "dialect",   "decimal",
-               "roles",    "off",    "thresholds", "root",    "measures",   "margin"});
+  field.allow({"golden",     "expect", "must_flag", "mask",       "mask_text", "tolerance",   "key",   "renumber",
+               "keep",       "ignore", "arrange",   "round_trip", "dialect",   "decimal",     "roles", "off",
+               "thresholds", "root",   "measures",  "margin",     "drop",      "line_numbers"});
   Output output = defaults;
   output.name = field.key();
   output.line = field.line();

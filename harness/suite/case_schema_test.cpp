@@ -28,7 +28,7 @@ const std::string kWholeCase = R"x({
           "roles": {"measure": "cpu", "counting": "sampled", "period": "10ms", "weight_unit": "us"},
           "expect": [{"frame": "f", "regex": true, "measure": "cpu", "share": "75%", "of": "g", "ratio": 3, "to": "h", "rank": 1, "inside": "g", "calls": 2, "margin": "5%"},
                      {"frame": "f", "absent": true}, {"total": "cpu", "weight": "2s", "min": "1s", "max": "run"}]},
-    "b": {"golden": "shape", "keep": ["hits"], "ignore": ["gc"], "arrange": "counts"}}})x";
+    "b": {"golden": "shape", "keep": ["hits"], "ignore": ["gc"], "drop": ["import"], "line_numbers": true, "arrange": "counts"}}})x";
 
 Value parsed(const std::string& text) { return read_json(memory_source(text, ""), {.handwritten = true}).root; }
 

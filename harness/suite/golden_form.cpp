@@ -12,7 +12,9 @@
 #include "model/golden_header.hpp"
 #include "read/text_golden.hpp"
 #include "text/pattern.hpp"
+#include "text/quoting.hpp"
 #include "text/strings.hpp"
+#include "text/suggestion.hpp"
 
 namespace tracegold {
 namespace {
@@ -25,6 +27,19 @@ ExactForm read_exactly(const Source& source, const Output& output, GoldenVersion
   document = read_document(source, options);
   tidy_text(document);
   return maker.finish(std::exchange(document.tree, std::nullopt), std::exchange(document.text, {}), document.records);
+}
+
+// Why a choice of the case cannot apply to this output, if so.
+std::string_view idle_choice(const Profile& profile, const Output& output, bool has_stacks) {
+  const StackChoice& choice = output.stacks;
+  const bool has_spans = profile.trace && !profile.roles.trace.from_rows && !profile.document->calls;
+  if (!has_spans && !output.leeway.dropped.empty()) return R"("drop" leaves out spans, but the output is no trace.)";
+  if (has_stacks) return "";
+  if (!choice.measures.empty() && choice.exact) return "Measures are given, but the output has no stacks.";
+  if (choice.margin) return "A margin is given, but the output has no stacks.";
+  if (choice.root.empty()) return "";
+  if (!has_spans) return "A root is given, but the output has no stacks and is no trace.";
+  return choice.exact ? R"(A root applies to the shape of a trace. Add "golden": "shape", or --shape.)" : "";
 }
 
 }  // namespace
@@ -69,10 +84,8 @@ Form form_of(const Profile& profile, const Output& output, const Limits& limits,
   Form form{.binary = profile.document->binary, .faults = faults_of(profile), .limits = limits};
   std::vector<Unused> unused;
   const bool has_stacks = profile.document->calls && profile.document->version >= GoldenVersion::three;
-  if (!has_stacks && (!output.stacks.root.empty() || output.stacks.exact || output.stacks.margin)) {
-    form.misfits.push_back(error_stated_at(output.line, Rule::case_selector,
-                                           "A root, measures or a margin are given, but the output has no stacks."));
-  }
+  const std::string_view idle = idle_choice(profile, output, has_stacks);
+  if (!idle.empty()) form.misfits.push_back(error_stated_at(output.line, Rule::case_selector, std::string(idle)));
   if (output.golden == GoldenKind::shape && has_stacks) {
     StackShape shaped = shape_stacks(profile, output.leeway, output.stacks, limits);
     form.shape = std::move(shaped.shape);
@@ -80,13 +93,22 @@ Form form_of(const Profile& profile, const Output& output, const Limits& limits,
     form.misfits = std::move(shaped.misfits);
     unused = std::move(shaped.unused);
   } else if (output.golden == GoldenKind::shape) {
-    Shaped shaped = shape_of(profile, output.leeway, output.arrangement, limits);
+    Shaped shaped =
+        shape_of(profile, output.leeway, output.arrangement, limits, idle.empty() ? output.stacks.root : "");
     form.shape = std::move(shaped.shape);
     unused = std::move(shaped.unused);
-    if (shaped.emptied) {
-      form.misfits.push_back(
-          error_stated_at(output.leeway.ignored.front().statement.line(), Rule::case_nothing,
-                          "\"ignore\" leaves nothing of this output in its shape, so the golden would check nothing."));
+    if (shaped.lacks_root) {
+      const std::string& root = output.stacks.root;
+      form.misfits.push_back(error_stated_at(output.stacks.line, Rule::case_selector,
+                                             fmt::format("The trace has no span {} to be the root.{}", in_quotes(root),
+                                                         suggest(root, shaped.span_names))));
+      form.misfits.back().key = root;
+    } else if (shaped.emptied) {
+      const bool drops = !output.leeway.dropped.empty();
+      form.misfits.push_back(error_stated_at(
+          (drops ? output.leeway.dropped : output.leeway.ignored).front().statement.line(), Rule::case_nothing,
+          fmt::format(R"("{}" leaves nothing of this output in its shape, so the golden would check nothing.)",
+                      drops ? "drop" : "ignore")));
     }
   } else {
     form.exact = exact ? std::move(*exact) : exact_form(profile, output.leeway);
