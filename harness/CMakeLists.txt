@@ -92,11 +92,12 @@ add_folder(formats USES read LIBRARIES tracegold::protozero)
 add_folder(dialects USES formats)
 add_folder(rules USES model)
 add_folder(compare USES model LIBRARIES tracegold::dtl)
+add_folder(query USES model LIBRARIES tracegold::sqlite)
 add_folder(process LIBRARIES Boost::headers)
 publish_headers(tracegold_process clocks)
 set_source_files_properties(process/scripted_clocks.cpp PROPERTIES COMPILE_DEFINITIONS
                             "TRACEGOLD_CLOCKS_FILE=\"libtracegold-clocks.so\";TRACEGOLD_CLOCKS_FOLDER=\"../lib/tracegold\"")
-add_folder(suite USES dialects rules compare process)
+add_folder(suite USES dialects rules compare query process)
 add_folder(authoring USES suite)
 add_folder(report USES model LIBRARIES pugixml::pugixml)
 

@@ -38,5 +38,10 @@ TEST_CASE("a rule cannot include a dialect's header, though it can include the m
   CHECK_HAS(refused.printed, "#include \"dialects/");
 }
 
+TEST_CASE("a query's tables know the model and no format", "[package]") {
+  CHECK(include_from("query", "model").status == 0);
+  CHECK_HAS(include_from("query", "formats").printed, "#include \"formats/");
+}
+
 }  // namespace
 }  // namespace tracegold::testing

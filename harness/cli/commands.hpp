@@ -14,6 +14,7 @@ int list_command(const Options& options);
 int check_command(const Options& options);
 int diff_command(const Options& options);
 int show_command(const Options& options);
+int query_command(const Options& options);
 int explain_command(const Options& options);
 
 }  // namespace tracegold

@@ -9,9 +9,9 @@
 int main(int argc, char** argv) {
   using namespace tracegold;
   static const std::map<std::string, int (*)(const Options&)> commands{
-      {"run", run_cases_command},   {"update", update_command},  {"new", new_command},   {"audit", audit_command},
-      {"list", list_command},       {"check", check_command},    {"diff", diff_command}, {"show", show_command},
-      {"explain", explain_command}, {"provoke", provoke_command}};
+      {"run", run_cases_command},   {"update", update_command},   {"new", new_command},    {"audit", audit_command},
+      {"list", list_command},       {"check", check_command},     {"diff", diff_command},  {"show", show_command},
+      {"explain", explain_command}, {"provoke", provoke_command}, {"query", query_command}};
   std::signal(SIGXFSZ, SIG_IGN);  // past a quota, a write should fail and be reported
   Options options;
   Findings findings;

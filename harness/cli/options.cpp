@@ -41,7 +41,9 @@ void add_general(CLI::App& command, Options& options) {
       .add_option("--root", options.root,
                   "The folder that holds cases/ and golden/. Default: the nearest one from here up.")
       ->type_name("DIR");
-  command.add_option("--format", options.format, "What standard output has.")->check(CLI::IsMember({"text", "json"}));
+  std::vector<std::string> formats{"text", "json"};
+  if (command.get_name() == "query") formats.emplace_back("csv");
+  command.add_option("--format", options.format, "What standard output has.")->check(CLI::IsMember(formats));
   command.add_option("--color", options.colour, "By default, on a terminal unless NO_COLOR is set.")
       ->check(CLI::IsMember({"auto", "always", "never"}));
   add_list(command, "--limit", options.limits, "NAME=N", "Change a limit on input, such as document-bytes=1G.");
@@ -171,6 +173,10 @@ void add_file_commands(CLI::App& app, Options& options) {
   CLI::App& show = *app.add_subcommand("show", "Print the golden form of a file.");
   show.add_option("FILE", options.words, "A trace, report or table.")->required()->expected(1);
   add_form(show, options);
+
+  CLI::App& query = *app.add_subcommand("query", "Ask files a question in SQL. Without SQL, list the tables.");
+  query.add_option("SQL_AND_FILES", options.words, "One SELECT, then traces, reports or tables.");
+  add_reading(query, options);
 
   CLI::App& explain = *app.add_subcommand("explain", "Say what a rule means and how to mend it, or list the rules.");
   explain.add_option("RULE", options.words, "A rule id, or a family such as agree.*")->expected(0, 1);

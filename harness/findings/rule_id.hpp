@@ -65,6 +65,7 @@ enum class Rule : std::uint8_t {
   expect_share,
   expect_rank,
   expect_line,
+  expect_holds,
 
   expect_must_flag,
   diff_value,

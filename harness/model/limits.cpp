@@ -19,7 +19,7 @@ struct NamedLimit {
   std::string_view what;
 };
 
-constexpr std::array<NamedLimit, 7> kLimits{{
+constexpr std::array<NamedLimit, 9> kLimits{{
     {"depth", &Limits::depth, 5000, "Nesting goes deeper than {} levels"},
     {"number-length", &Limits::number_length, 100'000, "A number is longer than {} characters"},
     {"exponent", &Limits::exponent, kLargestExponent, "A number's exponent is beyond {}"},
@@ -27,6 +27,8 @@ constexpr std::array<NamedLimit, 7> kLimits{{
     {"events", &Limits::events, 2'000'000'000, "The trace has more than {} events"},
     {"document-bytes", &Limits::document_bytes, 4'000'000'000, "More than {} bytes would have to be held in memory"},
     {"output-bytes", &Limits::output_bytes, 4'000'000'000, "The scenario printed more than {} bytes"},
+    {"query-seconds", &Limits::query_seconds, 1'000'000, "The query ran for more than {} s"},
+    {"query-bytes", &Limits::query_bytes, 1ULL << 50, "The query needs more than {} bytes of memory"},
 }};
 
 }  // namespace

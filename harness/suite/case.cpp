@@ -8,6 +8,7 @@
 #include "process/clock_script.hpp"
 #include "read/json.hpp"
 #include "suite/case_output.hpp"
+#include "suite/case_queries.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -93,7 +94,7 @@ Case parse_case(const Source& source, const std::filesystem::path& folder, const
   const Value json = read_case_json(source);
   const CaseField root(json, "");
   root.allow({"$schema", "description", "run", "env", "clocks", "under", "timeout", "requires", "outputs", "same",
-              "seed", "off", "thresholds"});
+              "seed", "off", "thresholds", "expect", "queries"});
   if (const auto schema = root["$schema"]) (void)schema->text();  // for editors
   Case parsed{name, folder};
   if (const auto description = root["description"]) parsed.description = description->text();
@@ -119,6 +120,7 @@ Case parse_case(const Source& source, const std::filesystem::path& folder, const
   for (const CaseField& requirement : root.elements_of("requires"))
     parsed.requirements.push_back(read_requirement(requirement));
   read_outputs(root, parsed);
+  read_case_queries(root, parsed);
   return parsed;
 }
 

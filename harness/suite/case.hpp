@@ -10,6 +10,7 @@
 #include "compare/stack_shape.hpp"
 #include "dialects/declaration.hpp"
 #include "process/process.hpp"
+#include "query/expectation.hpp"
 #include "read/source.hpp"
 #include "rules/expect.hpp"
 #include "rules/expect_frame.hpp"
@@ -51,6 +52,8 @@ struct Output {
   std::vector<FrameExpectation> frame_expectations;
   StackChoice stacks;
   std::vector<LineExpectation> expected_lines;
+  std::vector<QueryExpectation> query_expectations;
+  bool queried = false;  // by itself or by its case, so all its arguments are kept
 };
 
 using Arguments = std::vector<std::string>;
@@ -81,7 +84,9 @@ struct Case {
   std::uint64_t seed = 1;
   std::vector<Requirement> requirements;
   std::vector<Output> outputs;
-  std::vector<Same> same;  // outputs that must be equal
+  std::vector<Same> same;                            // outputs that must be equal
+  std::vector<QueryExpectation> query_expectations;  // on all outputs together
+  std::vector<GoldenQuery> golden_queries;
 };
 
 // Both throw Stop, with the line, for anything that is malformed or not known.

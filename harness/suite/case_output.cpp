@@ -8,6 +8,7 @@
 #include "dialects/dialect.hpp"
 #include "findings/catalogue.hpp"
 #include "read/matched_rows.hpp"
+#include "suite/case_queries.hpp"
 #include "suite/case_stacks.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -266,6 +267,8 @@ Output read_output(const CaseField& field, const Output& defaults, bool has_run)
   for (const CaseField& expectation : field.elements_of("expect")) {
     if (is_about_frames(expectation)) {
       output.frame_expectations.push_back(read_frame_expectation(expectation, output.declaration, has_run));
+    } else if (is_query_expectation(expectation)) {
+      output.query_expectations.push_back(read_query_expectation(expectation, has_run));
     } else if (expectation.is(Kind::object) && expectation["line"]) {
       output.expected_lines.push_back(read_line_expectation(expectation));
     } else {

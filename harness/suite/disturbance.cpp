@@ -48,6 +48,7 @@ void allow_for_suspension(Case& test) {
 
 Judgement judge_without_goldens(const Suite& suite, const Case& test, const Scenario& scenario, bool suspended) {
   Case bare = test;
+  bare.golden_queries.clear();
   if (suspended) allow_for_suspension(bare);
   for (Output& output : bare.outputs) {
     output.golden = GoldenKind::none;

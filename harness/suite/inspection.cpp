@@ -117,9 +117,9 @@ Inspected inspect(const std::string& name, const std::function<Source()>& open, 
     // A format that streams its text keeps it where there is a sink.
     const EventSink later = output.golden == GoldenKind::exact ? EventSink([](const RawEvent&) {}) : nullptr;
     inspected.source = open();
-    inspected.profile =
-        load_profile(*inspected.source, output.declaration,
-                     {.all_arguments = output.golden == GoldenKind::shape, .records = exact ? maker.sink() : later});
+    inspected.profile = load_profile(*inspected.source, output.declaration,
+                                     {.all_arguments = output.golden == GoldenKind::shape || output.queried,
+                                      .records = exact ? maker.sink() : later});
     if (exact) inspected.exact = finish_exact_form(maker, *inspected.profile);
   };
   return inspect_loaded(name, load, output, run, seed);

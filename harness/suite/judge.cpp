@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "suite/golden_check.hpp"
+#include "suite/querying.hpp"
 
 namespace tracegold {
 namespace {
@@ -62,7 +63,8 @@ Findings check_same(const Inspected& first, const Inspected& second, const Outpu
   return findings;
 }
 
-Findings check_between(const Case& test, const std::vector<Output>& outputs, std::vector<Inspected>& inspected) {
+Findings check_between(const Case& test, const std::vector<Output>& outputs, std::vector<Inspected>& inspected,
+                       const Limits& limits) {
   std::vector<Thresholds> thresholds;
   for (const Output& output : outputs) thresholds.push_back(output.thresholds);
   Findings between = inspect_together(inspected, thresholds, false);
@@ -80,6 +82,7 @@ Findings check_between(const Case& test, const std::vector<Output>& outputs, std
     std::erase_if(between, [&](const Finding& finding) {
       return output.off.contains(finding.rule) && concerns(finding, output);
     });
+  append(between, check_queries(test, outputs, inspected, limits));
   for (size_t i = 0; i < outputs.size(); ++i) pin(outputs[i], inspected[i].findings, between);
   return between;
 }
@@ -89,7 +92,7 @@ void refuse_if_unchecked(const Output& output, Inspected& inspected) {
   Findings& findings = inspected.findings;
   if (has_error(findings)) return;
   if (!inspected.profile && (!output.expectations.empty() || !output.frame_expectations.empty() ||
-                             !output.expected_lines.empty() || !output.round_trips.empty())) {
+                             !output.expected_lines.empty() || !output.round_trips.empty() || output.queried)) {
     findings.push_back(error_stated_at(output.expectations.empty() ? output.line : output.expectations[0].line,
                                        Rule::case_nothing,
                                        "This output could not be read, so what the case expects of it was not checked. "
@@ -132,9 +135,10 @@ Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, 
                                   output.name, [&] { return scenario.open_output(output.name); }, output,
                                   scenario.window(), test.seed));
   }
-  Findings between = check_between(test, outputs, inspected);
+  Findings between = check_between(test, outputs, inspected, suite.limits);
 
   Judgement judgement;
+  check_query_goldens(suite, test, scenario, purpose, inspected, judgement);
   for (size_t i = 0; i < outputs.size(); ++i) {
     refuse_if_unchecked(outputs[i], inspected[i]);
     Findings& findings = inspected[i].findings;

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "suite/authorship.hpp"
-#include "suite/case.hpp"
+#include "suite/case_queries.hpp"
 #include "suite/golden_store.hpp"
 #include "text/pattern.hpp"
 #include "text/quoting.hpp"
@@ -81,8 +81,9 @@ std::map<std::string, Claim> claims_of_cases(const Suite& suite, const std::vect
     Claim& claim = claims[name];
     Findings ignored;
     const bool readable = attempt(ignored, "", [&] {
-      for (const Output& output : read_case(suite.cases() / name, name, suite.limits).outputs)
-        claim.goldens.insert(golden_name(output));
+      const Case test = read_case(suite.cases() / name, name, suite.limits);
+      for (const Output& output : test.outputs) claim.goldens.insert(golden_name(output));
+      for (const GoldenQuery& query : test.golden_queries) claim.goldens.insert(golden_name(query));
     });
     if (!readable) {
       claim.doubt = fmt::format("the case {} is broken", name);
