@@ -101,6 +101,17 @@ def measure_other_inputs(table: TraceTable) -> None:
     table.add("`check`, a fault in every span", "tracegold check negative.json", 1)
 
 
+def measure_queries(table: TraceTable) -> None:
+    by_name = "SELECT name, count(*), sum(duration_ns) FROM spans GROUP BY name"
+    by_argument = (
+        "SELECT min(work.start_ns - call.start_ns) FROM spans call JOIN spans work"
+        " ON arg(call.id, 'correlation') = arg(work.id, 'correlation')"
+        " WHERE call.category = 'cuda_runtime' AND work.category = 'kernel'"
+    )
+    table.add("`query`, time by name", f"tracegold query {shlex.quote(by_name)} a.json")
+    table.add("`query`, a join by argument", f"tracegold query {shlex.quote(by_argument)} a.json")
+
+
 def measure_other_tools(table: TraceTable, pytorch: Path) -> None:
     table.add("Python's `json.load`", """python3 -c 'import json; json.load(open("a.json"))'""", repeats=1)
     table.add("`jq -S` and `diff`", "jq -S . a.json >x & jq -S . changed.json >y; wait; diff x y", 1, 2, 1)
@@ -147,6 +158,7 @@ def measure_tables_and_cases() -> None:
 def measure_generated(pytorch: Path, quick: bool) -> None:
     table = measure_traces(STEPS_FOR_200_MB)
     measure_other_inputs(table)
+    measure_queries(table)
     if not quick:
         measure_other_tools(table, pytorch)
         measure_traces(10 * STEPS_FOR_200_MB, repeats=1)

@@ -15,6 +15,7 @@ const std::string kWholeCase = R"x({
   "under": "suspend",
   "requires": [{"program": "a", "remedy": "r"}, {"probe": ["a"], "prints": "1"}],
   "off": {"idle.row": "why"}, "thresholds": {"clock_slack": "2ms", "float32_bits": 30}, "same": [["a", "b"]],
+  "expect": [{"each": ["SELECT id", "FROM spans"], "holds": "id"}], "queries": {"q": "SELECT 1"},
   "outputs": {
     "a": {"golden": "exact", "mask": ["ts"], "renumber": ["id"], "mask_text": ["x"], "key": {"/ops": ["name"]}, "must_flag": ["clock.mixed"],
           "tolerance": {"us": {"absolute": "1us", "relative": 0.1, "ulps": 2}, "ts": {"ticks": 1}}, "round_trip": {"doubles": "/d", "integers": "/i"},
@@ -27,7 +28,7 @@ const std::string kWholeCase = R"x({
     "c": {"golden": "shape", "root": "main", "measures": ["cpu"], "margin": "10%",
           "roles": {"measure": "cpu", "counting": "sampled", "period": "10ms", "weight_unit": "us"},
           "expect": [{"frame": "f", "regex": true, "measure": "cpu", "share": "75%", "of": "g", "ratio": 3, "to": "h", "rank": 1, "inside": "g", "calls": 2, "margin": "5%"},
-                     {"frame": "f", "absent": true}, {"total": "cpu", "weight": "2s", "min": "1s", "max": "run"}]},
+                     {"frame": "f", "absent": true}, {"each": "SELECT 1", "holds": "1"}, {"total": "cpu", "weight": "2s", "min": "1s", "max": "run"}]},
     "b": {"golden": "shape", "keep": ["hits"], "ignore": ["gc"], "arrange": "counts"}}})x";
 
 Value parsed(const std::string& text) { return read_json(memory_source(text, ""), {.handwritten = true}).root; }
