@@ -8,7 +8,7 @@
 #include <set>
 
 #include "suite/authorship.hpp"
-#include "suite/case.hpp"
+#include "suite/case_queries.hpp"
 #include "suite/golden_store.hpp"
 #include "suite/many_files.hpp"
 #include "suite/variant.hpp"
@@ -72,10 +72,12 @@ std::string sign_of_mishap(const Suite& suite, const std::string& name) {
 // What a case's file and this update say about its folder of goldens.
 struct Claim {
   std::vector<Output> outputs;
+  std::set<std::string> query_goldens;
   std::string doubt;  // why the rest of the folder stays too
 };
 
 bool is_claimed(const Claim& claim, const std::string& file) {
+  if (claim.query_goldens.contains(file)) return true;
   return std::ranges::any_of(claim.outputs, [&](const Output& output) {
     return stands_for_many(output) ? is_golden_of_a_file(file, output) : golden_name(output) == file;
   });
@@ -101,7 +103,9 @@ std::map<std::string, Claim> claims_of_cases(const Suite& suite, const std::vect
     Claim& claim = claims[name];
     Findings ignored;
     const bool readable = attempt(ignored, "", [&] {
-      claim.outputs = read_case(suite.cases() / name, name, suite.limits, suite.variant).outputs;
+      const Case test = read_case(suite.cases() / name, name, suite.limits, suite.variant);
+      claim.outputs = test.outputs;
+      for (const GoldenQuery& query : test.golden_queries) claim.query_goldens.insert(golden_name(query));
     });
     if (!readable) {
       claim.doubt = fmt::format("the case {} is broken", name);
