@@ -41,7 +41,9 @@ void add_general(CLI::App& command, Options& options) {
       .add_option("--root", options.root,
                   "The folder that holds cases/ and golden/. Default: the nearest one from here up.")
       ->type_name("DIR");
-  command.add_option("--format", options.format, "What standard output has.")->check(CLI::IsMember({"text", "json"}));
+  std::vector<std::string> formats{"text", "json"};
+  if (command.get_name() == "query") formats.emplace_back("csv");
+  command.add_option("--format", options.format, "What standard output has.")->check(CLI::IsMember(formats));
   command.add_option("--color", options.colour, "By default, on a terminal unless NO_COLOR is set.")
       ->check(CLI::IsMember({"auto", "always", "never"}));
   add_list(command, "--limit", options.limits, "NAME=N", "Change a limit on input, such as document-bytes=1G.");
@@ -110,7 +112,12 @@ void add_reading(CLI::App& command, Options& options) {
 void add_form(CLI::App& command, Options& options) {
   command.add_flag("--shape", options.shape, "Only what stays the same between runs: no times, ids or racy order.");
   add_list(command, "--mask", options.masks, "SELECTOR", "Mask a key, a column, or a JSON pointer with * and **.");
-  command.add_option("--frame", options.frame, "Of stacks: only the call tree below this function.")->type_name("NAME");
+  command.add_option("--frame,--span", options.frame, "Only what is below this function, or inside this span.")
+      ->type_name("NAME");
+  add_list(command, "--ignore", options.ignored, "REGEX", "Leave out these events, rows and lines. Children stay.")
+      ->needs("--shape");
+  add_list(command, "--drop", options.dropped, "REGEX", "Leave out these spans and all inside them.")->needs("--shape");
+  command.add_flag("--line-numbers", options.line_numbers, "Keep the line numbers of Python frames.")->needs("--shape");
   add_list(command, "--measure", options.measures, "NAME", "Of stacks: the call tree with these weights.");
   add_reading(command, options);
 }
@@ -194,6 +201,10 @@ void add_file_commands(CLI::App& app, Options& options) {
   CLI::App& show = *app.add_subcommand("show", "Print the golden form of a file.");
   show.add_option("FILE", options.words, "A trace, report or table.")->required()->expected(1);
   add_form(show, options);
+
+  CLI::App& query = *app.add_subcommand("query", "Ask files a question in SQL. Without SQL, list the tables.");
+  query.add_option("SQL_AND_FILES", options.words, "One SELECT, then traces, reports or tables.");
+  add_reading(query, options);
 
   CLI::App& explain = *app.add_subcommand("explain", "Say what a rule means and how to mend it, or list the rules.");
   explain.add_option("RULE", options.words, "A rule id, or a family such as agree.*")->expected(0, 1);

@@ -9,6 +9,7 @@
 #include "process/clock_script.hpp"
 #include "read/json.hpp"
 #include "suite/case_output.hpp"
+#include "suite/case_queries.hpp"
 #include "suite/case_variants.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -94,7 +95,7 @@ Value read_case_json(const Source& source) {
 Case case_from(const Value& json, const std::filesystem::path& folder, const std::string& name) {
   const CaseField root(json, "");
   root.allow({"$schema", "description", "run", "env", "clocks", "under", "timeout", "requires", "outputs", "same",
-              "seed", "off", "thresholds", "variants"});
+              "seed", "off", "thresholds", "variants", "expect", "queries"});
   if (const auto schema = root["$schema"]) (void)schema->text();  // for editors
   Case parsed{name, folder};
   if (const auto description = root["description"]) parsed.description = description->text();
@@ -120,6 +121,7 @@ Case case_from(const Value& json, const std::filesystem::path& folder, const std
   for (const CaseField& requirement : root.elements_of("requires"))
     parsed.requirements.push_back(read_requirement(requirement));
   read_outputs(root, parsed);
+  read_case_queries(root, parsed);
   return parsed;
 }
 

@@ -10,6 +10,7 @@
 #include "compare/stack_shape.hpp"
 #include "dialects/declaration.hpp"
 #include "process/process.hpp"
+#include "query/expectation.hpp"
 #include "read/source.hpp"
 #include "rules/expect.hpp"
 #include "rules/expect_frame.hpp"
@@ -55,6 +56,8 @@ struct Output {
   size_t files = 0;   // that the glob must match; zero where the case does not say
   std::string glob;   // of one of those files, which `name` then names
   std::string label;  // its rank or its place in their order
+  std::vector<QueryExpectation> query_expectations;
+  bool queried = false;  // by itself or by its case, so all its arguments are kept
 };
 
 // Whether it is a glob with "files", as opposed to one of its files.
@@ -89,7 +92,9 @@ struct Case {
   std::uint64_t seed = 1;
   std::vector<Requirement> requirements;
   std::vector<Output> outputs;
-  std::vector<Same> same;  // outputs that must be equal
+  std::vector<Same> same;                            // outputs that must be equal
+  std::vector<QueryExpectation> query_expectations;  // on all outputs together
+  std::vector<GoldenQuery> golden_queries;
 };
 
 // Both throw Stop, with the line, for anything that is malformed or not known.

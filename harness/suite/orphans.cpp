@@ -8,7 +8,7 @@
 #include <set>
 
 #include "suite/authorship.hpp"
-#include "suite/case.hpp"
+#include "suite/case_queries.hpp"
 #include "suite/golden_store.hpp"
 #include "suite/many_files.hpp"
 #include "suite/variant.hpp"
@@ -73,7 +73,8 @@ std::string sign_of_mishap(const Suite& suite, const std::string& name) {
 struct Claim {
   std::set<std::string> goldens;
   std::vector<Output> globs;  // with "files"
-  std::string doubt;          // why the rest of the folder stays too
+
+  std::string doubt;  // why the rest of the folder stays too
 };
 
 bool is_claimed(const Claim& claim, const std::string& file) {
@@ -109,6 +110,7 @@ std::map<std::string, Claim> claims_of_cases(const Suite& suite, const std::vect
           claim.goldens.insert(golden_name(output));
         }
       }
+      for (const GoldenQuery& query : test.golden_queries) claim.goldens.insert(golden_name(query));
     });
     if (!readable) {
       claim.doubt = fmt::format("the case {} is broken", name);
