@@ -35,7 +35,7 @@ Datum value_datum(const Value& value) {
 
 Datum written_datum(const Value& value) {
   if (value.kind == Kind::null) return {};
-  return is_container(value.kind) ? to_json(value) : value.text;
+  return is_container(value.kind) ? Datum(to_json(value)) : Datum(std::string(value.text));
 }
 
 Int128 whole_nanoseconds(Time time) {

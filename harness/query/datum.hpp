@@ -22,6 +22,7 @@ struct Datum {
   Datum(const char* text) : held(std::string_view(text)) {}
   Datum(const std::string& text) : held(std::string_view(text)) {}
   Datum(std::string&& text) : held(std::move(text)) {}
+  Datum(const std::string&& text) = delete;  // a view of it would dangle
 
   std::variant<std::monostate, std::int64_t, double, std::string_view, std::string> held;
 };

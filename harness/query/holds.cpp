@@ -77,7 +77,7 @@ void vet_expression(const QueryExpectation& expectation, bool has_run) {
   try {
     vet_query(sql, has_run);
   } catch (const BadQuery& problem) {
-    static const Pattern unknown(R"(^(The SQL is wrong: no such column: "?([^"\n]*?)"?)(?: - .*)?\.(?: |\n|$))");
+    static const Pattern unknown(R"x(^(The SQL is wrong: no such column: "?([^"\n]*?)"?)(?: - .*)?\.(?: |\n|$))x");
     const std::string message = problem.what();
     if (contains(message, "misuse of"))
       throw BadQuery(message +
