@@ -22,9 +22,14 @@ void print_answer(Answer answer, const std::string& format) {
   print(::isatty(STDOUT_FILENO) != 0 ? for_terminal(csv) : csv);
 }
 
-int answer_query(const Options& options) {
+// As opposed to SQL. One that is misspelt should get a message about the file.
+bool is_file_name(const std::string& word) {
   std::error_code not_a_path;
-  const bool lists = options.words.empty() || std::filesystem::exists(options.words[0], not_a_path);
+  return std::filesystem::exists(word, not_a_path) || Pattern(R"([\w/.-]*[./][\w/.-]*)").matches_all_of(word);
+}
+
+int answer_query(const Options& options) {
+  const bool lists = options.words.empty() || is_file_name(options.words[0]);
   if (!lists && options.words.size() == 1)
     wrong_usage("Give the SQL and then the files, or only files to list their tables.");
   const QueryBounds bounds{limits_from(options)};

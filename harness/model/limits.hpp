@@ -16,7 +16,7 @@ struct Limits {
   std::uint64_t events = 100'000'000;           // 4 GB of records
   std::uint64_t document_bytes = 128ULL << 20;  // held in memory whole, at up to 50 times the size
   std::uint64_t output_bytes = 64ULL << 20;     // of a scenario's standard output, where that is an output
-  std::uint64_t query_seconds = 20;             // of processor time, so that a busy machine does not reach it sooner
+  std::uint64_t query_seconds = 10;             // of processor time, so that a busy machine does not reach it sooner
   std::uint64_t query_bytes = 2ULL << 30;       // for the tables that one query reads, its work and its result
 };
 

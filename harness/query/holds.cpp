@@ -51,8 +51,8 @@ void show_offender(const Query& query, const Queried& queried, const AnswerRow& 
     if (output == nullptr) continue;
     const std::string& file = output->profile().file;
     const Place place = output->place_of_id(id);
-    places.push_back(file + (place.line > 0 ? fmt::format(":{}", place.line) : "") + (place.path.empty() ? "" : " ") +
-                     place.path);
+    places.push_back(fmt::format("{}{}{}{}", file, place.line > 0 ? fmt::format(":{}", place.line) : "",
+                                 place.path.empty() ? "" : " ", place.path));
     if (!finding.file.empty()) continue;
     finding.file = file;
     finding.place = place;

@@ -37,7 +37,7 @@ std::set<std::string> keys_given_to_arg(std::string_view sql) {
   while (const auto found = call.groups(sql)) {
     const std::string_view key = found->front();
     keys.emplace(key);
-    sql.remove_prefix(static_cast<size_t>(key.data() - sql.data()) + key.size());
+    sql.remove_prefix(sql.find(key) + key.size());
   }
   return keys;
 }

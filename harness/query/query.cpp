@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <ctime>
 #include <mutex>
 
@@ -26,9 +25,10 @@ Time thread_time() {
 
 // These reach outside the outputs: into libraries, memory, chance or the present time.
 bool is_barred_function(std::string_view name) {
-  constexpr std::array<std::string_view, 7> kBarred{
-      "load_extension", "fts3_tokenizer", "random", "randomblob", "current_date", "current_time", "current_timestamp"};
-  return std::ranges::count(kBarred, lower_case(name)) > 0;
+  static const Pattern barred(
+      "(?i)load_extension|fts3_tokenizer|random(blob)?|current_\\w+|date|time|datetime|timediff|julianday|strftime|"
+      "unixepoch");
+  return barred.matches_all_of(name);
 }
 
 struct ColumnOrigin {

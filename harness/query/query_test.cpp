@@ -112,6 +112,7 @@ TEST_CASE("a query can only read the outputs") {
     CHECK_HAS(asked(sql), "A query is one SELECT");
   }
   CHECK_HAS(asked("SELECT load_extension('none')"), "cannot call load_extension");
+  CHECK_HAS(asked("SELECT date('now')"), "cannot call date");
   CHECK(asked("SELECT 1; -- done") == "1\n");
 }
 
@@ -209,6 +210,7 @@ TEST_CASE("the query command prints CSV and JSON, and lists the tables") {
         R"({"columns": ["duration_ns"], "rows": [[5000]]})");
   CHECK_HAS(project.tracegold("query t.json").printed, "spans        1  output, id, parent");
   CHECK(project.tracegold("query 'SELECT nothing' t.json").status == 2);
+  CHECK_HAS(project.tracegold("query absent.json").printed, "absent.json");
   CHECK(project.tracegold("query 'SELECT 1' absent.json").status == 2);
 }
 
