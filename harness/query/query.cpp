@@ -31,14 +31,14 @@ bool is_barred_function(std::string_view name) {
   return barred.matches_all_of(name);
 }
 
-struct ColumnOrigin {
-  std::string table;  // empty for a column that is computed
-  std::string column;
-};
-
 }  // namespace
 
 struct Query::State {
+  struct ColumnOrigin {
+    std::string table;  // empty for a column that is computed
+    std::string column;
+  };
+
   State(const Queried& asked, const QueryBounds& given) : queried(asked), bounds(given), functions{&asked} {}
 
   void open();
@@ -219,7 +219,7 @@ std::vector<std::int64_t> Query::ids_in(const AnswerRow& row) const {
   std::vector<std::string> conditions;
   std::vector<Datum> values;
   for (size_t i = 0; i < row.size(); ++i) {
-    const ColumnOrigin& origin = state_->origins[i];
+    const State::ColumnOrigin& origin = state_->origins[i];
     if (holds_ids(origin.column) && origin.column != "parent" && row[i].kind == Kind::number) {
       const Datum id = value_datum(row[i]);
       if (const auto* integer = std::get_if<std::int64_t>(&id.held)) ids.push_back(*integer);
