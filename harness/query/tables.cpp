@@ -139,11 +139,12 @@ void fill_json(const QueriedOutput& output, const RowSink& rows) {
   for (size_t i = 0; i < nodes.size(); ++i) {
     const Value& value = *nodes[i].value;
     const bool is_element = nodes[nodes[i].parent].value->kind == Kind::array;
-    const Datum key = is_element ? Datum(nodes[i].position) : Datum(value.key);
+    const auto key = [&] { return is_element ? Datum(nodes[i].position) : Datum(value.key); };
     const bool scalar = !is_container(value.kind);
     rows.add({output.id_of(Thing::json, i), i == 0 ? Datum() : output.id_of(Thing::json, nodes[i].parent),
-              wants_path ? output.json_path(i) : "", i == 0 ? Datum() : key, kTypes.at(static_cast<size_t>(value.kind)),
-              scalar ? value_datum(value) : Datum(), scalar ? written_datum(value) : Datum()});
+              wants_path ? output.json_path(i) : "", i == 0 ? Datum() : key(),
+              kTypes.at(static_cast<size_t>(value.kind)), scalar ? value_datum(value) : Datum(),
+              scalar ? written_datum(value) : Datum()});
   }
 }
 
