@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <ctime>
 #include <mutex>
 
@@ -26,19 +25,20 @@ Time thread_time() {
 
 // These reach outside the outputs: into libraries, memory, chance or the present time.
 bool is_barred_function(std::string_view name) {
-  constexpr std::array<std::string_view, 7> kBarred{
-      "load_extension", "fts3_tokenizer", "random", "randomblob", "current_date", "current_time", "current_timestamp"};
-  return std::ranges::count(kBarred, lower_case(name)) > 0;
+  static const Pattern barred(
+      "(?i)load_extension|fts3_tokenizer|random(blob)?|current_\\w+|date|time|datetime|timediff|julianday|strftime|"
+      "unixepoch");
+  return barred.matches_all_of(name);
 }
-
-struct ColumnOrigin {
-  std::string table;  // empty for a column that is computed
-  std::string column;
-};
 
 }  // namespace
 
 struct Query::State {
+  struct ColumnOrigin {
+    std::string table;  // empty for a column that is computed
+    std::string column;
+  };
+
   State(const Queried& asked, const QueryBounds& given) : queried(asked), bounds(given), functions{&asked} {}
 
   void open();
@@ -219,7 +219,7 @@ std::vector<std::int64_t> Query::ids_in(const AnswerRow& row) const {
   std::vector<std::string> conditions;
   std::vector<Datum> values;
   for (size_t i = 0; i < row.size(); ++i) {
-    const ColumnOrigin& origin = state_->origins[i];
+    const State::ColumnOrigin& origin = state_->origins[i];
     if (holds_ids(origin.column) && origin.column != "parent" && row[i].kind == Kind::number) {
       const Datum id = value_datum(row[i]);
       if (const auto* integer = std::get_if<std::int64_t>(&id.held)) ids.push_back(*integer);
