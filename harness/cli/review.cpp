@@ -13,6 +13,7 @@
 #include "report/reporters.hpp"
 #include "suite/golden_change.hpp"
 #include "suite/run_case.hpp"
+#include "suite/variant.hpp"
 #include "text/quoting.hpp"
 
 namespace tracegold {
@@ -24,7 +25,8 @@ constexpr size_t kLinesAtFirst = 100;  // about two screens
 bool runs_nothing(const Suite& suite, const std::string& name) {
   bool has_commands = true;
   Findings broken;  // `run` says so
-  attempt(broken, "", [&] { has_commands = !read_case(suite.cases() / name, name, suite.limits).commands.empty(); });
+  attempt(broken, "",
+          [&] { has_commands = !read_case(suite.cases() / name, name, suite.limits, suite.variant).commands.empty(); });
   return !has_commands;
 }
 
@@ -141,6 +143,12 @@ int review_command(const Options& options) {
   Review review(options, suite);
   for (const std::string& name : selection.names) {
     if (!was_interrupted()) results.push_back(review.take_case(name, *artifact_for(selection, name)));
+  }
+  if (std::ranges::any_of(results, [](const Result& result) { return !result.changes.empty(); })) {
+    if (Result listed = enlist_variant(suite, results, false); !listed.notes.empty() || !listed.findings.empty()) {
+      print_results(options, {listed});
+      results.push_back(std::move(listed));
+    }
   }
   review.sum_up();
   if (was_interrupted()) {

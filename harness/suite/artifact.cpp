@@ -48,7 +48,8 @@ std::vector<Artifact> kept_by_this_suite(const Suite& suite, const std::vector<s
     Findings no_record;  // it is still running, or was kept by another command
     attempt(no_record, "", [&] {
       RunRecord record = read_record(*entry, suite.limits);
-      if (record.root == printable(suite.root.string()) && is_among(cases, record.case_name))
+      if (record.root == printable(suite.root.string()) && record.variant == suite.variant &&
+          is_among(cases, record.case_name))
         kept.push_back({*entry, std::move(record)});
     });
   }
@@ -99,7 +100,7 @@ Artifacts choose_plain(const Suite& suite, const fs::path& folder, const std::ve
   for (const std::string& name : selected) {
     Findings broken;
     attempt(broken, "", [&] {
-      const Case test = read_case(suite.cases() / name, name, suite.limits);
+      const Case test = read_case(suite.cases() / name, name, suite.limits, suite.variant);
       if (has_outputs_of(suite, test, folder / name)) {
         require_inside(folder, folder / name);
         found.by_case[name] = {folder / name};
@@ -152,6 +153,9 @@ Artifacts find_artifacts(const Suite& suite, const fs::path& folder, const std::
     const std::string& name = one.record->case_name;
     return suite.carried.contains(name) && suite.folder_of(name) != one.folder / kRecordFolder;
   });
+  // CI may keep the folders of several variants together.
+  const auto is_of_this_variant = [&](const Artifact& one) { return one.record->variant == suite.variant; };
+  if (std::ranges::any_of(kept, is_of_this_variant)) std::erase_if(kept, std::not_fn(is_of_this_variant));
   Artifacts found = kept.empty() ? choose_plain(suite, real, selected, named) : choose_kept(real, kept, selected);
   const auto lacks = [&](std::string_view what) {
     refuse_folder(folder, trim(fmt::format("it has nothing of {}.\n{}", what, join(found.notes, "\n"))));

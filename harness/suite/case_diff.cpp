@@ -7,6 +7,7 @@
 #include "suite/files.hpp"
 #include "suite/golden_check.hpp"
 #include "suite/judge.hpp"
+#include "suite/many_files.hpp"
 
 namespace tracegold {
 namespace {
@@ -69,7 +70,9 @@ Result diff_with_case_settings(const std::string& expected, const std::string& a
   Result result{fmt::format("{} against {}", actual, expected)};
   attempt(result.findings, case_file, [&] {
     const Case test = read_case(suite.cases() / owner->case_name, owner->case_name, limits);
-    const auto output = std::ranges::find(test.outputs, golden, golden_name);
+    const auto output = std::ranges::find_if(test.outputs, [&](const Output& one) {
+      return stands_for_many(one) ? is_golden_of_a_file(golden, one) : golden_name(one) == golden;
+    });
     if (output == test.outputs.end()) {
       result = diff_files(expected, actual, flags, limits);
       result.notes.push_back(

@@ -9,6 +9,7 @@
 #include "query/answer_text.hpp"
 #include "query/holds.hpp"
 #include "suite/case_queries.hpp"
+#include "suite/variant.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -109,12 +110,11 @@ Findings compare_query_rows(const GoldenQuery& query, const std::vector<StoredRo
 }
 
 Findings compare_with_query_golden(const Suite& suite, const Case& test, const GoldenQuery& query,
-                                   const std::vector<std::string>& lines) {
-  const std::filesystem::path path = suite.goldens() / test.name / golden_name(query);
+                                   const std::filesystem::path& path, const std::vector<std::string>& lines) {
   if (!std::filesystem::exists(path)) {
     return {error(Rule::diff_no_golden, {},
-                  fmt::format("There is no golden {} yet. Write it with: tracegold update {}", shown_path(path),
-                              shell_word(test.name)))};
+                  fmt::format("There is no golden {} yet. Write it with: tracegold update{} {}", shown_path(path),
+                              variant_flag(suite), shell_word(test.name)))};
   }
   Findings differences = compare_query_rows(query, read_query_golden(path, suite.limits), lines);
   for (Finding& difference : differences) {
@@ -126,16 +126,27 @@ Findings compare_with_query_golden(const Suite& suite, const Case& test, const G
 
 // As for an output, a damaged golden is replaced, and one of a later release is not.
 bool is_query_golden_stale(const Suite& suite, const Case& test, const GoldenQuery& query,
-                           const std::vector<std::string>& lines) {
+                           const std::filesystem::path& path, const std::vector<std::string>& lines) {
   try {
-    return !compare_with_query_golden(suite, test, query, lines).empty();
+    return !compare_with_query_golden(suite, test, query, path, lines).empty();
   } catch (const Stop& stop) {
     if (stop.finding().rule != Rule::golden_unreadable) throw;
-    const auto header =
-        find_golden_header(read_all(open_source(suite.goldens() / test.name / golden_name(query), "", suite.limits)));
+    const auto header = find_golden_header(read_all(open_source(path, "", suite.limits)));
     if (header && header->version > static_cast<unsigned>(kCurrentVersion)) throw;
     return true;
   }
+}
+
+std::optional<Golden> renewed_query_golden(const Suite& suite, const Case& test, const GoldenQuery& query,
+                                           const std::vector<std::string>& lines) {
+  const auto is_stale = [&](const std::string& name) {
+    return is_query_golden_stale(suite, test, query, suite.goldens() / test.name / name, lines);
+  };
+  if (!suite.variant.empty() && !is_stale(golden_name(query)))
+    return removal_of_own_golden(suite, test.name, golden_name(query));
+  const std::string name = variant_folder(suite) + golden_name(query);
+  if (!is_stale(name)) return std::nullopt;
+  return Golden{name, write_golden_header(HeaderKind::text) + join(lines, "\n") + "\n"};
 }
 
 void rewrite_paths_in(Answer& answer, const std::vector<Rewrite>& rewrites) {
@@ -179,10 +190,10 @@ void check_query_goldens(const Suite& suite, const Case& test, const Scenario& s
       rewrite_paths_in(answer, scenario.path_rewrites());
       const std::vector<std::string> lines = answer_as_lines(answer, query.sql);
       if (purpose == Purpose::check) {
-        append(judgement.findings, compare_with_query_golden(suite, test, query, lines));
-      } else if (is_query_golden_stale(suite, test, query, lines)) {
-        judgement.stale.push_back(
-            {golden_name(query), write_golden_header(HeaderKind::text) + join(lines, "\n") + "\n"});
+        append(judgement.findings, compare_with_query_golden(
+                                       suite, test, query, golden_in_use(suite, test.name, golden_name(query)), lines));
+      } else if (auto golden = renewed_query_golden(suite, test, query, lines)) {
+        judgement.stale.push_back(std::move(*golden));
       }
     });
   }

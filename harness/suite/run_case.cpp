@@ -96,6 +96,7 @@ void record_run(const Suite& suite, const Case& test, const Scenario& scenario, 
   if (has_fault_beyond_goldens(update.findings)) update.stale.clear();
 
   RunRecord record = scenario.begin_record();
+  record.variant = suite.variant;
   record.findings = of_run.value_or(result.findings);
   if (!of_run) record.window.reset();
   for (const Golden& golden : update.stale)
@@ -110,13 +111,18 @@ void record_run(const Suite& suite, const Case& test, const Scenario& scenario, 
     result.notes.push_back("If the change is meant: " + rerun_command(suite, test.name, review_verb(suite)));
 }
 
-void replay(const Case& test, const Artifact& from, Scenario& scenario, Result& result,
+void replay(const Suite& suite, const Case& test, const Artifact& from, Scenario& scenario, Result& result,
             const std::function<void(const Case&, Scenario&, Result&)>& then) {
   if (from.folder != test.folder)
     result.notes.push_back(fmt::format("Outputs taken from {}.", shown_path(from.folder)));
   if (!from.record) return then(as_judged(test), scenario, result);
   if (from.record->condition != (test.under ? name_of(*test.under) : ""))
     throw Stop(Rule::usage_invalid, {}, "The case has another \"under\" than when this folder was kept. Run it again.");
+  if (!from.record->variant.empty() && from.record->variant != suite.variant) {
+    throw Stop(Rule::usage_invalid, {},
+               fmt::format("These outputs are of another variant. Judge them with --variant {}.",
+                           shell_word(from.record->variant)));
+  }
   result.findings = from.record->findings;
   if (from.record->window) then(as_judged(test), scenario, result);
 }
@@ -190,7 +196,7 @@ Result with_scenario(const Suite& suite, const std::string& name,
   std::optional<Findings> of_run;
   const auto run = [&](const Case& test, std::optional<Scenario>& scenario, Result& result) {
     if (test.under) condition = name_of(*test.under);
-    if (from != nullptr) return replay(test, *from, *scenario, result, then);
+    if (from != nullptr) return replay(suite, test, *from, *scenario, result, then);
     if (test.under) {
       result.findings = run_under_own_condition(suite, test, scenario);
     } else {

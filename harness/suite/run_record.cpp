@@ -132,6 +132,7 @@ RunRecord parse_record(const CaseField& root) {
     record.paths.push_back({recorded(path, "path").name(), recorded(path, "as").name()});
     if (record.paths.back().path.size() > kLongestRecordedPath) path.fail("This path is too long.");
   }
+  record.variant = recorded(root, "variant").text();
   record.streams = recorded(root, "streams").texts();
   record.error_tail = recorded(root, "end_of_stderr").text();
   for (const CaseField& golden : root.members_of("goldens")) record.goldens[golden.key()] = golden.text();
@@ -152,6 +153,7 @@ void write_record(const std::filesystem::path& folder, const RunRecord& record) 
   add(root, "root", make_string(record.root));
   add(root, "kept_at_ns", nanoseconds_value(record.kept_at));
   add(root, "scratch", make_string(record.scratch_name));
+  add(root, "variant", make_string(record.variant));
   add(root, "under", make_string(record.condition));
   add(root, "scenario", make_string(record.window ? "finished" : "failed"));
   if (record.window) add(root, "clocks", clocks_value(*record.window));

@@ -33,6 +33,7 @@ struct RunRecord {
   std::vector<LocalPath> paths;
   std::vector<std::string> streams;  // "stdout" and "stderr", where tracegold wrote that file and not the scenario
   std::string error_tail;
+  std::string variant;                         // that it ran as, if any
   std::map<std::string, std::string> goldens;  // fingerprints of those that differed, by name
 };
 

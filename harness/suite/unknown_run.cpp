@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "text/strings.hpp"
+
 namespace tracegold {
 namespace {
 
@@ -34,6 +36,14 @@ bool needs_run(const Pin& pin, const Output& output) {
   });
 }
 
+void drop_queries_of_run(std::vector<QueryExpectation>& expectations, std::string& message) {
+  std::erase_if(expectations, [&](const QueryExpectation& expectation) {
+    const bool asks = contains(lower_case(expectation.each + " " + expectation.holds), "run_ns");
+    if (asks) message += fmt::format("\n- the query on line {}, which needs run_ns()", expectation.line);
+    return asks;
+  });
+}
+
 Case without_run(Case test, Findings& findings) {
   std::string message =
       "These outputs come with no record of their run, so this was not checked:\n"
@@ -47,7 +57,9 @@ Case without_run(Case test, Findings& findings) {
     }
     drop_run_bounds(output.expectations);
     drop_run_bounds(output.frame_expectations);
+    drop_queries_of_run(output.query_expectations, message);
   }
+  drop_queries_of_run(test.query_expectations, message);
   findings.push_back(warning(Rule::check_partial, {"", test.run_line}, message));
   return test;
 }

@@ -38,6 +38,36 @@ TEST_CASE("a variant stores only the goldens that differ, and drops one that no 
   CHECK(project.tracegold("run --variant old").status == 0);
 }
 
+TEST_CASE("what a variant's run kept is accepted for that variant alone") {
+  const Project project;
+  add_release_case(project);
+  REQUIRE(project.shell("tracegold update && tracegold update --variant old").status == 0);
+  REQUIRE(project.shell("mkdir kept; RELEASE=old tracegold run --variant old --scratch kept").status == 1);
+  const Ran refused = project.tracegold("update --from kept");
+  CHECK(refused.status == 2);
+  CHECK_HAS(refused.printed, "Judge them with --variant old.");
+  CHECK_HAS(project.shell("echo a | tracegold review --scratch kept").printed, "Nothing to review");
+  CHECK_HAS(project.shell("echo a | tracegold review --scratch kept --variant old").printed, "1 golden accepted");
+  CHECK(goldens_of(project) == "demo/@old/stdout.txt\ndemo/same.txt\ndemo/stdout.txt\n");
+}
+
+TEST_CASE("a variant has its own golden of a query, and a plain folder leaves run_ns() unchecked") {
+  const Project project;
+  project.add_shell_case("demo", R"(printf '[{"ph": "X", "name": "%s", "ts": 1, "dur": 2}]' ${RELEASE:-new} >t.json)",
+                         R"j("queries": {"names": "select name from spans"}, "outputs": {"t.json": {"golden": "none"}},
+                            "expect": [{"each": "select * from spans", "holds": "duration_ns <= run_ns()"}])j");
+  REQUIRE(project.shell("tracegold update && RELEASE=old tracegold update --variant old").status == 0);
+  CHECK(goldens_of(project) == "demo/@old/names.query\ndemo/names.query\n");
+  CHECK(project.shell("RELEASE=old tracegold run --variant old").status == 0);
+  CHECK(project.tracegold("run --variant old").status == 1);
+  CHECK_HAS(project.tracegold("update --variant old").printed, "removed golden/demo/@old/names.query");
+
+  project.write("plain/t.json", R"([{"ph": "X", "name": "new", "ts": 1, "dur": 2}])");
+  const Ran ran = project.tracegold("run --from plain");
+  CHECK(ran.status == 0);
+  CHECK_HAS(ran.printed, "which needs run_ns()");
+}
+
 TEST_CASE("a variant that is misspelt or malformed is refused") {
   const Project project;
   add_release_case(project);
