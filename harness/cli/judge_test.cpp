@@ -87,6 +87,7 @@ TEST_CASE("judge takes a folder, leaves no file out, and knows no run without --
   CHECK(project.files("r").empty());
   CHECK(judge(R"({"files": 2, "roles": {"clock": "system"}})").status == 0);
   CHECK(project.files("r").size() == 2);
+  CHECK(project.has("r/golden/t/2.json.shape"));
 }
 
 }  // namespace

@@ -112,11 +112,11 @@ TEST_CASE("review takes single keys in a terminal, and leaves it as it was") {
   fail_with_two_changes(project);
   ReviewInTerminal terminal(project);
   const std::string first = terminal.read_to("[q]uit? ");
-  CHECK_HAS(first, "- first old");
-  CHECK_HAS(first, "+ first new");
+  CHECK_HAS(first, "- > first old");
+  CHECK_HAS(first, "+ > first new");
   CHECK_FALSE(terminal.echoes_lines());
   terminal.type("\na");
-  CHECK_HAS(terminal.read_to("[q]uit? "), "+ second new");
+  CHECK_HAS(terminal.read_to("[q]uit? "), "+ > second new");
   terminal.type(keys);
   terminal.read_to(" left");
   CHECK(terminal.exit_status() == status);
@@ -175,11 +175,12 @@ TEST_CASE("review says why it does not offer a faulty output") {
 TEST_CASE("review shows a long golden in parts, and its text cannot act on the terminal") {
   const Project project;
   project.add_case("recorded", R"({"outputs": {"log.txt": {}}})");
-  project.shell(R"({ printf 'bell\a and \302\233 too\n'; seq -f 'line%g' 150; } >cases/recorded/log.txt)");
+  project.shell(R"({ printf 'bell \302\233 ##[x]\n'; seq -f 'line%g' 150; } >cases/recorded/log.txt)");
   const std::string cut = project.shell("echo s | tracegold review").printed;
-  CHECK_HAS(cut, "+ bell");
-  CHECK(cut.find_first_of("\a\x9B") == std::string::npos);
+  CHECK_HAS(cut, "+ > bell");
+  CHECK_FALSE(contains(cut, "\x9B"));
+  CHECK_FALSE(contains(cut, "##["));
   CHECK_FALSE(contains(cut, "line150"));
-  CHECK_HAS(project.shell("printf 'm\\na\\n' | tracegold review").printed, "+ line150");
+  CHECK_HAS(project.shell("printf 'm\\na\\n' | tracegold review").printed, "+ > line150");
   CHECK(project.tracegold("run").status == 0);
 }

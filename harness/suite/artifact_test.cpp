@@ -49,7 +49,7 @@ TEST_CASE("a kept folder gives the verdict of its run on another machine") {
   hand_over(ci, home);
   const auto before = home.files("got");
   CHECK(join(verdict(home.json_report("run --from got")), "\n") ==
-        replace_all(join(there, "\n"), std::string(1, 0), "\\x00"));
+        replace_all(join(there, "\n"), std::string(1, '\0'), "\\x00"));
   CHECK(home.tracegold("update --from got").status == 1);
   CHECK_FALSE(contains(home.shell("yes a | tracegold review --from got").printed, "[a]ccept"));
   CHECK_FALSE(home.has("golden"));
@@ -141,6 +141,20 @@ TEST_CASE("diff against a case's golden applies the case's settings") {
   CHECK_FALSE(contains(project.tracegold("diff same.json other.json").printed, "settings"));
 }
 
+TEST_CASE("diff steadies an output under scripted clocks, as run does") {
+  const Project project;
+  project.add_shell_case("demo", "tracegold-specimen trace", R"("clocks": "scripted", "outputs": {"trace.json": {}})");
+  REQUIRE(project.shell("tracegold run --scratch out; tracegold update --from out").status == 0);
+  CHECK(project.tracegold("diff golden/demo/trace.json out/*/trace.json").status == 0);
+  CHECK(project.tracegold("diff out/*/trace.json golden/demo/trace.json").status == 0);
+  CHECK(project.shell("cp golden/demo/trace.json .; tracegold diff golden/demo/trace.json trace.json").status == 0);
+  CHECK(
+      project
+          .shell(
+              R"(sed -E 's/("dur": ?)/\11/' out/*/trace.json >slow.json; tracegold diff golden/demo/trace.json slow.json)")
+          .status == 1);
+}
+
 TEST_CASE("a dry run shows the differences") {
   const Project project;
   project.add_shell_case("demo", R"(echo "{\"calls\": ${CALLS:-3}}" >r.json)", R"("outputs": {"r.json": {}})");
@@ -149,6 +163,6 @@ TEST_CASE("a dry run shows the differences") {
   const auto before = project.files("golden");
   const Ran ran = project.shell("CALLS=4 tracegold update --dry-run");
   CHECK(ran.status == 0);
-  CHECK_HAS(ran.printed, "expected 3, got 4");
+  CHECK_HAS(ran.printed, "Expected 3, got 4");
   CHECK(project.files("golden") == before);
 }

@@ -33,11 +33,11 @@ std::string folder_for_part(const std::string& part) {
 }
 
 // A test often writes to a temporary name, of which only the extension is the same next time.
-std::string name_for_lone_file(const fs::path& file) {
+std::string steady_extension(const fs::path& file) {
   static const Pattern extension(R"(((?:\.[a-z]+)?(?:\.gz)?)$)");
   const std::string name = file.filename();
   const auto found = extension.groups(name);
-  return "output" + std::string(found ? (*found)[0] : "");
+  return std::string(found ? (*found)[0] : "");
 }
 
 Value with_shared_keys(Value output, const Value& keys) {
@@ -83,7 +83,7 @@ GivenFiles find_given_files(const std::vector<std::string>& paths, const Value& 
   for (const fs::path path : paths) {
     if (!fs::exists(path)) throw Stop(Rule::scenario_no_output, {}, "The test left no such file.", path);
     if (!fs::is_directory(path)) {
-      take(is_lone ? name_for_lone_file(path) : path.filename().string(), path);
+      take(is_lone ? "output" + steady_extension(path) : path.filename().string(), path);
       continue;
     }
     const size_t before = files.size();
@@ -98,7 +98,12 @@ GivenFiles find_given_files(const std::vector<std::string>& paths, const Value& 
 Value case_for(const GivenFiles& files, const Value& keys) {
   Value outputs = make_object();
   for (const Value& own : member(keys, "outputs").items) add(outputs, own.key, with_shared_keys(own, keys));
-  if (outputs.items.empty() && find(keys, "files") != nullptr) add(outputs, "*", with_shared_keys(make_object(), keys));
+  if (outputs.items.empty() && find(keys, "files") != nullptr) {
+    const std::string extension = steady_extension(files.begin()->first);
+    const bool is_shared =
+        std::ranges::all_of(files, [&](const auto& file) { return file.first.ends_with(extension); });
+    add(outputs, is_shared ? "*" + extension : "*", with_shared_keys(make_object(), keys));
+  }
   // No file that was handed over goes unjudged.
   for (const auto& file : files) {
     const std::string& name = file.first;
