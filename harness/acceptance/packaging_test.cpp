@@ -49,7 +49,7 @@ TEST_CASE("a project that fetches tracegold needs no Catch2, and gets its cases 
   project.write("use/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.21)
 project(use CXX)
 enable_testing()
-)" + blocks_of(read_source_file("docs/adopting.md")).back().text +
+)" + blocks_of(read_source_file("docs/cmake.md")).back().text +
                                           R"(
 tracegold_add_cases(ROOT . PREFIX profiler/ LABELS golden VARIABLES "word=a b")
 )");
