@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "bench/random_stacks.hpp"
 #include "bench/perfetto_trace.hpp"
+#include "bench/random_stacks.hpp"
 #include "bench/training_trace.hpp"
 
 int main(int argc, char** argv) {
@@ -29,7 +29,8 @@ int main(int argc, char** argv) {
   }
   std::FILE* file = words.size() == 2 && words[0] == "parse" ? std::fopen(words[1].c_str(), "rb") : nullptr;
   if (file == nullptr) {
-    std::cerr << "usage: tracegold-bench generate STEPS SEED | folded STACKS | pprof STACKS | perfetto BYTES | parse FILE\n";
+    std::cerr
+        << "usage: tracegold-bench generate STEPS SEED | folded STACKS | pprof STACKS | perfetto BYTES | parse FILE\n";
     return 2;
   }
   static std::array<char, 64 << 10> buffer;

@@ -46,7 +46,8 @@ std::optional<std::string> next_answer_line() {
   std::string line;
   while (const std::optional<char> byte = next_byte()) {
     if (*byte == '\n' && !trim(line).empty()) break;
-    line = *byte == '\n' ? "" : line + *byte;
+    line += *byte;
+    if (*byte == '\n') line.clear();
     if (line.size() > kLongestAnswer) return std::nullopt;  // this is not someone's answers
   }
   if (was_interrupted() || trim(line).empty()) return std::nullopt;

@@ -30,7 +30,8 @@ void add_stacks(const CallGraph& graph, const TreeRequest& request, CallTree& tr
     const std::string& name = request.names[node.function];
     size_t path = node.parent != CallGraph::kNoParent ? path_of[node.parent] : request.root.empty() ? 0 : kOutside;
     if (path == kOutside && name == request.root) path = 0;
-    if (path != kOutside && !name.empty() && !(request.folds_recursion && path != 0 && *name_of_path[path] == name)) {
+    const bool is_folded = request.folds_recursion && path != kOutside && path != 0 && *name_of_path[path] == name;
+    if (path != kOutside && !name.empty() && !is_folded) {
       path = callee_of(tree, path, name);
       name_of_path.resize(tree.paths.size(), &name);
     }

@@ -26,7 +26,7 @@ Confidence recognise(const Value& tree) {
 
 const Value& frame_of(const Value& node) {
   const Value* frame = find(node, "callFrame");
-  return frame != nullptr ? *frame : node;
+  return *(frame != nullptr ? frame : &node);
 }
 
 Confidence recognise_older(const Value& tree) {

@@ -70,7 +70,7 @@ Value attributes_of(const Value& list) {
 // An enumeration is written as its number or as its name, such as SPAN_KIND_SERVER. Empty for its zero.
 template <size_t N>
 std::string name_in(const std::array<std::string_view, N>& names, const Value& value) {
-  const std::string word = lower_case(split(value.text, '_').back());
+  std::string word = lower_case(split(value.text, '_').back());
   for (size_t i = 0; i < N; ++i) {
     if (word == names[i] || word == std::to_string(i)) return std::string(i == 0 ? "" : names[i]);
   }

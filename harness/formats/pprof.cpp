@@ -196,8 +196,8 @@ Value record_of(const FieldStream::Field& field, PprofTables& tables) {
   Sample sample;
   parse_sample(field.sample.value(), field.offset, sample);
   std::string stack;
-  for (auto id = sample.locations.rbegin(); id != sample.locations.rend(); ++id) {
-    const auto location = tables.locations().find(*id);
+  for (size_t level = sample.locations.size(); level-- > 0;) {
+    const auto location = tables.locations().find(sample.locations[level]);
     if (location == tables.locations().end()) continue;
     for (const CallGraph::Function& frame : location->second) stack.append(stack.empty() ? "" : ";").append(frame.name);
   }
@@ -301,10 +301,10 @@ class SampleReader {
 
   NodeIndex leaf() {
     NodeIndex node = CallGraph::kNoParent;
-    for (auto id = sample_.locations.rbegin(); id != sample_.locations.rend(); ++id) {
-      const auto frames = frames_.find(*id);
+    for (size_t level = sample_.locations.size(); level-- > 0;) {
+      const auto frames = frames_.find(sample_.locations[level]);
       if (frames == frames_.end()) {
-        tables_.note_missing(path(), "location", *id);
+        tables_.note_missing(path(), "location", sample_.locations[level]);
         continue;
       }
       for (const FunctionIndex function : frames->second) node = builder_.node_for(node, function);

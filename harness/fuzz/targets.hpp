@@ -6,7 +6,7 @@
 
 namespace tracegold {
 
-// `target` is table, csv, trace, protobuf, perfetto, number or case. Throws std::logic_error where a property does not hold.
+// `target` is one of those in scripts/fuzz. Throws std::logic_error where a property does not hold.
 void fuzz(std::string_view target, const std::string& bytes);
 
 }  // namespace tracegold

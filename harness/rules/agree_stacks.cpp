@@ -104,7 +104,8 @@ class Comparison {
                                 : !below(exactly(*lacking.unlisted), converted(*entry.self));
       const bool is_root = entry.inclusive && having.total && overlap(*entry.inclusive, *having.total);
       const bool is_caller = entry.inclusive && entry.inclusive->low > 0 && (having.view != nullptr || !is_root);
-      if (fits && !(is_graph && is_caller && !lacking.names_may_change && !having.only_shares)) continue;
+      const bool must_be_listed = is_graph && is_caller && !lacking.names_may_change && !having.only_shares;
+      if (fits && !must_be_listed) continue;
       missing_.add([&] {
         return Example{is_here ? entry.place : Place{},
                        fmt::format("{} is only in {}.", in_quotes(named.first), abridge(having.profile->file))};

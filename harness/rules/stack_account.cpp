@@ -44,7 +44,8 @@ StackAccount account_of_measure(const Profile& profile, size_t measure) {
     const bool knows_inclusive = graph.calls.empty() && profile.roles.stacks.complete;
     account.entries[name] = {in_base(total.self),
                              knows_inclusive ? std::optional(in_base(total.inclusive)) : std::nullopt,
-                             {"", total.line}, may_be_shortened};
+                             {"", total.line},
+                             may_be_shortened};
   }
   // Weights this large are no counts of samples, but times that may have been cut to a coarser unit.
   constexpr double kLeastRoundedWeight = 1000;

@@ -25,8 +25,8 @@ struct StackAccount {
   Dimension dimension = Dimension::none;
   bool unit_unknown = false;  // the weights may be a count, a time or bytes
   bool only_shares = false;   // they were computed from shares
-  bool is_exact = false;  // every event was counted
-  double period = 0;  // what one sample weighs, where that is stated
+  bool is_exact = false;      // every event was counted
+  double period = 0;          // what one sample weighs, where that is stated
   std::map<std::string, Entry, std::less<>> entries;
   std::optional<Interval> total;
   Place total_place;

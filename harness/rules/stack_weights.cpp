@@ -13,10 +13,9 @@ size_t for_each_stated_weight(const Profile& profile, const std::function<void(c
   for (size_t i = 0; i < graph.measures.size(); ++i) {
     const CallGraph::Measure& measure = graph.measures[i];
     const auto visit_as = [&](const CallGraph::Written& written, std::string_view what) {
-      std::string label =
+      const std::string label =
           graph.measures.size() > 1 ? fmt::format("{} of {}", what, in_quotes(measure.name)) : std::string(what);
-      visit({written, profile.roles.stacks.measures[i],
-             written.place.path.empty() ? std::move(label) : written.place.path});
+      visit({written, profile.roles.stacks.measures[i], written.place.path.empty() ? label : written.place.path});
     };
     for (const CallGraph::Written& oddity : measure.oddities) visit_as(oddity, "A weight");
     if (measure.total) visit_as(*measure.total, "The total");

@@ -8,6 +8,7 @@
 #include "suite/golden_check.hpp"
 #include "suite/judge.hpp"
 #include "suite/many_files.hpp"
+#include "suite/variant.hpp"
 
 namespace tracegold {
 namespace {
@@ -27,7 +28,10 @@ std::optional<GoldenOwner> owner_of_golden(const std::string& file, const Limits
     const Suite suite{.root = fs::weakly_canonical(above.parent_path(), absent), .limits = limits};
     if (above.filename() != suite.goldens().filename()) continue;
     for (fs::path name = folder.lexically_relative(above); !name.empty(); name = name.parent_path()) {
-      if (fs::exists(suite.cases() / name / kCaseFile, absent)) return GoldenOwner{suite, name.string()};
+      if (!fs::exists(suite.cases() / name / kCaseFile, absent)) continue;
+      GoldenOwner owner{suite, name.string()};
+      if (is_variant_folder(folder)) owner.suite.variant = folder.filename().string().substr(1);
+      return owner;
     }
   }
   return std::nullopt;
@@ -69,7 +73,7 @@ Result diff_with_case_settings(const std::string& expected, const std::string& a
   const std::string golden = fs::path(golden_is_first ? expected : actual).filename().string();
   Result result{fmt::format("{} against {}", actual, expected)};
   attempt(result.findings, case_file, [&] {
-    const Case test = read_case(suite.cases() / owner->case_name, owner->case_name, limits);
+    const Case test = read_case(suite.cases() / owner->case_name, owner->case_name, limits, suite.variant);
     const auto output = std::ranges::find_if(test.outputs, [&](const Output& one) {
       return stands_for_many(one) ? is_golden_of_a_file(golden, one) : golden_name(one) == golden;
     });

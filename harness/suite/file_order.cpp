@@ -109,8 +109,9 @@ std::vector<LabelledFile> label_files(const std::vector<FileOrigin>& files) {
   std::vector<LabelledFile> labelled;
   std::map<std::uint64_t, size_t> seen;
   for (const SortKey& key : keys) {
-    std::string label = std::to_string(++seen[key.rank]);
-    if (ranked) label = fmt::format("rank{}{}", key.rank, ranks.size() == keys.size() ? "" : "-" + label);
+    const size_t number = ++seen[key.rank];
+    std::string label = ranked ? fmt::format("rank{}", key.rank) : std::to_string(number);
+    if (ranked && ranks.size() != keys.size()) label += fmt::format("-{}", number);
     labelled.push_back({key.name, std::move(label)});
   }
   return labelled;
