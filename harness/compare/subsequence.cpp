@@ -15,6 +15,8 @@ constexpr size_t kLongestExact = 1500;
 constexpr size_t kFirstWindow = 256;
 // So many equal items in a row show that the sequences are in step again.
 constexpr size_t kConvincingRun = 24;
+// Two shuffles of that many items keep about 70 in order. So few matches are chance.
+constexpr size_t kChanceMatches = kLongestExact / 8;
 // Far more than a report lists.
 constexpr size_t kMostGaps = 200;
 
@@ -39,18 +41,28 @@ std::vector<size_t> shared_items(Hashes items, Hashes other) {
   return shared;
 }
 
+std::vector<Hash> items_at(Hashes items, const std::vector<size_t>& indices) {
+  std::vector<Hash> picked;
+  picked.reserve(indices.size());
+  for (const size_t index : indices) picked.push_back(items[index]);
+  return picked;
+}
+
+void keep_items_among(std::vector<size_t>& indices, Hashes items, std::vector<Hash> others) {
+  std::ranges::sort(others);
+  std::erase_if(indices, [&](size_t index) { return !std::ranges::binary_search(others, items[index]); });
+}
+
 Matches longest_common(Hashes a, Hashes b, bool& whole) {
-  const std::vector<size_t> in_a = shared_items(a, b);
+  std::vector<size_t> in_a = shared_items(a, b);
   if (in_a.empty()) return {};
-  const std::vector<size_t> in_b = shared_items(b, a);
+  std::vector<size_t> in_b = shared_items(b, a);
   whole = whole && in_a.size() < kLongestExact && in_b.size() < kLongestExact;
-  const auto pick = [](Hashes items, const std::vector<size_t>& indices) {
-    std::vector<Hash> picked;
-    picked.reserve(indices.size());
-    for (const size_t index : indices) picked.push_back(items[index]);
-    return picked;
-  };
-  dtl::Diff<Hash> diff(pick(a, in_a), pick(b, in_b));
+  // Where a side was cut short, the partners of most items may lie beyond the cut.
+  keep_items_among(in_a, a, items_at(b, in_b));
+  keep_items_among(in_b, b, items_at(a, in_a));
+  if (in_a.empty()) return {};
+  dtl::Diff<Hash> diff(items_at(a, in_a), items_at(b, in_b));
   diff.compose();
   Matches matches;
   size_t i = 0;
@@ -64,8 +76,9 @@ Matches longest_common(Hashes a, Hashes b, bool& whole) {
 }
 
 // The matches up to the point where the sequences are in step again. A window that ends before the sequences do
-// pairs its last items by chance, so only matches up to a convincing run are kept.
-Matches next_matches(Hashes a, Hashes b) {
+// pairs its last items by chance, so only matches up to a convincing run are kept. `shuffled` is set where the
+// sequences share many items but no order.
+Matches next_matches(Hashes a, Hashes b, bool& shuffled) {
   for (size_t window = kFirstWindow;; window *= 8) {
     const bool last_window = window >= std::max(a.size(), b.size());
     bool whole = last_window;
@@ -78,6 +91,7 @@ Matches next_matches(Hashes a, Hashes b) {
     }
     // Changes that are too dense for a run still leave half of a window matched.
     if (last_window || matches.size() > std::min(window, kLongestExact) / 2) {
+      shuffled = last_window && !whole && matches.size() < kChanceMatches;
       if (!whole) matches.resize((matches.size() + 1) / 2);
       return matches;
     }
@@ -98,10 +112,11 @@ std::vector<Gap> find_gaps(Hashes a, Hashes b) {
     b = b.first(b.size() - 1);
   }
   std::vector<Gap> gaps;
-  for (; i < a.size() && j < b.size() && gaps.size() < kMostGaps; pass_equal()) {
+  // Each search of shuffled sequences reads them to their ends, and gains only a few items.
+  for (bool shuffled = false; !shuffled && i < a.size() && j < b.size() && gaps.size() < kMostGaps; pass_equal()) {
     const size_t a_start = i;
     const size_t b_start = j;
-    const Matches matches = next_matches(a.subspan(i), b.subspan(j));
+    const Matches matches = next_matches(a.subspan(i), b.subspan(j), shuffled);
     if (matches.empty()) break;
     for (const auto& [in_a, in_b] : matches) {
       if (a_start + in_a > i || b_start + in_b > j) gaps.push_back({i, a_start + in_a, j, b_start + in_b});

@@ -91,5 +91,15 @@ TEST_CASE("long sequences that are unlike never have unequal items matched") {
   }
 }
 
+TEST_CASE("a long shuffle is searched once, and what is equal before it stays matched") {
+  std::mt19937 random(1);
+  const Hashes a = random_items(random, 6000, 1'000'000'000);
+  Hashes b = a;
+  b[10] = 0;
+  std::shuffle(b.begin() + 1000, b.end(), random);
+  CHECK(common_length(a, b) >= 999);
+  CHECK(find_gaps(a, b).size() < 50);
+}
+
 }  // namespace
 }  // namespace tracegold::testing

@@ -1,10 +1,13 @@
 #include "dialects/json_guess.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "dialects/describe.hpp"
 #include "dialects/header_guess.hpp"
 #include "dialects/view_guess.hpp"
+#include "read/held_size.hpp"
 #include "read/json_tables.hpp"
 #include "read/protobuf.hpp"
 #include "text/strings.hpp"
@@ -25,6 +28,17 @@ bool is_map_of_records(const Value& object) {
   };
   return object.kind == Kind::object && object.items.size() >= 2 && std::ranges::all_of(object.items, same_keys) &&
          !is_data_table(object.items[0]);
+}
+
+// With the largest tree that is read, tables and figures of this size stay within 4 GB.
+constexpr size_t kMostFoundBytes = 1'500'000'000;
+
+size_t bytes_held_by(const Table& table) {
+  size_t bytes = sizeof(Table) + sizeof(DescribedTable) + sizeof(View);
+  for (const Heading& column : table.columns)
+    bytes += sizeof(Heading) + sizeof(Column) + 2 * (column.header.size() + column.path.size());
+  for (const Row& row : table.rows) bytes += sizeof(Row) + row.path.size() + row.cells.size() * sizeof(Cell);
+  return bytes;
 }
 
 class TableFinder {
@@ -58,10 +72,21 @@ class TableFinder {
            is_map_of_records(value);
   }
 
+  void count_bytes(size_t bytes, std::uint32_t line) {
+    found_bytes_ += bytes;
+    if (found_bytes_ <= kMostFoundBytes) return;
+    throw Stop(Rule::input_limit, {"", line},
+               fmt::format("The tables and measurements in this JSON would take more than {} bytes of memory, which is "
+                           "the limit.",
+                           kMostFoundBytes));
+  }
+
   void add_figure(DescribedFigure figure) {
     if (holds_settings(split(figure.label, '.').front())) set_quantity(figure, Quantity::none);
     if (figure.varies) profile_.roles.shape.varying_keys.insert(figure.label);
-    if (figure.quantity != Quantity::none) profile_.roles.figures.push_back(std::move(figure));
+    if (figure.quantity == Quantity::none) return;
+    count_bytes(sizeof(figure) + figure.label.size() + figure.place.path.size(), figure.place.line);
+    profile_.roles.figures.push_back(std::move(figure));
   }
 
   // The times among an object's scalars become the totals of the tables inside it.
@@ -82,8 +107,10 @@ class TableFinder {
 
   void add_list(const Value& list, const std::string& path) {
     std::vector<Cell> cells;
+    cells.reserve(list.items.size());
     for (const Value& item : list.items) cells.push_back(make_cell(item.text));
     const Meaning meaning = meaning_of(guess_cells(list.key, cells));
+    if (meaning.quantity == Quantity::none && !meaning.varies) return;
     for (size_t i = 0; i < cells.size(); ++i)
       add_figure({{list.key, std::move(cells[i]), {child_path(path, std::to_string(i)), list.items[i].line}}, meaning});
   }
@@ -109,6 +136,8 @@ class TableFinder {
 
   void add(Table found, const std::vector<Total>& totals) {
     if (found.columns.empty()) return;
+    check_held_tables(profile_.roles.tables.size() + 1, found.line);
+    count_bytes(bytes_held_by(found), found.line);
     const size_t index = add_table(profile_, std::move(found));
     DescribedTable& table = profile_.roles.tables[index];
     guess_quantities(table, profile_.document->version);
@@ -119,6 +148,7 @@ class TableFinder {
     guess_views(profile_, index, totals);
   }
   Profile& profile_;
+  size_t found_bytes_ = 0;
 };
 
 }  // namespace

@@ -4,9 +4,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <memory>
+#include <utility>
 
+#include "read/held_size.hpp"
 #include "read/table_scan.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -24,39 +27,70 @@ size_t filled(const Record& record) {
   return record.fields.size() - static_cast<size_t>(std::ranges::count(record.fields, ""));
 }
 
-// Up to `most` records that are not blank. Lines are fed one by one so that each record knows its number.
-std::vector<Record> parse(std::string_view bytes, char separator, size_t most, std::uint32_t first_line = 1) {
-  struct State {
-    std::vector<Record> records;
-    Record current;
-  } state;
-  const auto on_field = [](void* text, size_t size, void* data) {
-    static_cast<State*>(data)->current.fields.emplace_back(size == 0 ? "" : static_cast<const char*>(text), size);
-  };
-  const auto on_record = [](int /*terminator*/, void* data) {
-    State& at = *static_cast<State*>(data);
-    if (filled(at.current) > 0) at.records.push_back(std::move(at.current));
-    at.current = {};
-  };
-  csv_parser parser{};
-  csv_init(&parser, 0);
-  const std::unique_ptr<csv_parser, decltype(&csv_free)> cleanup(&parser, csv_free);
-  csv_set_delim(&parser, static_cast<unsigned char>(separator));
-  csv_set_space_func(&parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
-  csv_set_blk_size(&parser, std::max<size_t>(bytes.size() / 16, 128));  // it grows by this much, not by doubling
-  for (std::uint32_t line = first_line; !bytes.empty() && state.records.size() < most; ++line) {
-    const size_t size = std::min(bytes.find('\n'), bytes.size() - 1) + 1;
-    if (state.current.fields.empty()) state.current.line = line;
-    csv_parse(&parser, bytes.data(), size, on_field, on_record, &state);
-    bytes.remove_prefix(size);
+// Gives the records that are not blank, one at a time, so that a large file's cells are never held twice.
+class CsvRecords {
+ public:
+  CsvRecords(std::string_view bytes, char separator, std::uint32_t first_line) : bytes_(bytes), line_(first_line) {
+    csv_init(&parser_, 0);
+    csv_set_delim(&parser_, static_cast<unsigned char>(separator));
+    csv_set_space_func(&parser_, [](unsigned char c) { return c == ' ' ? 1 : 0; });
+    csv_set_blk_size(&parser_, std::max<size_t>(bytes.size() / 16, 128));  // it grows by this much, not by doubling
   }
-  if (!bytes.empty()) return std::move(state.records);
-  csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
-  if (csv_fini(&parser, on_field, on_record, &state) != 0) {
-    state.current.unclosed_quote = true;
-    state.records.push_back(std::move(state.current));
+
+  // Lines are fed one by one so that each record knows its number.
+  std::optional<Record> next() {
+    while (ready_.empty() && !bytes_.empty()) {
+      const size_t size = std::min(bytes_.find('\n'), bytes_.size() - 1) + 1;
+      if (current_.fields.empty()) current_.line = line_;
+      csv_parse(&parser_, bytes_.data(), size, on_field, on_record, this);
+      bytes_.remove_prefix(size);
+      ++line_;
+      if (bytes_.empty()) finish();
+    }
+    if (ready_.empty()) return std::nullopt;
+    Record record = std::move(ready_.front());
+    ready_.pop_front();
+    return record;
   }
-  return std::move(state.records);
+
+ private:
+  // One field too many is kept, to be refused where no C code is on the stack.
+  static void on_field(void* text, size_t size, void* data) {
+    std::vector<std::string>& fields = static_cast<CsvRecords*>(data)->current_.fields;
+    if (fields.size() <= kMostHeldColumns) fields.emplace_back(size == 0 ? "" : static_cast<const char*>(text), size);
+  }
+
+  static void on_record(int /*terminator*/, void* data) {
+    CsvRecords& self = *static_cast<CsvRecords*>(data);
+    if (filled(self.current_) > 0 || self.current_.fields.size() > kMostHeldColumns)
+      self.ready_.push_back(std::move(self.current_));
+    self.current_ = {};
+  }
+
+  void finish() {
+    csv_set_opts(&parser_, CSV_STRICT | CSV_STRICT_FINI);
+    if (csv_fini(&parser_, on_field, on_record, this) == 0) return;
+    current_.unclosed_quote = true;
+    ready_.push_back(std::exchange(current_, {}));
+  }
+
+  std::string_view bytes_;
+  std::uint32_t line_;
+  csv_parser parser_{};
+  std::unique_ptr<csv_parser, decltype(&csv_free)> cleanup_{&parser_, csv_free};
+  Record current_;
+  std::deque<Record> ready_;
+};
+
+std::vector<Record> first_records(std::string_view bytes, char separator, size_t most) {
+  CsvRecords reader(bytes, separator, 1);
+  std::vector<Record> records;
+  while (records.size() < most) {
+    std::optional<Record> record = reader.next();
+    if (!record) break;
+    records.push_back(std::move(*record));
+  }
+  return records;
 }
 
 struct Guess {
@@ -91,7 +125,7 @@ bool stops_early(const Record& row, const Record& header) {
 Guess guess_layout(std::string_view bytes, char separator, bool certain, GoldenVersion version) {
   const bool lenient = version > GoldenVersion::one;
   constexpr size_t kSampled = 50;
-  const std::vector<Record> records = parse(bytes, separator, kSampled);
+  const std::vector<Record> records = first_records(bytes, separator, kSampled);
   std::map<size_t, size_t> cells_by_width;
   for (const Record& record : records) {
     if (record.fields.size() > 1) cells_by_width[record.fields.size()] += record.fields.size();
@@ -193,16 +227,21 @@ std::optional<Csv> read_records(std::string_view bytes, bool certain, GoldenVers
   }
   if (best.score == 0) return std::nullopt;
 
-  const std::vector<Record> records = parse(bytes, best.separator, std::string::npos, first_line);
+  CsvRecords records(bytes, best.separator, first_line);
   Csv csv{.separator = best.separator};
   Instances ragged;
-  for (size_t i = 0; i < records.size(); ++i) {
-    const Record& record = records[i];
+  Record header;
+  std::optional<Record> next = records.next();
+  for (size_t i = 0; next; ++i) {
+    const Record record = std::move(*next);
+    next = records.next();
+    check_held_columns(record.fields.size(), record.line);
     const std::vector<std::string_view> cells(record.fields.begin(), record.fields.end());
-    const size_t width = records[best.header].fields.size();
+    const size_t width = header.fields.size();
     const bool lenient = version > GoldenVersion::one;
-    const bool is_cut = i + 1 == records.size() && !bytes.ends_with('\n');
+    const bool is_cut = !next && !bytes.ends_with('\n');
     if (i == best.header) {
+      header = record;
       Table& table = csv.text.tables.emplace_back(table_with_headers(cells, record.line));
       if (version > GoldenVersion::one) keep_quoted_blanks(record, table.columns, &Heading::header);
     } else if (record.unclosed_quote) {
@@ -210,13 +249,12 @@ std::optional<Csv> read_records(std::string_view bytes, bool certain, GoldenVers
     } else if (i < best.header || (cells.size() == 1 && (cells[0].starts_with('#') || cells[0].starts_with("```") ||
                                                          contains(cells[0], ": ")))) {
       add_line(csv.text, record, best.separator);
-    } else if (lenient && i == best.header + 1 && i + 1 < records.size() && !is_units_row(cells) &&
-               states_units(record, records[i + 1])) {
+    } else if (lenient && i == best.header + 1 && next && !is_units_row(cells) && states_units(record, *next)) {
       add_units(csv.text.tables[0], record);
     } else if (cells.size() == width ||
-               (lenient && !is_cut && cells.size() == best.usual_width && stops_early(record, records[best.header])) ||
+               (lenient && !is_cut && cells.size() == best.usual_width && stops_early(record, header)) ||
                (cells.size() == width + 1 && cells.back().empty()) ||
-               (cells.size() + 1 == width && records[best.header].fields.back().empty())) {
+               (cells.size() + 1 == width && header.fields.back().empty())) {
       Table& table = csv.text.tables[0];
       add_row(table, cells, record.line);
       if (version > GoldenVersion::one && !table.rows.empty())
@@ -272,6 +310,7 @@ std::optional<Csv> read_sections(std::string_view bytes, GoldenVersion version) 
         line.tables_above += all.text.tables.size();
         all.text.lines.push_back(std::move(line));
       }
+      check_held_tables(all.text.tables.size() + 1, paragraph.line);
       all.text.tables.push_back(std::move(section->text.tables[0]));
       all.separator = section->separator;
       append(all.faults, std::move(section->faults));

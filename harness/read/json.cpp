@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "read/event_blocks.hpp"
+#include "read/held_size.hpp"
 #include "read/json_diagnosis.hpp"
 #include "read/json_stream.hpp"
 #include "text/quoting.hpp"
@@ -86,7 +87,13 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     Value value;
     std::uint64_t offset = 0;
     bool holds_events = false;
+    std::uint64_t held_before = 0;  // values
   };
+
+  void hold(std::uint64_t values) {
+    held_ += values;
+    if (held_ > most_held_) refuse_held_values(limits_, place());
+  }
 
   bool number(std::string_view text) {
     if (const auto limit = number_past_limit(text, limits_)) refuse(limits_, *limit, place());
@@ -96,16 +103,20 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   }
 
   bool scalar(Kind kind, std::string_view text) {
+    hold(1);
     attach({{kind, std::string(text), std::exchange(key_, {}), {}, stream_.line()}, stream_.Tell()});
     return true;
   }
 
   bool open(Kind kind) {
     if (open_.size() >= limits_.depth) refuse(limits_, &Limits::depth, place());
+    const std::uint64_t held_before = held_;
+    hold(2);
     const bool holds_events =
         kind == Kind::array && open_.size() == 1 && key_ == "traceEvents" && !document_.events_path;
     if (holds_events) document_.events_path = "/traceEvents";
-    open_.push_back({{kind, "", std::exchange(key_, {}), {}, stream_.line()}, stream_.Tell() - 1, holds_events});
+    open_.push_back(
+        {{kind, "", std::exchange(key_, {}), {}, stream_.line()}, stream_.Tell() - 1, holds_events, held_before});
     return true;
   }
 
@@ -138,9 +149,12 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     }
     if (parent.holds_events && options_.events) {
       send(item);
+      held_ = item.held_before;
       return;
     }
     if (parent.holds_events) ++events_;
+    // Spare room is a third of a list of records. That of a long list is never touched, and costs nothing.
+    if (constexpr size_t kLongList = 4096; item.value.items.size() < kLongList) item.value.items.shrink_to_fit();
     parent.value.items.push_back(std::move(item.value));
   }
 
@@ -197,6 +211,8 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   JsonStream& stream_;
   const Limits& limits_;
   const JsonOptions& options_;
+  std::uint64_t most_held_ = most_held_values(limits_);
+  std::uint64_t held_ = 0;
   JsonDocument document_;
   std::vector<Open> open_;
   std::string key_;

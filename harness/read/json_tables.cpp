@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "model/hash.hpp"
+#include "read/held_size.hpp"
 
 namespace tracegold {
 namespace {
@@ -13,7 +14,18 @@ namespace {
 // Records that share no keys would make a table of quadratic size. A cell takes 48 bytes, so this is about 1 GB.
 constexpr size_t kMostCells = 20'000'000;
 
+// Each row and column has its JSON pointer, so one long key above many values is copied for each.
+constexpr size_t kMostPointerBytes = 400'000'000;
+
+void check_pointer_bytes(size_t bytes, std::uint32_t line) {
+  if (bytes <= kMostPointerBytes) return;
+  throw Stop(Rule::input_limit, {"", line},
+             fmt::format("The paths to a table's rows or columns would take more than {} bytes, which is the limit.",
+                         kMostPointerBytes));
+}
+
 void check_size(const Table& table, size_t rows) {
+  check_held_columns(table.columns.size(), table.line);
   if (table.columns.size() * rows <= kMostCells) return;
   throw Stop(Rule::input_limit, {"", table.line},
              fmt::format("A table in this JSON would have more than {} cells, which is the limit.", kMostCells));
@@ -30,7 +42,7 @@ void collect_keys(const Value& object, Hash path, std::unordered_set<Hash>& keys
 
 class RecordTable {
  public:
-  explicit RecordTable(size_t rows) : rows_(rows) {}
+  explicit RecordTable(size_t rows) : rows_(rows) { table_.rows.reserve(rows); }
   void add(const JsonRecord& record) {
     table_.rows.push_back({.line = record.value->line, .path = record.path});
     add_members(*record.value, "", "");
@@ -56,6 +68,7 @@ class RecordTable {
         column = by_path_.emplace(item_path, table_.columns.size()).first;
         table_.columns.push_back({item_header(), "", item_path});
         check_size(table_, rows_);
+        check_pointer_bytes(pointer_bytes_ += item_path.size(), item.line);
       }
       std::vector<Cell>& cells = table_.rows.back().cells;
       cells.resize(table_.columns.size());
@@ -64,6 +77,7 @@ class RecordTable {
   }
 
   size_t rows_;
+  size_t pointer_bytes_ = 0;
   Table table_{.from_json = true};
   std::unordered_map<std::string, size_t> by_path_;
 };
@@ -75,6 +89,7 @@ std::vector<JsonRecord> records_in(const Value& container, const std::string& pa
   for (size_t i = 0; i < container.items.size(); ++i) {
     const Value& item = container.items[i];
     if (item.kind != Kind::object) continue;
+    check_pointer_bytes(path.size() * records.size(), container.line);
     records.push_back({&item, child_path(path, step_to(container, i))});
   }
   return records;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "read/held_size.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -92,6 +93,7 @@ class PrintedText {
   }
 
   void take_table(Scanned found) {
+    check_held_tables(text_.tables.size() + 1, found.table.line);
     heading_ = {lines_[at_]};
     if (found.lines > 2 && lines_[at_ + 1].is_rule) heading_.push_back(lines_[at_ + 1]);
     const bool has_header = found.table.rows.empty() || found.table.rows[0].line > found.table.line;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "read/held_size.hpp"
 #include "read/number_locale.hpp"
 #include "text/strings.hpp"
 
@@ -39,6 +40,7 @@ bool looks_numeric(std::string_view cell) {
 }
 
 Table table_with_headers(const std::vector<std::string_view>& headers, std::uint32_t line) {
+  check_held_columns(headers.size(), line);
   Table table{.line = line};
   for (const std::string_view header : headers) table.columns.push_back({std::string(trim(header))});
   return table;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "read/csv.hpp"
+#include "read/held_size.hpp"
 #include "read/matched_rows.hpp"
 #include "read/printed_text.hpp"
 
@@ -74,6 +75,7 @@ Text read_text(const Source& source, const TextOptions& options, Findings& fault
 
   const std::string name = lower_case(source.name);
   const bool named_csv = name.ends_with(".csv") || name.ends_with(".tsv") || name.ends_with(".csv.gz");
+  check_held_cells(bytes, !named_csv || has_patterns, source.limits);
   std::optional<Csv> csv = has_patterns ? std::nullopt : read_csv(bytes, named_csv, options.version);
   Findings syntax_faults;
   const auto read_lines = [&](std::string_view lines, Findings& found) {
@@ -83,6 +85,7 @@ Text read_text(const Source& source, const TextOptions& options, Findings& fault
   if (has_patterns) {
     text = read_with_patterns(bytes, options.row_patterns, read_lines, syntax_faults);
   } else if (!csv || !named_csv) {
+    if (named_csv) check_held_cells(bytes, true, source.limits);
     text = read_lines(bytes, syntax_faults);
   }
   DecimalMark likely = DecimalMark::point;

@@ -2,6 +2,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
 
 #include "model/names.hpp"
 #include "rules/agree_stacks.hpp"
@@ -156,6 +159,46 @@ std::vector<Ledger> last_ledgers(const Profile& profile) {
   return ledgers;
 }
 
+// Thousands of outputs would make millions of pairs. Real runs have a handful on one subject.
+constexpr size_t kMostPartners = 32;
+
+// The pairs to compare, in order. Each ledger meets the first ones of its subject, and the first that have each of its
+// names. Traces and tables are counted apart, so that many of one kind do not crowd out the other.
+std::set<std::pair<size_t, size_t>> pairs_to_compare(const std::vector<Ledger>& ledgers, bool asked, Verdict& verdict) {
+  std::map<std::tuple<std::string_view, bool, std::string_view>, std::vector<size_t>> holders;
+  std::set<std::pair<size_t, size_t>> pairs;
+  const Ledger* crowded = nullptr;
+  for (size_t i = 0; i < ledgers.size(); ++i) {
+    const Ledger& ledger = ledgers[i];
+    const bool is_trace = ledger.view == nullptr;
+    const auto meet = [&](std::string_view name) {
+      for (const bool of_traces : {false, true}) {
+        if (is_trace && of_traces && !asked) continue;  // two traces of one scenario are two sessions
+        const auto earlier = holders.find({ledger.subject, of_traces, name});
+        if (earlier == holders.end()) continue;
+        if (earlier->second.size() > kMostPartners && crowded == nullptr) crowded = &ledger;
+        for (size_t k = 0; k < std::min(earlier->second.size(), kMostPartners); ++k)
+          pairs.emplace(earlier->second[k], i);
+      }
+      holders[{ledger.subject, is_trace, name}].push_back(i);
+    };
+    meet("");
+    if (ledgers.size() <= kMostPartners) continue;
+    for (const auto& named : ledger.entries) {
+      if (!named.first.empty()) meet(named.first);
+    }
+  }
+  if (crowded != nullptr) {
+    append(verdict.findings,
+           {warning(Rule::check_partial, {},
+                    fmt::format("There are too many outputs to set each against every other. From this one on, each "
+                                "name was compared with the first {} outputs that have it.",
+                                kMostPartners))},
+           crowded->profile->file);
+  }
+  return pairs;
+}
+
 }  // namespace
 
 Verdict check_agreement(std::span<const Party> parties, bool asked) {
@@ -170,10 +213,10 @@ Verdict check_agreement(std::span<const Party> parties, bool asked) {
   // A view that still divides by idle time contradicts the others in every share, for that one cause.
   std::vector<bool> explained(ledgers.size());
   for (size_t i = 0; i < ledgers.size(); ++i) {
+    if (ledgers[i].view == nullptr || ledgers[i].view->subject_with_idle.empty()) continue;
     for (const Ledger& source : ledgers) {
       const Ledger& ledger = ledgers[i];
-      if (explained[i] || ledger.view == nullptr || source.profile == ledger.profile ||
-          ledger.view->subject_with_idle != source.subject)
+      if (explained[i] || source.profile == ledger.profile || ledger.view->subject_with_idle != source.subject)
         continue;
       count_compared(verdict, ledger, source, 1);
       auto finding = find_idle_in_denominator(*ledger.profile, *ledger.view, *source.profile, *source.view);
@@ -181,16 +224,12 @@ Verdict check_agreement(std::span<const Party> parties, bool asked) {
       if (finding) verdict.findings.emplace_back(std::move(*finding)).other_file = source.profile->file;
     }
   }
-  for (size_t i = 0; i < ledgers.size(); ++i) {
-    for (size_t j = i + 1; j < ledgers.size(); ++j) {
-      const Ledger& first = ledgers[i];
-      const Ledger& second = ledgers[j];
-      if (explained[i] || explained[j] || first.profile == second.profile || first.subject != second.subject) continue;
-      // Two traces of one scenario are two sessions.
-      if (first.view == nullptr && second.view == nullptr && !asked) continue;
-      const Severity severity = asked || (!first.assumed && !second.assumed) ? Severity::error : Severity::warning;
-      PairCheck(first, second, std::max(slacks[i], slacks[j])).run(severity, verdict);
-    }
+  for (const auto& [i, j] : pairs_to_compare(ledgers, asked, verdict)) {
+    const Ledger& first = ledgers[i];
+    const Ledger& second = ledgers[j];
+    if (explained[i] || explained[j] || first.profile == second.profile) continue;
+    const Severity severity = asked || (!first.assumed && !second.assumed) ? Severity::error : Severity::warning;
+    PairCheck(first, second, std::max(slacks[i], slacks[j])).run(severity, verdict);
   }
   check_agreement_of_stacks(parties, asked, verdict);
   return verdict;

@@ -249,7 +249,7 @@ void check_agreement_of_stacks(std::span<const Party> parties, bool asked, Verdi
   for (const Party& party : parties) accounts.push_back(stack_accounts_of(*party.profile));
   std::vector<Outcome> outcomes;
   for (size_t i = 0; i < parties.size(); ++i) {
-    for (size_t j = i + 1; j < parties.size(); ++j) {
+    for (size_t j = i + 1; j < parties.size() && !accounts[i].empty(); ++j) {
       if (auto outcome = compare_outputs(accounts[i], accounts[j], std::max(parties[i].slack, parties[j].slack)))
         outcomes.push_back(std::move(*outcome));
     }

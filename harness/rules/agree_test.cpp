@@ -24,6 +24,18 @@ TEST_CASE("a table agrees with its trace, through cut names and merged children"
   CHECK(rules_of(check_together({kTrace, kTable})).empty());
 }
 
+TEST_CASE("among many outputs each is compared with the first that have its names, and that is said") {
+  const auto table = [](const std::string& name, const std::string& calls) {
+    return "name,calls,total_us\n" + name + "," + calls + ",30\n" + name + "_more,1,10\n";
+  };
+  std::vector<std::string> outputs(33, table("load", "2"));
+  CHECK(rules_of(check_together(outputs)).empty());
+  outputs.push_back(table("store", "2"));
+  CHECK(rules_of(check_together(outputs)) == "check.partial?");
+  outputs.push_back(table("store", "3"));
+  CHECK(rules_of(check_together(outputs)) == "check.partial? agree.count");
+}
+
 TEST_CASE("a title right above the table is not taken for its header") {
   const std::string titled = "This report only display top-level ops statistics\n" + kTable;
   CHECK(rules_of(check_together({kTrace, titled})).empty());

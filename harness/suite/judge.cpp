@@ -6,6 +6,7 @@
 
 #include "suite/golden_check.hpp"
 #include "suite/many_files.hpp"
+#include "suite/output_opener.hpp"
 #include "suite/querying.hpp"
 
 namespace tracegold {
@@ -126,16 +127,17 @@ Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, 
     return judge(suite, with_each_file(test, scenario), scenario, purpose, planted);
   std::vector<Output> outputs = test.outputs;
   std::vector<Inspected> inspected;
+  OutputOpener opener(scenario);
   const std::vector<Rewrite> rewrites = scenario.path_rewrites();
   for (Output& output : outputs) {
     output.leeway.rewrites = rewrites;
     output.declaration.predates_spans =
         stored_version(suite, test, output, memory_source("", "")) < GoldenVersion::three;
-    inspected.push_back(planted != nullptr && planted->output == inspected.size()
-                            ? inspect_document(output.name, planted->document, output, scenario.window(), test.seed)
-                            : inspect(
-                                  output.name, [&] { return scenario.open_output(output.name); }, output,
-                                  scenario.window(), test.seed));
+    inspected.push_back(
+        planted != nullptr && planted->output == inspected.size()
+            ? inspect_document(output.name, planted->document, output, scenario.window(), test.seed)
+            : inspect(
+                  output.name, [&] { return opener.open(output.name); }, output, scenario.window(), test.seed));
   }
   Findings between = check_between(test, outputs, inspected, suite.limits);
 

@@ -39,6 +39,18 @@ TEST_CASE("many files each have a golden by rank, in whatever order they are wri
   CHECK_HAS(ran.printed, "golden/job/rank1.log_.json");
 }
 
+TEST_CASE("globs that start alike each find their one file") {
+  const Project project;
+  const std::string outputs = R"("outputs": {"t1.*": {}, "./t1?.*": {}, "**/*.log": {}})";
+  const std::string script = "echo one >t1.a; echo ten >t10.a; echo top >z.log";
+  project.add_shell_case("job", script, outputs);
+  REQUIRE(project.tracegold("update").status == 0);
+  CHECK_HAS(project.read("golden/job/t1._.txt"), "one");
+  CHECK_HAS(project.read("golden/job/t1_._.txt"), "ten");
+  project.add_shell_case("job", script + "; echo two >t1.b", outputs);
+  CHECK_HAS(project.tracegold("run").printed, "2 files match, where one must: t1.a, t1.b.");
+}
+
 TEST_CASE("many files must be as many as the case says") {
   const Project project;
   add_ranks(project, GENERATE("0:a:5", "0:a:5 1:a:5 2:a:5"));

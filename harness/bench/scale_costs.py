@@ -1,0 +1,119 @@
+"""Measures input that is large in one way: many keys, outputs, shuffled rows or cells. scripts/bench runs it."""
+
+import argparse
+import json
+import random
+import resource
+from collections.abc import Iterable
+from pathlib import Path
+from statistics import median
+
+from measure import run_once, shell, working_folder
+
+KEYS = 60_000
+OUTPUTS = 3_000
+SHUFFLED_ROWS = 100_000
+CHECKED_ROWS = 500_000
+HEADERS = ("name", "calls", "total_us", "avg_us", "device")
+
+Row = tuple[str, int, float, float, str]
+
+
+def processor_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+class CostTable:
+    def __init__(self, repeats: int) -> None:
+        self.repeats = repeats
+        print("\n| Input | Command | CPU seconds | Peak MB | Peak / input |\n|---|---|--:|--:|--:|")
+
+    def add(self, what: str, arguments: str, status: int = 0) -> None:
+        seconds = []
+        peak = 0
+        for _ in range(self.repeats):
+            before = processor_seconds()
+            peak = max(peak, run_once(f"tracegold {arguments} >/dev/null", status).peak_bytes)
+            seconds.append(processor_seconds() - before)
+        size = sum(Path(word).stat().st_size for word in arguments.split() if Path(word).is_file())
+        ratio = f"{peak / size:.1f}" if size else ""
+        print(f"| {what} | `{arguments}` | {median(seconds):.2f} | {peak / 1e6:.0f} | {ratio} |", flush=True)
+
+
+def write_trace(file: str, arguments: Iterable[dict[str, int]]) -> None:
+    event = {"ph": "X", "name": "step", "pid": 1, "tid": 1, "dur": 5}
+    Path(file).write_text(json.dumps([{**event, "ts": 10 * i, "args": args} for i, args in enumerate(arguments)]))
+
+
+def measure_keys(table: CostTable, keys: int) -> None:
+    for file, changed in (("a.json", -1), ("b.json", keys // 2)):
+        write_trace(file, ({f"k{i}": i + (i == changed)} for i in range(keys)))
+    what = f"{keys:,} argument keys"
+    table.add(what, "check a.json")
+    table.add(what, "show --shape a.json")
+    table.add(what, "diff a.json b.json", 1)
+
+
+def measure_outputs(table: CostTable, outputs: int) -> None:
+    """Tables that must agree with each other, each found by a glob."""
+    root = f"suite{outputs}"
+    folder = Path(root, "cases", "many")
+    folder.mkdir(parents=True)
+    for i in range(outputs):
+        (folder / f"table{i}.run.csv").write_text("name,calls,total_us\nload,2,30\nstore,1,10\n")
+    (folder / "case.json").write_text(json.dumps({"outputs": {f"table{i}.*.csv": {} for i in range(outputs)}}))
+    shell(f"tracegold update --root {root}")
+    table.add(f"{outputs:,} outputs", f"run --root {root}")
+
+
+def random_rows(count: int) -> list[Row]:
+    source = random.Random(1)
+    measured = ((source.randrange(1, 1000), source.randrange(1, 10_000) / 100) for _ in range(count))
+    return [(f"op_{i}", calls, round(calls * mean, 2), mean, "cpu") for i, (calls, mean) in enumerate(measured)]
+
+
+def write_rows(stem: str, rows: list[Row]) -> None:
+    Path(f"{stem}.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in [HEADERS, *rows]))
+    Path(f"{stem}.json").write_text(json.dumps([dict(zip(HEADERS, row, strict=True)) for row in rows]))
+
+
+def measure_shuffled(table: CostTable, count: int) -> None:
+    rows = random_rows(count)
+    write_rows("a", rows)
+    random.Random(2).shuffle(rows)
+    write_rows("b", rows)
+    for kind in ("csv", "json"):
+        for flags, status in (("", 1), (" --key name", 0), (" --shape", 0)):
+            table.add(f"{count:,} shuffled rows", f"diff a.{kind} b.{kind}{flags}", status)
+
+
+def measure_memory(table: CostTable, count: int) -> None:
+    write_rows("a", random_rows(count))
+    for kind in ("csv", "json"):
+        table.add(f"{count:,} rows", f"check a.{kind}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, required=True)
+    parser.add_argument("--scale", type=float, nargs="?", const=1.0, required=True, help="multiplies every size")
+    parser.add_argument("--repeats", type=int, default=1)
+    options = parser.parse_args()
+
+    def scaled(count: int) -> int:
+        return max(round(count * options.scale), 10)
+
+    with working_folder(options.build.resolve()):
+        table = CostTable(options.repeats)
+        # At two sizes, since linear work takes twice as long for twice as much.
+        for divisor in (2, 1):
+            measure_keys(table, scaled(KEYS // divisor))
+        for outputs in sorted({scaled(OUTPUTS // 2), scaled(OUTPUTS)}):
+            measure_outputs(table, outputs)
+        measure_shuffled(table, scaled(SHUFFLED_ROWS))
+        measure_memory(table, scaled(CHECKED_ROWS))
+
+
+if __name__ == "__main__":
+    main()
