@@ -75,6 +75,7 @@ class TableComparer {
       headers.identity = headers.content;
       return headers;
     };
+    const size_t naming = naming_column(actual_);
     for (const Pair& pair : pair_in_order(prints(expected_), prints(actual_), Matched::include)) {
       const auto first =
           pair.expected != Pair::kNone ? std::optional(expected_.columns[pair.expected].header) : std::nullopt;
@@ -93,10 +94,9 @@ class TableComparer {
         add(Rule::diff_moved, fmt::format("moved from position {} to {}", pair.expected + 1, pair.actual + 1));
       if (first != second) add(Rule::diff_renamed, "was " + in_quotes(*first));
       const auto names_it = [&](const std::string& field) { return find_column(actual_, field) == pair.actual; };
-      columns_.push_back(
-          {pair.expected, pair.actual, tolerance_at(leeway_, Path{*second}),
-           key_ != nullptr ? std::ranges::any_of(key_->fields, names_it) : pair.actual == naming_column(actual_),
-           expected_.columns[pair.expected].literal || actual_.columns[pair.actual].literal});
+      columns_.push_back({pair.expected, pair.actual, tolerance_at(leeway_, Path{*second}),
+                          key_ != nullptr ? std::ranges::any_of(key_->fields, names_it) : pair.actual == naming,
+                          expected_.columns[pair.expected].literal || actual_.columns[pair.actual].literal});
     }
   }
 

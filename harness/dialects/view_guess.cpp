@@ -172,16 +172,14 @@ void complete_view(Profile& profile, View& view, const std::vector<Total>& total
   view.assumed = true;
   view.stored = table.read->from_json;
   view.overlapping = !column_for(view, Role::self_time);
-  view.columns[Role::name] = naming_column(table);
-  if (const auto type = type_column(table)) view.columns[Role::category] = *type;
+  const size_t naming = view.columns.at(Role::name);
   if (view.rows.empty()) return;
 
   std::optional<size_t> total_row;
   const auto sums_up = [&](const Cell& cell) {
     return is_one_of(lower_case(cell.text), {"total", "totals", "total:", "sum", "grand total"});
   };
-  if (view.rows.size() > 1 &&
-      (sums_up(table.rows.back().cells[0]) || sums_up(table.rows.back().cells[naming_column(table)]))) {
+  if (view.rows.size() > 1 && (sums_up(table.rows.back().cells[0]) || sums_up(table.rows.back().cells[naming]))) {
     total_row = view.rows.back();
     view.rows.pop_back();
   }
@@ -203,7 +201,7 @@ void complete_view(Profile& profile, View& view, const std::vector<Total>& total
     view.complete = view.complete || idle_fills_total(profile, view, totals);
     assume(profile, "the table is a ranking, so IDLE does not belong in it");
   }
-  view.key = {naming_column(table)};
+  view.key = {naming};
 }
 
 // A table may list groups, such as a device's and the host's, each with shares of its own total. That shows where all
@@ -271,7 +269,12 @@ std::optional<View> unclaimed_shares(Profile& profile, const std::vector<View>& 
 
 void guess_views(Profile& profile, size_t table, const std::vector<Total>& totals) {
   std::vector<View> views = views_by_family(profile, table);
+  // Found once, since a wide table may have a view for each column.
+  const size_t naming = naming_column(profile.roles.tables[table]);
+  const auto type = type_column(profile.roles.tables[table]);
   for (View& view : views) {
+    view.columns[Role::name] = naming;
+    if (type) view.columns[Role::category] = *type;
     complete_view(profile, view, totals);
     if (views.size() == 1 && !view.key.empty()) view.subject = kUnknownSubject;
     if (&view != views.data()) {  // one finding for the table is enough
