@@ -31,7 +31,7 @@ bool is_map_of_records(const Value& object) {
 }
 
 // With the largest tree that is read, tables and figures of this size stay within 4 GB.
-constexpr size_t kMostFoundBytes = 1'500'000'000;
+constexpr size_t kMostFoundBytes = 1'250'000'000;
 
 size_t bytes_held_by(const Table& table) {
   size_t bytes = sizeof(Table) + sizeof(DescribedTable) + sizeof(View);

@@ -11,7 +11,7 @@ namespace tracegold {
 
 // In one text or JSON document, and in one table. Each takes about a kilobyte once it is described.
 constexpr size_t kMostHeldTables = 500'000;
-constexpr size_t kMostHeldColumns = 500'000;
+constexpr size_t kMostHeldColumns = 200'000;
 
 // How many JSON values may be in memory at once. A list or an object counts twice, as it may become a row.
 std::uint64_t most_held_values(const Limits& limits);

@@ -27,7 +27,7 @@ TEST_CASE("a row with too many columns is refused, and not cut short") {
   for (int i = 0; i < 60; ++i) text += "load,2,30\n";
   const Findings findings = check(text + std::string(kMostHeldColumns, ',') + "x\n");
   CHECK(rules_of(findings) == "input.limit");
-  CHECK_HAS(messages_of(findings), "more than 500000 columns");
+  CHECK_HAS(messages_of(findings), "more than 200000 columns");
 }
 
 }  // namespace
