@@ -102,7 +102,7 @@ def main() -> None:
     options = parser.parse_args()
 
     def scaled(count: int) -> int:
-        return max(round(count * options.scale), 10)
+        return max(round(count * float(options.scale)), 10)
 
     with working_folder(options.build.resolve()):
         table = CostTable(options.repeats)
