@@ -58,6 +58,8 @@ std::optional<Amount> parse_amount(std::string_view text) {
 }
 
 bool is_non_finite_amount(std::string_view text) {
+  // Every cell of a table is asked. Each spelling has an N, or the first byte of the infinity sign.
+  if (std::ranges::none_of(text, [](char c) { return c == 'n' || c == 'N' || c == '\xE2'; })) return false;
   return std::ranges::any_of(kUnits, [&](const UnitFacts& unit) {
     if (!text.ends_with(unit.spellings.front())) return false;
     const std::string_view number = text.substr(0, text.size() - unit.spellings.front().size());
