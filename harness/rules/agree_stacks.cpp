@@ -104,7 +104,8 @@ class Comparison {
                                 : !below(exactly(*lacking.unlisted), converted(*entry.self));
       const bool is_root = entry.inclusive && having.total && overlap(*entry.inclusive, *having.total);
       const bool is_caller = entry.inclusive && entry.inclusive->low > 0 && (having.view != nullptr || !is_root);
-      if (fits && !(is_graph && is_caller && !lacking.names_may_change && !having.only_shares)) continue;
+      const bool must_be_listed = is_graph && is_caller && !lacking.names_may_change && !having.only_shares;
+      if (fits && !must_be_listed) continue;
       missing_.add([&] {
         return Example{is_here ? entry.place : Place{},
                        fmt::format("{} is only in {}.", in_quotes(named.first), abridge(having.profile->file))};
@@ -249,7 +250,7 @@ void check_agreement_of_stacks(std::span<const Party> parties, bool asked, Verdi
   for (const Party& party : parties) accounts.push_back(stack_accounts_of(*party.profile));
   std::vector<Outcome> outcomes;
   for (size_t i = 0; i < parties.size(); ++i) {
-    for (size_t j = i + 1; j < parties.size(); ++j) {
+    for (size_t j = i + 1; j < parties.size() && !accounts[i].empty(); ++j) {
       if (auto outcome = compare_outputs(accounts[i], accounts[j], std::max(parties[i].slack, parties[j].slack)))
         outcomes.push_back(std::move(*outcome));
     }
