@@ -10,6 +10,7 @@
 #include "cli/settings.hpp"
 #include "suite/artifact.hpp"
 #include "suite/carried_case.hpp"
+#include "suite/command_line.hpp"
 #include "suite/given_case.hpp"
 #include "suite/run_case.hpp"
 #include "suite/variant.hpp"
@@ -78,13 +79,6 @@ Artifact gather_test_files(const Options& options, Suite& suite, const std::stri
   return {folder, record};
 }
 
-// The usual advice names a case, which `tracegold update` would not find.
-void drop_advice_for_cases(Result& result) {
-  static const Pattern advice(R"((?: Write it with|\nTo accept this for the variant alone): tracegold update.*)");
-  for (Finding& finding : result.findings) advice.replace(finding.message, "");
-  std::erase_if(result.notes, [](const std::string& note) { return note.starts_with("Outputs taken from"); });
-}
-
 void advise_on_failure(const Options& options, const Suite& suite, const Artifact& artifact, Result& result) {
   result.kept_in = shown_path(artifact.folder);
   result.rerun = options.again.empty() ? "run the test" : options.again;
@@ -94,10 +88,8 @@ void advise_on_failure(const Options& options, const Suite& suite, const Artifac
   Suite inside = suite;
   inside.root = artifact.folder / kRecordFolder;
   write_goldens(inside, result.name, goldens);
-  if (!options.accept.empty()) result.notes.push_back("If the change is meant, accept it with: " + options.accept);
-  result.notes.push_back(fmt::format("To accept it without running the test: tracegold review{} --root {} --from {}",
-                                     variant_flag(suite), shell_word(shown_path(suite.root)),
-                                     shell_word(result.kept_in)));
+  result.accept = options.accept;
+  result.notes.push_back("To accept it without running the test: " + command_for(suite, verb_from("review", artifact.folder)));
 }
 
 }  // namespace
@@ -111,7 +103,9 @@ int judge_command(const Options& options) {
   Result result{.name = name, .is_case = true};
   if (attempt(result.findings, "", [&] { artifact = gather_test_files(options, suite, name, folder.path()); })) {
     result = options.update ? update_case(suite, name, false, &*artifact) : run_case(suite, name, &*artifact);
-    drop_advice_for_cases(result);
+    // A test has no case that `tracegold run` or `update` would find.
+    result.rerun.clear();
+    result.accept.clear();
   }
   if (!has_error(result.findings)) {
     Result listed = options.update ? enlist_variant(suite, {result}, false) : Result{};

@@ -59,6 +59,10 @@ void add_strict(CLI::App& command, Options& options) {
   command.add_flag("--strict", options.strict, "Fail on warnings too, other than pinned ones.");
 }
 
+void add_all(CLI::App& command, Options& options) {
+  command.add_flag("--all", options.all, "List every difference, instead of one finding for each of the first causes.");
+}
+
 void add_scenario_options(CLI::App& command, Options& options) {
   command.add_option("--scratch", options.scratch, "Where scratch folders are made. Default: the temporary folder.")
       ->type_name("DIR");
@@ -126,6 +130,7 @@ void add_case_commands(CLI::App& app, Options& options) {
   CLI::App& run = *app.add_subcommand("run", "Run cases. Never writes under golden/.");
   add_case_options(run, options);
   add_strict(run, options);
+  add_all(run, options);
   run.add_option("--repeat", options.repeat, "Run each case N times, to show flakiness.")
       ->type_name("N")
       ->check(CLI::Range(1, 1'000'000).description(""));
@@ -136,6 +141,7 @@ void add_case_commands(CLI::App& app, Options& options) {
   update.add_flag("--dry-run", options.dry_run, "Show what would change, and write nothing.");
   update.add_flag("--prune", options.prune, "Also remove the goldens that tracegold wrote and no case can own.");
   add_from(update, options);
+  add_all(update, options);
   add_review(app, options);
 
   CLI::App& create = *app.add_subcommand("new", "Run a command several times, and write a case and goldens that hold.");
@@ -196,6 +202,7 @@ void add_file_commands(CLI::App& app, Options& options) {
       ->type_name("N")
       ->excludes("--shape");
   add_strict(diff, options);
+  add_all(diff, options);
   add_reports(diff, options);
 
   CLI::App& show = *app.add_subcommand("show", "Print the golden form of a file.");
@@ -228,6 +235,7 @@ void add_judge(CLI::App& app, Options& options) {
   judge.add_option("--accept", options.accept, "Printed for a changed golden: what regenerates it.")
       ->type_name("COMMAND");
   add_scenario_options(judge, options);
+  add_all(judge, options);
 }
 
 // CLI11 stores no value after the first that is wrong. The error still goes into the reports, which need vetting.

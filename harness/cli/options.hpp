@@ -18,6 +18,7 @@ struct Options {
   std::vector<std::string> limits;
   bool verbose = false;
   bool strict = false;
+  bool all = false;
 
   std::string junit;
   std::string html;

@@ -53,6 +53,9 @@ Suite suite_from(const Options& options) {
   Suite suite{find_root(options.root),
               std::filesystem::absolute(options.scratch.empty() ? temporary_folder() : options.scratch)};
   suite.limits = limits_from(options);
+  suite.changed_limits = options.limits;
+  suite.strict = options.strict;
+  suite.all_differences = options.all;
   suite.no_skip = options.no_skip;
   suite.variant = options.variant;
   if (options.from) suite.carried = find_carried_cases(suite, *options.from);
@@ -88,6 +91,7 @@ Output output_from(const Options& options) {
   } catch (const std::invalid_argument& problem) {
     wrong_usage(problem.what());
   }
+  output.leeway.listing = options.all ? Listing::all : Listing::grouped;
   output.leeway.line_numbers = options.line_numbers;
   for (const std::string& mask : options.masks) output.leeway.masks.emplace_back(mask);
   if (!options.keys.empty())

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -34,6 +35,13 @@ std::string around_change(std::string_view text, size_t change) {
 
 }  // namespace
 
+size_t Differences::needed_for(Listing listing) {
+  // To see that they have one cause, it takes more differences than are listed.
+  constexpr size_t kMostGrouped = 20'000;
+  if (listing == Listing::all) return std::numeric_limits<size_t>::max();
+  return listing == Listing::grouped ? kMostGrouped : kMostListed;
+}
+
 void Differences::add(Difference difference) {
   overflowed_ = findings_.size() == most_;
   if (overflowed_) return;
@@ -52,7 +60,7 @@ bool Differences::lacks_picture(size_t first) const {
 }
 
 void Differences::illustrate(size_t first, const SideBySide& picture) {
-  for (size_t i = first; i < findings_.size(); ++i) {
+  for (size_t i = first; first < kMostListed && i < findings_.size(); ++i) {
     if (findings_[i].picture.index() == 0) findings_[i].picture = picture;
   }
 }
@@ -79,7 +87,9 @@ std::optional<std::string> compare_amounts(std::string_view expected, std::strin
 
   const Decimal delta = subtract(b, a);
   std::string gap = fmt::format("delta {}{}{}", delta.negative ? "" : "+", abridge(to_string(delta), 60), symbol(unit));
-  if (const auto ulps = ulps_between(a, b))
+  // Further apart, the cause is not the rounding of doubles, and the count says nothing.
+  constexpr std::uint64_t kMostUlpsTold = 10'000;
+  if (const auto ulps = ulps_between(a, b); ulps && *ulps <= kMostUlpsTold)
     gap += *ulps == 0 ? ", 0 ulps: a double cannot tell them apart" : ", " + counted(*ulps, "ulp");
   return gap;
 }

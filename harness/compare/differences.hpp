@@ -24,6 +24,9 @@ class Differences {
   static constexpr size_t kMostListed = 20;
   explicit Differences(size_t most = kMostListed) : most_(most) {}
 
+  // How many a comparer has to gather.
+  static size_t needed_for(Listing listing);
+
   // Lists nothing, and only tells whether there is any difference.
   static Differences probe() { return Differences(0); }
   [[nodiscard]] bool is_probe() const { return most_ == 0; }

@@ -130,9 +130,8 @@ ExactForm ExactFormMaker::finish(std::optional<Value> tree, Text text, const std
 }
 
 Findings compare_exact_forms(const ExactForm& expected, const ExactForm& actual, const Leeway& leeway) {
-  // To see that they have one cause, it takes more differences than are listed.
-  constexpr size_t kMostJoined = 20'000;
-  Differences differences(leeway.tick ? kMostJoined : Differences::kMostListed);
+  const bool joins_times = leeway.tick && leeway.listing != Listing::all;
+  Differences differences(Differences::needed_for(joins_times ? Listing::grouped : leeway.listing));
   if (expected.tree.has_value() != actual.tree.has_value()) {
     differences.add({Rule::diff_type,
                      {"", 1},
@@ -149,10 +148,10 @@ Findings compare_exact_forms(const ExactForm& expected, const ExactForm& actual,
     compare_texts(expected.text, actual.text, leeway, differences);
   }
   Findings findings = differences.finish();
-  if (!leeway.tick) return findings;
+  if (!joins_times) return findings;
   join_changed_numbers(findings, leeway);
 
-  if (findings.size() > Differences::kMostListed) {
+  if (leeway.listing == Listing::first && findings.size() > Differences::kMostListed) {
     findings.resize(Differences::kMostListed);
     findings.push_back(
         error(Rule::diff_more, {}, fmt::format("There are more differences than these {}.", Differences::kMostListed)));

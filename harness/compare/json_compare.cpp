@@ -53,6 +53,12 @@ SideBySide side_by_side(const Value& expected, const Value& actual) {
   return picture;
 }
 
+std::string neighbour_in(const ItemList& list, size_t position) {
+  if (position == 0) return " (first)";
+  const std::string name(record_name(list.at(position - 1)));
+  return name.empty() ? "" : fmt::format(" (after {})", in_quotes(name));
+}
+
 class JsonComparer {
  public:
   JsonComparer(const Leeway& leeway, Differences& differences, Path path = {}, const ToleranceRule* tolerance = nullptr)
@@ -165,6 +171,9 @@ class JsonComparer {
   }
 
   void compare_pair(const ItemList& expected, const ItemList& actual, const Pair& pair) {
+    // Before the items are fetched, since a list holds only one at a time.
+    const std::string was_at = pair.moved ? neighbour_in(expected, pair.expected) : "";
+    const std::string is_at = pair.moved ? neighbour_in(actual, pair.actual) : "";
     const Value* first = pair.expected != Pair::kNone ? &expected.at(pair.expected) : nullptr;
     const Value* second = pair.actual != Pair::kNone ? &actual.at(pair.actual) : nullptr;
     const Value& item = second != nullptr ? *second : *first;
@@ -179,7 +188,7 @@ class JsonComparer {
     } else {
       if (pair.moved)
         add(Rule::diff_moved, first, second,
-            fmt::format("{} moved from position {} to {}", called, pair.expected, pair.actual));
+            fmt::format("{} moved from position {}{} to {}{}", called, pair.expected, was_at, pair.actual, is_at));
       const size_t before = differences_.size();
       const std::string outer = name.empty() ? record_ : std::exchange(record_, name);
       compare(*first, *second);

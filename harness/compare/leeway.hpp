@@ -57,6 +57,13 @@ struct PatternRule {
   Pattern pattern;
 };
 
+// Which differences a comparison returns.
+enum class Listing : std::uint8_t {
+  first,    // the first few, one by one, for code that only asks whether and how two outputs differ
+  grouped,  // for a reader: one finding for each cause, and the total
+  all,
+};
+
 struct Leeway {
   std::vector<Selector> masks;
   std::vector<PatternRule> text_masks;
@@ -69,6 +76,7 @@ struct Leeway {
   std::vector<Statement> renumbered;  // keys and columns that hold ids
   std::vector<PatternRule> dropped;   // spans that a shape leaves out with all that is inside them
   bool line_numbers = false;          // of Python frames count in a shape
+  Listing listing = Listing::first;
 };
 
 bool is_empty(const Leeway& leeway);

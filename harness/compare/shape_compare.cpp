@@ -8,6 +8,7 @@
 
 #include "compare/differences.hpp"
 #include "compare/pairing.hpp"
+#include "text/contrast.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -46,31 +47,42 @@ Siblings unfold(const Shape& shape, const Shape::Runs& runs) {
 
 class ShapeComparer {
  public:
-  ShapeComparer(const Shape& expected, const Shape& actual) : expected_(expected), actual_(actual) {}
+  ShapeComparer(const Shape& expected, const Shape& actual, Listing listing) : expected_(expected), actual_(actual), listing_(listing), most_gathered_(std::max(kMostGathered, Differences::needed_for(listing))) {}
 
   Findings run() {
     compare_children(expected_.roots, actual_.roots, 1);
     join_moves();
-    Differences differences;
+    Differences differences(Differences::needed_for(listing_));
     for (ShapeChange& change : changes_) {
-      if (change.times > 1) change.difference.message += fmt::format(" This occurs {} times.", change.times);
+      if (change.times > 1) change.difference.message += fmt::format(" This occurs {}{} times.", stopped_early_ ? "at least " : "", change.times);
       if (change.times > 0) differences.add(std::move(change.difference));
     }
-    return differences.finish();
+    Findings findings = differences.finish();
+    if (stopped_early_ && listing_ == Listing::grouped && !differences.full())
+      findings.push_back(error(Rule::diff_more, {}, "There are more differences than were counted."));
+    return findings;
   }
 
  private:
-  static std::string called(std::string_view head) { return in_quotes(unescape_field(name_in(head))); }
+  [[nodiscard]] std::string called(std::string_view head) const { return long_names_.quoted(unescape_field(name_in(head))); }
+  static std::string called_against(std::string_view head, std::string_view other) {
+    return in_quotes_against(unescape_field(name_in(head)), unescape_field(name_in(other)));
+  }
   [[nodiscard]] std::string parent() const { return path_.empty() ? "the output" : called(path_.back()); }
 
   void add(Rule rule, std::uint32_t line, std::string message, std::optional<std::string> expected,
-           std::optional<std::string> actual, std::string key) {
+           std::optional<std::string> actual, std::string key, std::string_view detail = "") {
     ++gathered_;
-    const auto [entry, added] = by_message_.try_emplace(message, changes_.size());
+    // A message has its names shortened, so two that read alike may be about different things. `detail` is of the
+    // first occurrence only.
+    std::string identity = fmt::format("{}\n{}\n{}\n{}", message, key, path_.empty() ? "" : name_in(path_.back()),
+                                       rule == Rule::diff_renamed ? expected.value_or("") : "");
+    const auto [entry, added] = by_identity_.try_emplace(std::move(identity), changes_.size());
     if (!added) {
       ++changes_[entry->second].times;
       return;
     }
+    message += detail;
     std::vector<std::string> names;
     names.reserve(path_.size());
     for (const std::string_view head : path_) names.push_back(abridge(name_in(head), 60));
@@ -153,20 +165,31 @@ class ShapeComparer {
           "");
   }
 
-  void compare_nodes(Shape::NodeId first, Shape::NodeId second, bool moved) {
+  [[nodiscard]] std::string position_in(const Shape& shape, const Siblings& siblings, size_t at) const {
+    if (at == 0) return "first";
+    return fmt::format("number {}, after {}", at + 1, called(shape.head(siblings.nodes[at - 1]).text));
+  }
+
+  void add_move(const Siblings& first, const Siblings& second, const Pair& pair) {
+    const Shape::NodeId was = first.nodes[pair.expected];
+    const std::string& head = actual_.head(second.nodes[pair.actual]).text;
+    add(Rule::diff_moved, expected_.node(was).line, fmt::format("{} has another position in {}", called(head), parent()),
+        expected_.head(was).text, head, unescape_field(name_in(head)),
+        fmt::format(": it was {}, and is now {}.", position_in(expected_, first, pair.expected),
+                    position_in(actual_, second, pair.actual)));
+  }
+
+  void compare_nodes(Shape::NodeId first, Shape::NodeId second) {
     const Shape::Node& was = expected_.node(first);
     const std::string& was_head = expected_.head(first).text;
     const std::string& head = actual_.head(second).text;
-    if (moved)
-      add(Rule::diff_moved, was.line, fmt::format("{} has another position in {}.", called(head), parent()), was_head,
-          head, unescape_field(name_in(head)));
     if (was.hash == actual_.node(second).hash) return;
     if (name_in(was_head) != name_in(head)) {
       const bool is_line = was_head.starts_with("> ") && head.starts_with("> ");
       add(Rule::diff_renamed, was.line,
           is_line ? fmt::format("This line changed: {}.",
-                                spell_change(called(was_head.substr(2)), called(head.substr(2)), ""))
-                  : fmt::format("{} was renamed to {} in {}.", called(was_head), called(head), parent()),
+                                spell_change(called_against(was_head.substr(2), head.substr(2)), called_against(head.substr(2), was_head.substr(2)), ""))
+                  : fmt::format("{} was renamed to {} in {}.", called_against(was_head, head), called_against(head, was_head), parent()),
           unescape_field(name_in(was_head)), unescape_field(name_in(head)), unescape_field(name_in(head)));
     } else if (was_head != head) {
       compare_details(was_head, head, was.line);
@@ -180,14 +203,19 @@ class ShapeComparer {
     const Siblings first = unfold(expected_, expected);
     const Siblings second = unfold(actual_, actual);
     const std::vector<Pair> pairs = pair_in_order(first.prints, second.prints, Matched::leave_out);
-    for (size_t i = 0; i < pairs.size() && gathered_ < kMostGathered;) {
+    for (const Shape::Run& run : expected) long_names_.add(unescape_field(name_in(expected_.head(run.node).text)));
+    for (const Shape::Run& run : actual) long_names_.add(unescape_field(name_in(actual_.head(run.node).text)));
+    for (size_t i = 0; i < pairs.size();) {
+      stopped_early_ = gathered_ >= most_gathered_;
+      if (stopped_early_) return;
       const Pair& pair = pairs[i];
       if (pair.expected == Pair::kNone || pair.actual == Pair::kNone) {
         i += add_lone(first, second, std::span(pairs).subspan(i), parent_line);
         continue;
       }
       const size_t before = gathered_;
-      compare_nodes(first.nodes[pair.expected], second.nodes[pair.actual], pair.moved);
+      if (pair.moved) add_move(first, second, pair);
+      compare_nodes(first.nodes[pair.expected], second.nodes[pair.actual]);
       // Equal nodes are paired as unequal only where their counts are too large to unfold.
       if (gathered_ == before && first.prints.content[pair.expected] != second.prints.content[pair.actual]) {
         add(Rule::diff_count, parent_line, fmt::format("A count in {} changed.", parent()), {}, {}, "");
@@ -198,37 +226,40 @@ class ShapeComparer {
 
   // What is dropped from one parent and new in another has moved.
   void join_moves() {
+    std::map<std::optional<std::string>, std::vector<ShapeChange*>> arrivals;
+    for (ShapeChange& change : changes_) {
+      if (change.difference.rule == Rule::diff_extra) arrivals[change.difference.actual].push_back(&change);
+    }
     for (ShapeChange& gone : changes_) {
       if (gone.difference.rule != Rule::diff_missing) continue;
-      std::vector<ShapeChange*> came;
+      const std::vector<ShapeChange*>& came = arrivals[gone.difference.expected];
       size_t times = 0;
-      for (ShapeChange& change : changes_) {
-        if (change.difference.rule != Rule::diff_extra || change.times == 0 ||
-            change.difference.actual != gone.difference.expected)
-          continue;
-        came.push_back(&change);
-        times += change.times;
-      }
+      for (const ShapeChange* change : came) times += change->times;
       if (times != gone.times) continue;
       gone.difference.rule = Rule::diff_moved;
       gone.difference.actual = came[0]->difference.actual;
+      // Two parents of one name are told apart by what is above them.
+      const bool by_path = gone.parent == came[0]->parent;
       gone.difference.message =
-          fmt::format("{} was re-parented: it moved from {} to {}{}.", called(*gone.difference.expected), gone.parent,
-                      came[0]->parent, came.size() > 1 ? " and others" : "");
+          fmt::format("{} was re-parented: it moved from {} to {}{}.", called(*gone.difference.expected), by_path ? gone.difference.place.path : gone.parent, by_path ? came[0]->difference.place.path : came[0]->parent, came.size() > 1 ? " and others" : "");
       for (ShapeChange* change : came) change->times = 0;
     }
   }
 
   const Shape& expected_;
   const Shape& actual_;
+  Listing listing_;
+  size_t most_gathered_;
+  bool stopped_early_ = false;
+  LongNames long_names_;
   std::vector<std::string_view> path_;
   std::vector<ShapeChange> changes_;
-  std::map<std::string, size_t> by_message_;
+  std::map<std::string, size_t> by_identity_;
   size_t gathered_ = 0;
 };
 
 }  // namespace
 
-Findings compare_shapes(const Shape& expected, const Shape& actual) { return ShapeComparer(expected, actual).run(); }
+Findings compare_shapes(const Shape& expected, const Shape& actual, Listing listing) { return ShapeComparer(expected, actual, listing).run(); }
 
 }  // namespace tracegold

@@ -76,8 +76,8 @@ Finding too_few(std::string_view whose, double samples, std::uint64_t needed, st
 
 class ShareComparer {
  public:
-  ShareComparer(const Side& expected, const Side& actual, std::optional<double> margin)
-      : expected_(expected), actual_(actual), margin_(margin) {}
+  ShareComparer(const Side& expected, const Side& actual, std::optional<double> margin, Listing listing)
+      : expected_(expected), actual_(actual), margin_(margin), differences_(Differences::needed_for(listing)) {}
 
   Findings run() {
     const auto measure = [](const Side& side) { return detail_of(side.shape, side.top, "measure").value_or(""); };
@@ -174,21 +174,21 @@ std::optional<Finding> lack_of_samples(const Shape& shape, const ShareDetail& de
 }
 
 Findings compare_shares(const Shape& expected, const ShareDetail* of_expected, const Shape& actual,
-                        const ShareDetail* of_actual) {
+                        const ShareDetail* of_actual, Listing listing) {
   const Side was(expected, of_expected);
   const Side is(actual, of_actual);
   const ShareDetail* detail = of_actual != nullptr ? of_actual : of_expected;
   const std::optional<double> margin = detail != nullptr ? detail->margin : std::nullopt;
   const std::uint64_t needed = needed_for(was, margin);
-  if (std::min(was.samples, is.samples) >= static_cast<double>(needed)) return ShareComparer(was, is, margin).run();
+  if (std::min(was.samples, is.samples) >= static_cast<double>(needed)) return ShareComparer(was, is, margin, listing).run();
 
   Finding lack =
       is.samples < static_cast<double>(needed)
           ? too_few("The profile", is.samples, needed, detail != nullptr ? detail->advice : advice_on_samples({}))
-          : too_few("The golden", was.samples, needed, "Write it again from a longer run: tracegold update.");
+          : too_few("The golden", was.samples, needed, "Write it again from a longer run.");
   if (was.samples != is.samples) return {lack};
   // These may be copies of one recording, in which chance has no part.
-  Findings findings = ShareComparer(Side(expected, nullptr), Side(actual, nullptr), 0.0).run();
+  Findings findings = ShareComparer(Side(expected, nullptr), Side(actual, nullptr), 0.0, listing).run();
   lack.severity = Severity::warning;
   lack.message += "\nBoth have the same number, so they were compared exactly.";
   findings.push_back(std::move(lack));

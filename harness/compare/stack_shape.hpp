@@ -55,7 +55,7 @@ bool has_shares(const Shape& shape);
 
 // For two shapes that have shares. A golden has no detail.
 Findings compare_shares(const Shape& expected, const ShareDetail* of_expected, const Shape& actual,
-                        const ShareDetail* of_actual);
+                        const ShareDetail* of_actual, Listing listing = Listing::first);
 
 // The error for a shape whose samples are too few for any golden.
 std::optional<Finding> lack_of_samples(const Shape& shape, const ShareDetail& detail);

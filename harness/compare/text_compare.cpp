@@ -8,6 +8,7 @@
 
 #include "compare/pairing.hpp"
 #include "model/names.hpp"
+#include "text/contrast.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -80,7 +81,7 @@ class TableComparer {
           pair.expected != Pair::kNone ? std::optional(expected_.columns[pair.expected].header) : std::nullopt;
       const auto second =
           pair.actual != Pair::kNone ? std::optional(actual_.columns[pair.actual].header) : std::nullopt;
-      const std::string column = "column " + in_quotes(second ? *second : *first);
+      const std::string column = "column " + (first && second ? in_quotes_against(*second, *first) : in_quotes(second ? *second : *first));
       const auto add = [&](Rule rule, std::string_view what) {
         differences_.add(
             {rule, {column, actual_.line}, expected_.line, fmt::format("The {} {}.", column, what), first, second});
@@ -91,7 +92,7 @@ class TableComparer {
       }
       if (pair.moved)
         add(Rule::diff_moved, fmt::format("moved from position {} to {}", pair.expected + 1, pair.actual + 1));
-      if (first != second) add(Rule::diff_renamed, "was " + in_quotes(*first));
+      if (first != second) add(Rule::diff_renamed, "was " + in_quotes_against(*first, *second));
       const auto names_it = [&](const std::string& field) { return find_column(actual_, field) == pair.actual; };
       columns_.push_back(
           {pair.expected, pair.actual, tolerance_at(leeway_, Path{*second}),
@@ -149,7 +150,7 @@ class TableComparer {
     const size_t before = differences_.size();
     if (pair.moved) {
       differences_.add({Rule::diff_moved, place_of(actual_, pair.actual, naming_column(actual_)), first.line,
-                        fmt::format("This row was row {}.", pair.expected + 1)});
+                        fmt::format("This row was row {}, and is now row {}.", pair.expected + 1, pair.actual + 1)});
     }
     if (first.depth != second.depth) {
       differences_.add({Rule::diff_moved, place_of(actual_, pair.actual, 0), first.line,

@@ -292,7 +292,7 @@ std::span<const RuleEntry> catalogue() {
        "A call path's share of a sampled profile is further from the golden's than sampling explains.",
        "If the change is meant, run tracegold update."},
       {Rule::diff_more, "diff.more", Category::difference, "There are more differences than are listed.",
-       "Look at the whole change with tracegold update and git diff."},
+       "Add --all to list each of them."},
       {Rule::diff_no_golden, "diff.no-golden", Category::difference, "The output has no golden yet.",
        "Run tracegold update, and commit what it writes."},
       {Rule::scenario_not_found, "scenario.not-found", Category::outcome,

@@ -55,6 +55,7 @@ struct Result {
   size_t outdated_goldens = 0;  // of an earlier version, which `update` would strengthen
   std::string kept_in;          // the scratch folder of a case that did not pass
   std::string rerun;            // the command that runs it again
+  std::string accept;           // the command that accepts its changed goldens, where it shows no fault
   Time took;
   bool unchecked = false;  // a file that was read, but of which nothing of substance was understood
   bool is_case = false;

@@ -32,7 +32,7 @@ GoldenVersion known_version(unsigned version) {
 void refuse_conflict_marker(std::string_view text, std::uint32_t line) {
   if (!text.starts_with("<<<<<<< ") && !text.starts_with(">>>>>>> ") && trim(text) != "=======") return;
   throw Stop(Rule::golden_unreadable, {"", line},
-             "This line is a marker of a merge conflict. Resolve it, or run tracegold update.");
+             "This line is a marker of a merge conflict. Resolve it, or regenerate the golden.");
 }
 
 }  // namespace tracegold

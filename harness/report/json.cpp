@@ -54,6 +54,8 @@ Value json_of_case(const Result& result) {
   add(object, "seconds", make_number(spell_in(result.took, Unit::s)));
   if (!result.skip_reason.empty()) add(object, "reason", make_string(result.skip_reason));
   if (!result.kept_in.empty()) add(object, "kept_in", make_string(result.kept_in));
+  if (!result.rerun.empty()) add(object, "rerun", make_string(result.rerun));
+  if (!result.accept.empty()) add(object, "accept", make_string(result.accept));
   if (result.outdated_goldens > 0) add(object, "outdated_goldens", number(result.outdated_goldens));
   if (!result.notes.empty()) add(object, "notes", make_strings(result.notes));
   if (!result.conditions.empty()) {

@@ -102,12 +102,9 @@ std::string terminal_result(const Result& result, const TerminalStyle& style) {
   }
   for (const Change& change : result.changes)
     printer.add_lines(fmt::format("{}{} {}", change.made ? "" : "would be ", change.kind, change.path), 2);
-  if (!result.rerun.empty()) {
-    printer.add_lines(
-        fmt::format("{}Again: {}", result.kept_in.empty() ? "" : fmt::format("Outputs kept in {}. ", result.kept_in),
-                    result.rerun),
-        2);
-  }
+  if (!result.kept_in.empty() && !result.rerun.empty()) printer.add_lines("Outputs: " + result.kept_in, 2);
+  if (!result.accept.empty()) printer.add_lines("Accept:  " + result.accept, 2);
+  if (!result.rerun.empty()) printer.add_lines("Again:   " + result.rerun, 2);
   return std::move(printer.out);
 }
 
@@ -138,7 +135,7 @@ std::string terminal_summary(const Report& report) {
   for (const Result& result : report.results) outdated += result.outdated_goldens;
   if (report.command != "update") {
     const std::string note =
-        fmt::format("{} of an earlier format. tracegold update would rewrite and strengthen {}.\n",
+        fmt::format("{} of an earlier format. An update would rewrite and strengthen {}.\n",
                     counted(outdated, "golden") + (outdated == 1 ? " is" : " are"), outdated == 1 ? "it" : "them");
     return condition_table(report) + (outdated > 0 ? note : "") + summary(report) + "\n";
   }

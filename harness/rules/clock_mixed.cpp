@@ -7,6 +7,7 @@
 #include "rules/clock_length.hpp"
 #include "rules/clock_reference.hpp"
 #include "rules/scripted_clocks.hpp"
+#include "rules/stray_groups.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -58,7 +59,7 @@ std::string likely_cause(const Profile& profile, const RuleContext& context, con
 }
 
 bool report_strays(const Profile& profile, const RuleContext& context, const ClockReference& reference,
-                   Findings& findings) {
+                   Verdict& verdict) {
   constexpr size_t kMostStraysDrawn = 60;
   constexpr size_t kMostOthersDrawn = 300;
   const Trace& trace = *profile.trace;
@@ -70,7 +71,9 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
                ? offset
                : Time{};
   };
-  Instances strays;
+  StrayGroups groups(trace);
+  size_t strays = 0;
+  Place first_place;
   std::vector<std::pair<EventIndex, bool>> drawn;
   size_t clocked = 0;
   std::optional<Time> first_start;
@@ -81,13 +84,10 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
       if (offset == Time{}) {
         if (clocked % stride == 0 && event.is_occurrence()) drawn.emplace_back(index, false);
       } else {
-        strays.add([&] {
-          return Example{place_of(trace, index),
-                         fmt::format("{} starts {} {} {}.", in_quotes(name_of(trace, index)), spell(magnitude(offset)),
-                                     offset < Time{} ? "before" : "after", reference.name)};
-        });
+        groups.add(event, offset);
+        if (++strays == 1) first_place = place_of(trace, index);
         if (first_start.value_or(Time{}) == Time{}) first_start = event.start();  // zero says least about the clock
-        if (strays.count() <= kMostStraysDrawn) drawn.emplace_back(index, true);
+        if (strays <= kMostStraysDrawn) drawn.emplace_back(index, true);
       }
       ++clocked;
     }
@@ -96,22 +96,22 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
   if (!first_start) return false;
 
   std::string hint = likely_cause(profile, context, reference, *first_start);
-  if (strays.count() > 1) hint = "Taking one of them, " + lower_case(hint.substr(0, 1)) + hint.substr(1);
+  if (strays > 1) hint = "Taking one of them, " + lower_case(hint.substr(0, 1)) + hint.substr(1);
   const bool scripted = context.run && !context.run->scripted.empty();
   if (const std::string clocks = scripted ? name_scripted_clocks(profile, *context.run) : ""; !clocks.empty())
     hint = clocks;
-  if (strays.count() == clocked)
+  if (strays == clocked)
     hint += "\nIf the file was recorded earlier or its clock is made up, declare \"clock\": \"unknown\".";
   if (reference.severity == Severity::warning)
     hint += "\nIt may also be a long pause. Under tracegold run, the length of the run decides.";
-  hint += fmt::format("\nReference: {}.\nThe smallest offset that could show is {}; from {} on, every offset shows.",
-                      reference.how, spell(reference.slack),
-                      spell(reference.window.end - reference.window.begin + reference.slack));
-  strays.report(findings, Rule::clock_mixed, reference.severity,
-                fmt::format("{} of {} {} on another clock.", strays.count(), counted(clocked, "event"),
-                            strays.count() == 1 ? "is" : "are"),
-                hint);
-  Timeline& timeline = findings.back().picture.emplace<Timeline>();
+  verdict.assumptions.push_back(
+      fmt::format("the smallest clock offset that could show is {}, and from {} on every offset shows",
+                  spell(reference.slack), spell(reference.window.end - reference.window.begin + reference.slack)));
+  verdict.findings.push_back({Rule::clock_mixed, reference.severity, first_place,
+                              fmt::format("{} of {} {} on another clock.{}\n{}\nReference: {}.", strays,
+                                          counted(clocked, "event"), strays == 1 ? "is" : "are",
+                                          groups.spell_lines(), hint, reference.how)});
+  Timeline& timeline = verdict.findings.back().picture.emplace<Timeline>();
   for (const auto& [event, stray] : drawn) timeline.marks.push_back(mark_of(trace, event, stray));
   return true;
 }
@@ -153,13 +153,13 @@ void check_clock_mixed(const Profile& profile, const RuleContext& context, Verdi
   const auto excess = find_excess_length(profile, context);
   if (excess && is_wrong_rate(profile, *excess, run))
     return verdict.findings.push_back(describe_rate(profile, *excess));
-  if (run && report_strays(profile, context, *run, verdict.findings)) return;
-  if (session && report_strays(profile, context, *session, verdict.findings)) return;
+  if (run && report_strays(profile, context, *run, verdict)) return;
+  if (session && report_strays(profile, context, *session, verdict)) return;
   // A session of more than a day has one of its own ends on another clock.
   if (!run && (!session || session->window.end - session->window.begin > kDay)) {
     auto cluster = cluster_reference(profile, context, verdict.findings);
     if (cluster && excess) cluster->severity = Severity::error;  // the run was too short for a pause
-    if (cluster && report_strays(profile, context, *cluster, verdict.findings)) return;
+    if (cluster && report_strays(profile, context, *cluster, verdict)) return;
   }
   if (excess && !run) return verdict.findings.push_back(describe_jump(profile, *excess));
   if (!context.run && !session) report_outsized_spans(profile, context.thresholds, verdict.findings);

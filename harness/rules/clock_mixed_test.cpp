@@ -16,7 +16,7 @@ TEST_CASE("clock.mixed finds a far cluster and names the likely clock") {
   const Findings findings = check(with_one_at("5000000300"));
   CHECK(rules_of(findings) == "clock.mixed");
   CHECK_HAS(messages_of(findings), "/traceEvents/2:4 1 of 4 events is on another clock");
-  CHECK_HAS(messages_of(findings), "\"stray\" starts 55.45 years before");
+  CHECK_HAS(messages_of(findings), "55.45 years early");
   CHECK_HAS(messages_of(findings), "steady clock");
   CHECK_HAS(messages_of(findings), "Reference: the largest cluster");
   CHECK(rules_of(check_by(Rule::clock_mixed, with_one_at("1750000000000300"))).empty());
@@ -36,7 +36,9 @@ TEST_CASE("clock.mixed measures against the file's own session, and says the sma
     return trace_of({span("session", "50000", "9000"), span("a", start, "10")});
   };
   const std::string declared = R"({"roles": {"session": "session"}})";
-  CHECK_HAS(messages_of(check(starting_at("48000"), declared)), "could show is 1 ms; from 10 ms on");
+  const Inspected early = inspected(starting_at("48000"), declared);
+  CHECK_HAS(early.inspection.assumptions.back(), "could show is 1 ms, and from 10 ms on");
+  CHECK(messages_of(early.findings).find("could show") == std::string::npos);
   CHECK(rules_of(check_by(Rule::clock_mixed, starting_at("49500"), declared)).empty());
   CHECK(rules_of(
             check(starting_at("48000"), R"({"roles": {"session": "session"}, "thresholds": {"clock_slack": "5ms"}})"))

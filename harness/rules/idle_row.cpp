@@ -34,16 +34,19 @@ void check_idle_row(const Profile& profile, const RuleContext& /*context*/, Verd
     std::string message =
         fmt::format("{} is row {}{}, but it {} the time between operations, not an operation.",
                     in_quotes(row_name(profile, view, *idle)), position, in_view(view), known ? "is" : "seems to be");
-    if (share > 0 && share < 1) {
+    const bool in_total = is_in_total(profile, view, *idle);
+    if (in_total && share > 0 && share < 1) {
       message +=
           fmt::format("\nIt takes {:.1f} % of the total, so every other share is too small by that much.", share * 100);
     }
-    message += "\nLeave it out of the rows and out of the total that shares divide by.";
+    message += in_total ? "\nLeave it out of the rows and out of the total that shares divide by."
+                        : "\nThe total that shares divide by leaves it out already. Leave it out of the rows too.";
     if (view.assumed)
       message += "\nIf this table is meant to list it, declare \"idle\": \"included\" in the case's roles.";
     verdict.findings.push_back((known ? error : warning)(
         Rule::idle_row, place_of(profile.roles.tables[view.table], *idle, view.columns.at(Role::name)), message));
-    if (known && share < 1) verdict.findings.back().picture = chart_without_idle(profile, view, share);
+    if (known && (share < 1 || !in_total))
+ verdict.findings.back().picture = chart_without_idle(profile, view, in_total ? share : 0);
   }
 }
 

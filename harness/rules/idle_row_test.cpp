@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
 
@@ -13,6 +15,22 @@ TEST_CASE("idle.row fires on IDLE in a ranking, but not on a name that contains 
   CHECK(rules_of(check(ranking("IDLE"))) == "idle.row");
   CHECK_HAS(messages_of(check(ranking("IDLE"))), "It takes 30.0 % of the total");
   CHECK(rules_of(check_by(Rule::idle_row, ranking("wait_IDLE"))).empty());
+}
+
+TEST_CASE("the shares as they should be come from the times, whether or not the total has the idle row") {
+  const auto with_shares = [](const std::vector<std::string>& shares) {
+    return check("| Rank | Operation | Time (us) | Share (%) |\n|---|---|---|---|\n| 1 | a | 500 | " + shares[0] +
+                 " |\n| 2 | IDLE | 400 | " + shares[1] + " |\n| 3 | b | 300 | " + shares[2] + " |\n| 4 | c | 200 | " +
+                 shares[3] + " |\n");
+  };
+  const bool in_total = GENERATE(true, false);
+  const Findings findings = in_total ? with_shares({"35.7", "28.6", "21.4", "14.3"}) : with_shares({"50.0", "40.0", "30.0", "20.0"});
+  const auto idle = std::ranges::find(findings, Rule::idle_row, &Finding::rule);
+  REQUIRE(idle != findings.end());
+  CHECK_HAS(idle->message, in_total ? "It takes 28.6 % of the total" : "leaves it out already");
+  std::vector<double> percent;
+  for (const ShareChart::Bar& bar : std::get<ShareChart>(idle->picture).bars) percent.push_back(std::round(bar.right * 100));
+  CHECK(percent == std::vector<double>{50, 0, 30, 20});
 }
 
 TEST_CASE("idle.row is quiet on a view that is meant to have idle time") {

@@ -21,14 +21,35 @@ std::optional<double> share_of_row(const Profile& profile, const View& view, siz
   return total > 0 ? std::optional(middle(*time) / total) : std::nullopt;
 }
 
+bool is_in_total(const Profile& profile, const View& view, size_t row) {
+  double others = 0;
+  for (const size_t other : view.rows) others += other == row ? 0 : share_of_row(profile, view, other).value_or(0);
+  // The others add up to 1 - own where it is in the total, and to 1 where it is not. Rounding blurs both, so take the
+  // nearer.
+  return others <= 1 - share_of_row(profile, view, row).value_or(0) / 2;
+}
+
 ShareChart chart_without_idle(const Profile& profile, const View& view, double idle_share) {
   constexpr size_t kMostBars = 12;
+  const auto basis = share_basis(view);
+  const auto time_of = [&](size_t row) {
+    return basis ? reading(profile.roles.tables[view.table], row, *basis) : std::nullopt;
+  };
+  double busy = 0;
+  for (const size_t row : view.rows) {
+    if (const auto time = time_of(row); time && !is_pseudo_op(profile, view, row)) busy += middle(*time);
+  }
+  // A list that is cut off does not have all the operations' time.
+  if (const auto total = denominator(profile, view); total && !view.complete)
+    busy = std::max(busy, middle(*total) * (1 - idle_share));
+
   ShareChart chart;
   for (size_t i = 0; i < std::min(view.rows.size(), kMostBars); ++i) {
     const size_t row = view.rows[i];
     const double share = share_of_row(profile, view, row).value_or(0);
-    chart.bars.push_back({abridge(row_name(profile, view, row)), share,
-                          is_pseudo_op(profile, view, row) ? 0 : share / (1 - idle_share)});
+    const auto time = time_of(row);
+    const double right = time && busy > 0 ? middle(*time) / busy : share / (1 - idle_share);
+    chart.bars.push_back({abridge(row_name(profile, view, row)), share, is_pseudo_op(profile, view, row) ? 0 : right});
   }
   return chart;
 }

@@ -17,7 +17,8 @@ struct RuleContext {
 
 struct Verdict {
   Findings findings;
-  Coverage looked_at;  // has no entry for a rule that found nothing to look at
+  Coverage looked_at;                    // has no entry for a rule that found nothing to look at
+  std::vector<std::string> assumptions;  // such as the smallest fault that a rule could have seen
 };
 
 void count_looked_at(Verdict& verdict, Rule rule, size_t items);

@@ -48,6 +48,7 @@ Output with_diff_flags(Output output, const Output& flags) {
   extend(output.leeway.masks, flags.leeway.masks);
   extend(output.leeway.keys, flags.leeway.keys);
   extend(output.leeway.tolerances, flags.leeway.tolerances);
+  output.leeway.listing = flags.leeway.listing;
   if (flags.golden == GoldenKind::shape) output.golden = GoldenKind::shape;
   if (!flags.stacks.root.empty() || !flags.stacks.measures.empty()) output.stacks = flags.stacks;
   if (!flags.declaration.dialect.empty()) output.declaration.dialect = flags.declaration.dialect;

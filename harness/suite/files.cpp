@@ -50,7 +50,6 @@ Findings compare_files(const Source& expected, const Source& actual, const Outpu
 
   append(findings, is_shape_golden(actual) ? first->misfits : second->misfits, actual.name);
   Findings differences = compare_forms(*first, *second, settings.leeway);
-  if (!first->shape) suggest_shape(differences, expected, actual, settings, "--shape");
   for (Finding& difference : differences) {
     difference.stated_in = expected.name;
     if (first->shape && !is_shape_golden(expected)) difference.stated_line = 0;

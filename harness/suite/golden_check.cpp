@@ -39,7 +39,7 @@ Findings excuse_misfits(Findings misfits, const Source& golden) {
   for (Finding& misfit : misfits) {
     if (misfit.rule != Rule::case_selector || !contains(text, misfit.key)) continue;
     misfit.severity = Severity::warning;
-    misfit.message += "\nThe output has changed. If that is meant, mend or remove this before tracegold update.";
+    misfit.message += "\nThe output has changed. If that is meant, mend or remove this before you regenerate the golden.";
   }
   return misfits;
 }
@@ -66,9 +66,9 @@ Findings GoldenCheck::compare_with(const Source& golden, GoldenVersion version) 
   const Form& form = as_then ? *as_then : form_;
   try {
     const Form expected = read_golden(golden, form, output_);
-    Findings differences = compare_forms(expected, form, output_.leeway);
-    if (!form.shape && inspected_.source && version == kCurrentVersion)
-      suggest_shape(differences, golden, *inspected_.source, output_, R"("golden": "shape")");
+    Leeway leeway = output_.leeway;
+    leeway.listing = suite_.all_differences ? Listing::all : Listing::grouped;
+    Findings differences = compare_forms(expected, form, leeway);
     append(differences, differences.empty() ? form.misfits : excuse_misfits(form.misfits, golden));
     return differences;
   } catch (const Stop& stop) {
@@ -81,9 +81,7 @@ Findings GoldenCheck::compare_with(const Source& golden, GoldenVersion version) 
 void GoldenCheck::compare() {
   if (!std::filesystem::exists(path_)) {
     findings = form_.misfits;
-    findings.push_back(error(Rule::diff_no_golden, {},
-                             fmt::format("There is no golden {} yet. Write it with: tracegold update{} {}",
-                                         shown_path(path_), variant_flag(suite_), shell_word(case_.name))));
+    findings.push_back(error(Rule::diff_no_golden, {}, fmt::format("There is no golden {} yet.", shown_path(path_))));
     return;
   }
   const unsigned version = version_at(path_, form_.binary, suite_.limits);
@@ -99,11 +97,7 @@ void GoldenCheck::compare() {
   }
   if (known_version(version) == GoldenVersion::one && !findings.empty() && is_difference(findings.back()))
     findings.back().message +=
-        "\nThis golden is of an earlier format. If the output has not changed, that format misread it, and tracegold "
-        "update mends the golden.";
-  if (!suite_.variant.empty() && !findings.empty() && is_difference(findings.back()))
-    findings.back().message += fmt::format("\nTo accept this for the variant alone: tracegold update{} {}",
-                                           variant_flag(suite_), shell_word(case_.name));
+        "\nThis golden is of an earlier format. If the output has not changed, that format misread it, and regenerating mends the golden.";
 }
 
 bool GoldenCheck::fits_default() {

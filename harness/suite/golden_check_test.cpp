@@ -18,7 +18,7 @@ TEST_CASE("goldens of version 1 pass, with one note, until update rewrites them"
   const Ran old = project.tracegold("run");
   CHECK(old.status == 0);
   CHECK_HAS(old.printed,
-            "12 goldens are of an earlier format. tracegold update would rewrite and strengthen them.\n13 passed");
+            "12 goldens are of an earlier format. An update would rewrite and strengthen them.\n13 passed");
   CHECK(project.tracegold("diff golden/xplane-exact/run.xplane.pb.json cases/xplane-exact/run.xplane.pb --mask tid")
             .status == 0);
   CHECK(project.tracegold("diff --shape golden/trace-tree/trace.json.shape cases/trace-tree/trace.json").status == 0);
@@ -39,7 +39,7 @@ TEST_CASE("goldens of version 1 still see a change") {
     project.write("cases/" + name, replace_all(content, "relu", "gelu"));
   const Ran ran = project.tracegold("run");
   CHECK_HAS(ran.printed, "0 passed, 13 failed\n");
-  CHECK_HAS(ran.printed, "tracegold update mends the golden");
+  CHECK_HAS(ran.printed, "regenerating mends the golden");
 }
 
 TEST_CASE("goldens of version 2 pass, still see a change, and can be rewritten") {

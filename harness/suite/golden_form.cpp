@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <utility>
 
+#include "compare/grouping.hpp"
 #include "compare/shape_compare.hpp"
 #include "compare/shaping.hpp"
 #include "compare/steadying.hpp"
@@ -156,12 +156,17 @@ std::string write_form(const Form& form) {
 }
 
 Findings compare_forms(const Form& expected, const Form& actual, const Leeway& leeway) {
-  if (actual.shape && has_shares(*actual.shape) && has_shares(expected.shape.value())) {
+  Findings findings;
+  if (!actual.shape) {
+    findings = compare_exact_forms(expected.exact, actual.exact, leeway);
+  } else if (has_shares(*actual.shape) && has_shares(expected.shape.value())) {
     const auto detail = [](const Form& form) { return form.shares ? &*form.shares : nullptr; };
-    return compare_shares(*expected.shape, detail(expected), *actual.shape, detail(actual));
+    findings = compare_shares(*expected.shape, detail(expected), *actual.shape, detail(actual), leeway.listing);
+  } else {
+    findings = compare_shapes(expected.shape.value(), *actual.shape, leeway.listing);
   }
-  return actual.shape ? compare_shapes(expected.shape.value(), *actual.shape)
-                      : compare_exact_forms(expected.exact, actual.exact, leeway);
+  if (leeway.listing == Listing::grouped) return group_by_cause(std::move(findings));
+  return findings;
 }
 
 Findings prove_golden(std::string golden, const Form& form, const Output& output, const Limits& limits) {
@@ -172,24 +177,6 @@ Findings prove_golden(std::string golden, const Form& form, const Output& output
   });
   std::erase_if(findings, [](const Finding& finding) { return finding.severity == Severity::warning; });
   return findings;
-}
-
-void suggest_shape(Findings& differences, const Source& expected, const Source& actual, Output output,
-                   std::string_view how) {
-  // A large trace is not read again for the sake of a hint.
-  constexpr std::uintmax_t kLargestReread = 4 << 20;
-  const auto is_small = [](const Source& source) {
-    return (source.bytes ? source.bytes->size() : std::filesystem::file_size(source.path)) <= kLargestReread;
-  };
-  if (differences.empty() || output.leeway.tick || !is_small(expected) || !is_small(actual)) return;
-  output.golden = GoldenKind::shape;
-  try {
-    if (!compare_forms(read_form(expected, output), read_form(actual, output), {}).empty()) return;
-    differences.back().message += fmt::format(
-        "\nThe two differ only in what varies between runs, such as times. To compare the rest, use {}.", how);
-  } catch (const Stop&) {
-    return;  // a golden with masks may be no trace any more
-  }
 }
 
 }  // namespace tracegold

@@ -45,8 +45,4 @@ Findings compare_forms(const Form& expected, const Form& actual, const Leeway& l
 // What `run` would say of the form against this text as its golden: nothing, for a golden that is sound.
 Findings prove_golden(std::string golden, const Form& form, const Output& output, const Limits& limits);
 
-// Adds a hint to the last finding where only times and ids differ.
-void suggest_shape(Findings& differences, const Source& expected, const Source& actual, Output output,
-                   std::string_view how);
-
 }  // namespace tracegold

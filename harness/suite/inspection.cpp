@@ -98,6 +98,7 @@ Inspected inspect_loaded(const std::string& name, const std::function<void(Inspe
     for (const Rule rule : output.off) verdict.looked_at.erase(id_of(rule));
     append(inspected.findings, std::move(verdict.findings), name);
     inspected.inspection = {name, profile.roles.dialect, profile.roles.assumptions, std::move(verdict.looked_at)};
+    std::ranges::move(verdict.assumptions, std::back_inserter(inspected.inspection.assumptions));
   });
   if (!read) inspected.profile.reset();
   return inspected;

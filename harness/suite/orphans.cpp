@@ -9,6 +9,7 @@
 
 #include "suite/authorship.hpp"
 #include "suite/case_queries.hpp"
+#include "suite/command_line.hpp"
 #include "suite/golden_store.hpp"
 #include "suite/many_files.hpp"
 #include "suite/variant.hpp"
@@ -149,7 +150,7 @@ Result warn_of_orphans(const Suite& suite) {
         return !sign.empty() || written_by_tracegold(folder / file, suite.limits);
       });
       if (goldens.empty()) continue;
-      const std::string cause = sign.empty() ? "If its case was removed on purpose, run tracegold update --prune."
+      const std::string cause = sign.empty() ? "If its case was removed on purpose, run: " + command_for(suite, "update --prune")
                                              : fmt::format("The likely cause: {}.", sign);
       append(result.findings,
              {warning(Rule::golden_orphan, {},

@@ -68,7 +68,8 @@ std::vector<StoredRow> read_query_golden(const std::filesystem::path& path, cons
     const std::string text = read_all(open_source(path, "", limits));
     const auto header = find_golden_header(text);
     if (!header)
-      throw Stop(Rule::golden_unreadable, {"", 1}, "This golden has lost its first line. Run tracegold update.");
+      throw Stop(Rule::golden_unreadable, {"", 1},
+                 "This golden has lost its first line. Restore it, or regenerate it.");
     known_version(header->version);
     std::uint32_t number = 0;
     for (const std::string_view line : split(text, '\n')) {
@@ -109,12 +110,10 @@ Findings compare_query_rows(const GoldenQuery& query, const std::vector<StoredRo
                             abridge(moved.in1->text, 200), abridge(*moved.in2, 200)))};
 }
 
-Findings compare_with_query_golden(const Suite& suite, const Case& test, const GoldenQuery& query,
-                                   const std::filesystem::path& path, const std::vector<std::string>& lines) {
+Findings compare_with_query_golden(const Suite& suite, const GoldenQuery& query, const std::filesystem::path& path,
+                                   const std::vector<std::string>& lines) {
   if (!std::filesystem::exists(path)) {
-    return {error(Rule::diff_no_golden, {},
-                  fmt::format("There is no golden {} yet. Write it with: tracegold update{} {}", shown_path(path),
-                              variant_flag(suite), shell_word(test.name)))};
+    return {error(Rule::diff_no_golden, {}, fmt::format("There is no golden {} yet.", shown_path(path)))};
   }
   Findings differences = compare_query_rows(query, read_query_golden(path, suite.limits), lines);
   for (Finding& difference : differences) {
@@ -125,10 +124,10 @@ Findings compare_with_query_golden(const Suite& suite, const Case& test, const G
 }
 
 // As for an output, a damaged golden is replaced, and one of a later release is not.
-bool is_query_golden_stale(const Suite& suite, const Case& test, const GoldenQuery& query,
-                           const std::filesystem::path& path, const std::vector<std::string>& lines) {
+bool is_query_golden_stale(const Suite& suite, const GoldenQuery& query, const std::filesystem::path& path,
+                           const std::vector<std::string>& lines) {
   try {
-    return !compare_with_query_golden(suite, test, query, path, lines).empty();
+    return !compare_with_query_golden(suite, query, path, lines).empty();
   } catch (const Stop& stop) {
     if (stop.finding().rule != Rule::golden_unreadable) throw;
     const auto header = find_golden_header(read_all(open_source(path, "", suite.limits)));
@@ -140,7 +139,7 @@ bool is_query_golden_stale(const Suite& suite, const Case& test, const GoldenQue
 std::optional<Golden> renewed_query_golden(const Suite& suite, const Case& test, const GoldenQuery& query,
                                            const std::vector<std::string>& lines) {
   const auto is_stale = [&](const std::string& name) {
-    return is_query_golden_stale(suite, test, query, suite.goldens() / test.name / name, lines);
+    return is_query_golden_stale(suite, query, suite.goldens() / test.name / name, lines);
   };
   if (!suite.variant.empty() && !is_stale(golden_name(query)))
     return removal_of_own_golden(suite, test.name, golden_name(query));
@@ -190,8 +189,8 @@ void check_query_goldens(const Suite& suite, const Case& test, const Scenario& s
       rewrite_paths_in(answer, scenario.path_rewrites());
       const std::vector<std::string> lines = answer_as_lines(answer, query.sql);
       if (purpose == Purpose::check) {
-        append(judgement.findings, compare_with_query_golden(
-                                       suite, test, query, golden_in_use(suite, test.name, golden_name(query)), lines));
+        append(judgement.findings,
+               compare_with_query_golden(suite, query, golden_in_use(suite, test.name, golden_name(query)), lines));
       } else if (auto golden = renewed_query_golden(suite, test, query, lines)) {
         judgement.stale.push_back(std::move(*golden));
       }

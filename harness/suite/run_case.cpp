@@ -8,10 +8,10 @@
 #include <mutex>
 
 #include "process/supervision.hpp"
+#include "suite/command_line.hpp"
 #include "suite/disturbance.hpp"
 #include "suite/golden_change.hpp"
 #include "suite/unknown_run.hpp"
-#include "suite/variant.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -19,24 +19,6 @@ namespace tracegold {
 namespace {
 
 using CaseWork = std::function<void(const Case&, std::optional<Scenario>&, Result&)>;
-
-std::string rerun_command(const Suite& suite, const std::string& name, std::string_view verb) {
-  std::string command = fmt::format("tracegold {}{}", verb, variant_flag(suite));
-  if (suite.root != find_root("")) command += " --root " + shell_word(shown_path(suite.root));
-  for (const auto& [variable, value] : suite.variables)
-    command += " --var " + shell_word(fmt::format("{}={}", variable, value));
-  return fmt::format("{} {}{}", command, name.starts_with('-') ? "-- " : "", shell_word(name));
-}
-
-std::string verb_from(std::string_view verb, const std::filesystem::path& folder) {
-  return fmt::format("{} --from {}", verb, shell_word(shown_path(std::filesystem::absolute(folder))));
-}
-
-std::string review_verb(const Suite& suite) {
-  std::error_code absent;
-  if (std::filesystem::equivalent(suite.scratch, std::filesystem::temp_directory_path(absent), absent)) return "review";
-  return "review --scratch " + shell_word(shown_path(suite.scratch));
-}
 
 void take(Result& result, Judgement& judgement) {
   append(result.findings, std::move(judgement.findings));
@@ -49,6 +31,33 @@ Case as_judged(const Case& test) { return test.under ? remainder_of(test) : test
 bool has_fault_beyond_goldens(Findings findings) {
   std::erase_if(findings, is_difference);
   return has_error(findings);
+}
+
+std::string command_on_case(const Suite& suite, std::string_view verb, const std::string& name, const Artifact* from) {
+  const bool is_given = from != nullptr && from->folder != suite.cases() / name;
+  return command_for(suite, is_given ? verb_from(verb, from->folder) : std::string(verb), name);
+}
+
+// What to do about the goldens of a case that did not pass. `update` writes none for a case that shows a fault.
+void advise_on_goldens(const Suite& suite, const Artifact* from, Result& result) {
+  if (result.rerun.empty() || !has_error(result.findings)) return;
+  const auto is_mended_by_update = [](const Finding& finding) {
+    return finding.severity == Severity::warning || is_difference(finding);
+  };
+  if (std::ranges::all_of(result.findings, is_mended_by_update)) {
+    result.accept = command_on_case(suite, "update", result.name, from);
+  } else if (status_of(result) == Status::failed) {
+    result.notes.emplace_back("Regenerating the golden will not mend this.");
+  }
+}
+
+// The values that an exact golden did not expect. Where two runs have different ones, the output itself varies.
+std::vector<std::optional<std::string>> unexpected_values(const Result& result) {
+  std::vector<std::optional<std::string>> values;
+  for (const Finding& finding : result.findings) {
+    if (finding.rule == Rule::diff_value && !finding.stated_in.ends_with(".shape")) values.push_back(finding.actual);
+  }
+  return values;
 }
 
 // `kept` is called where the scratch folder stays.
@@ -79,9 +88,10 @@ Result work_on_case(const Suite& suite, const std::string& name, const Artifact*
     if (Findings problems;
         kept && !result.kept_in.empty() && !attempt(problems, "", [&] { kept(*test, scenario, result); }))
       result.notes.push_back("The kept folder is not complete. " + problems[0].message);
-    const bool is_given = from != nullptr && from->folder != suite.cases() / name;
-    result.rerun = rerun_command(suite, name, is_given ? verb_from(verb, from->folder) : std::string(verb));
   }
+  const bool fails_on_warning = suite.strict && !std::ranges::all_of(result.findings, &Finding::pinned);
+  if ((has_error(result.findings) || fails_on_warning) && !was_interrupted())
+    result.rerun = command_on_case(suite, verb, name, from);
   attribute_to_case(result.findings, suite, name);
   result.took = kNanosecond * std::chrono::nanoseconds(std::chrono::steady_clock::now() - began).count();
   return result;
@@ -108,12 +118,13 @@ void record_run(const Suite& suite, const Case& test, const Scenario& scenario, 
   inside.root = scenario.directory() / kRecordFolder;
   write_goldens(inside, test.name, update.stale);
   if (!update.stale.empty())
-    result.notes.push_back("If the change is meant: " + rerun_command(suite, test.name, review_verb(suite)));
+    result.notes.push_back("To accept the changes one by one: " + command_for(suite, "review", test.name));
 }
 
 void replay(const Suite& suite, const Case& test, const Artifact& from, Scenario& scenario, Result& result,
             const std::function<void(const Case&, Scenario&, Result&)>& then) {
-  if (from.folder != test.folder)
+  // A test of the user's own has its case file with its outputs.
+  if (from.folder != test.folder && !suite.carried.contains(test.name))
     result.notes.push_back(fmt::format("Outputs taken from {}.", shown_path(from.folder)));
   if (!from.record) return then(as_judged(test), scenario, result);
   if (from.record->condition != (test.under ? name_of(*test.under) : ""))
@@ -218,17 +229,23 @@ Result run_case(const Suite& suite, const std::string& name, const Artifact* fro
     Judgement judgement = judge_outputs(suite, test, scenario, Purpose::check);
     take(result, judgement);
   };
-  return with_scenario(suite, name, check, "run", from);
+  Result result = with_scenario(suite, name, check, "run", from);
+  advise_on_goldens(suite, from, result);
+  return result;
 }
 
 Result repeat_case(const Suite& suite, const std::string& name, size_t times) {
   Result shown = run_case(suite, name);
+  const auto first_values = unexpected_values(shown);
+  bool values_vary = false;
   size_t runs = 1;
   size_t passes = status_of(shown) == Status::passed ? 1 : 0;
   for (; runs < times && !was_interrupted() && shown.skip_reason.empty() && status_of(shown) != Status::broken;
        ++runs) {
     Result next = run_case(suite, name);
     const bool passed = status_of(next) == Status::passed;
+    values_vary = values_vary || (status_of(next) != Status::broken && !has_fault_beyond_goldens(next.findings) &&
+                                  unexpected_values(next) != first_values);
     passes += passed ? 1 : 0;
     shown.took = next.took = shown.took + next.took;
     if (!passed && !has_error(shown.findings)) {
@@ -238,7 +255,15 @@ Result repeat_case(const Suite& suite, const std::string& name, size_t times) {
     }
   }
   if (runs > 1) shown.notes.push_back(fmt::format("Passed {} of {} runs.", passes, runs));
+  if (runs > 1 && !shown.rerun.empty()) shown.rerun = command_for(suite, fmt::format("run --repeat {}", times), name);
+  if (values_vary && !shown.accept.empty()) {
+    shown.accept.clear();  // the next run would differ again
+    shown.notes.emplace_back(
+        "The values differ from run to run, so no exact golden can hold them. Mask those that vary, script the "
+        R"(clocks, or use "golden": "shape".)");
+  }
   if (passes > 0 && passes < runs) {
+    shown.accept.clear();
     Findings flaky{
         error(Rule::scenario_flaky, {},
               fmt::format("The case is flaky: it passed {} of {} runs. The first failure is shown.", passes, runs))};

@@ -115,11 +115,19 @@ TEST_CASE("paths of this machine stay out of a golden") {
   CHECK_HAS(project.tracegold("run").printed, "Define it with --var tool=VALUE");
 }
 
-TEST_CASE("an exact golden that fails on times alone suggests a shape") {
+TEST_CASE("a shape is advised only where runs were seen to vary") {
   const Project project;
-  project.add_shell_case("demo", "tracegold-specimen trace", R"("outputs": {"trace.json": {}})");
+  project.add_shell_case("varies", "tracegold-specimen trace", R"("outputs": {"trace.json": {}})");
+  project.add_shell_case("rounds", R"(printf 'Name,Time (us)\nadd,%s\n' ${TIME:-31.65})");
   REQUIRE(project.tracegold("update").status == 0);
-  CHECK_HAS(project.tracegold("run").printed, "use \"golden\": \"shape\"");
+  CHECK_FALSE(contains(project.tracegold("run varies").printed, "shape"));
+  const std::string varying = project.tracegold("run --repeat 2 varies").printed;
+  CHECK_HAS(varying, "use \"golden\": \"shape\"");
+  CHECK_FALSE(contains(varying, "Accept:"));
+  const std::string rounded = project.shell("TIME=31.64 tracegold run --repeat 2 rounds").printed;
+  CHECK_HAS(rounded, "expected 31.65, got 31.64 (delta -0.01)");
+  CHECK_HAS(rounded, "Again:   tracegold run --repeat 2 rounds");
+  CHECK_FALSE(contains(rounded, "shape"));
 }
 
 TEST_CASE("run --repeat shows a flaky case") {

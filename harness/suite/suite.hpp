@@ -21,6 +21,10 @@ struct Suite {
   std::string variant;  // empty for the default goldens
   // In place of cases/: the folder with the case file of each of a user's own tests. See carried_case.hpp.
   std::map<std::string, std::filesystem::path> carried;
+  // The rest of the command line, which the commands in a message repeat.
+  std::vector<std::string> changed_limits;  // as NAME=N
+  bool strict = false;
+  bool all_differences = false;
 
   [[nodiscard]] std::filesystem::path folder_of(const std::string& name) const {
     return carried.contains(name) ? carried.at(name) : cases() / name;

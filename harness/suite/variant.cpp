@@ -6,6 +6,7 @@
 #include <set>
 
 #include "read/source.hpp"
+#include "suite/command_line.hpp"
 #include "suite/case.hpp"
 #include "text/pattern.hpp"
 #include "text/quoting.hpp"
@@ -58,8 +59,6 @@ std::string variant_folder(const Suite& suite) {
   return suite.variant.empty() ? "" : fmt::format("@{}/", suite.variant);
 }
 
-std::string variant_flag(const Suite& suite) { return suite.variant.empty() ? "" : " --variant " + suite.variant; }
-
 fs::path golden_in_use(const Suite& suite, const std::string& case_name, const std::string& golden) {
   fs::path usual = suite.goldens() / case_name / golden;
   if (suite.variant.empty()) return usual;
@@ -91,8 +90,8 @@ void check_variant(const Suite& suite, bool may_be_new) {
   known.merge(stored_variants(suite));
   if (known.contains(suite.variant)) return;
   throw Stop(Rule::usage_invalid, {},
-             fmt::format("There is no variant {}.{}\nTo start it, run: tracegold update{}", in_quotes(suite.variant),
-                         suggest(suite.variant, {known.begin(), known.end()}), variant_flag(suite)));
+             fmt::format("There is no variant {}.{}\nTo start it, run: {}", in_quotes(suite.variant),
+                         suggest(suite.variant, {known.begin(), known.end()}), command_for(suite, "update")));
 }
 
 Result enlist_variant(const Suite& suite, const std::vector<Result>& updated, bool dry_run) {

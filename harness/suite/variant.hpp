@@ -25,9 +25,6 @@ bool is_variant_folder(const std::filesystem::path& folder);
 // In a case's folder of goldens: "@NAME/", or nothing where no variant is chosen.
 std::string variant_folder(const Suite& suite);
 
-// For a command that is printed: " --variant NAME", or nothing.
-std::string variant_flag(const Suite& suite);
-
 // The variant's own golden where it has one, or where there is no default one either.
 std::filesystem::path golden_in_use(const Suite& suite, const std::string& case_name, const std::string& golden);
 

@@ -31,7 +31,7 @@ TEST_CASE("a variant stores only the goldens that differ, and drops one that no 
   const Ran ran = project.shell("TRACEGOLD_VARIANT=old tracegold run");
   CHECK(ran.status == 1);
   CHECK_HAS(ran.printed, "tracegold update --variant old demo");
-  CHECK_HAS(ran.printed, "Again: tracegold run --variant old demo");
+  CHECK_HAS(ran.printed, "Again:   tracegold run --variant old demo");
   CHECK_HAS(project.tracegold("update --variant old").printed, "removed golden/demo/@old/stdout.txt");
   CHECK_FALSE(project.has("golden/demo/@old"));
   CHECK(project.files("golden/demo") == defaults);

@@ -21,6 +21,8 @@ TEST_CASE("abridged text is never cut inside a character") {
 TEST_CASE("a suggestion is the nearest candidate") {
   CHECK(suggest("ouputs", {"run", "outputs", "off"}) == " Did you mean \"outputs\"?");
   CHECK(suggest("ouputs", {}).empty());
+  CHECK(suggest("k1", {"Addr", "Bytes"}).empty());
+  CHECK(suggest("stpe", {"main", "step"}) == " Did you mean \"step\"?");
 }
 
 }  // namespace

@@ -1,0 +1,124 @@
+#include "compare/grouping.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "compare/differences.hpp"
+#include "text/quoting.hpp"
+#include "text/strings.hpp"
+
+namespace tracegold {
+namespace {
+
+// A finding shows three examples, so joining fewer than four would save nothing.
+constexpr size_t kFewestJoined = 4;
+
+struct CauseGroup {
+  std::vector<Finding*> members;
+  std::string cause;  // what follows their count in the headline
+};
+
+// The same change to values of one key: by one amount, or from one text to another.
+std::string same_change_cause(const Finding& difference) {
+  if (difference.rule != Rule::diff_value || difference.key.empty() || !difference.expected || !difference.actual)
+    return "";
+  const auto was = parse_amount(*difference.expected);
+  const auto is = parse_amount(*difference.actual);
+  if (!was || !is || was->unit != is->unit) {
+    return fmt::format("values of {} changed alike: {}", in_quotes(difference.key),
+                       spell_change(*difference.expected, *difference.actual, ""));
+  }
+  const Decimal delta = subtract(is->number, was->number);
+  return fmt::format("values of {} changed by {}{}{}", in_quotes(difference.key), delta.negative ? "" : "+",
+                     abridge(to_string(delta), 60), symbol(was->unit));
+}
+
+std::string same_kind_cause(const Finding& difference) {
+  const std::string whose = difference.key.empty() ? "" : " of " + in_quotes(difference.key);
+  switch (difference.rule) {
+    case Rule::diff_value:
+      return fmt::format("values{} changed", whose);
+    case Rule::diff_type:
+      return fmt::format("values{} have another type", whose);
+    case Rule::diff_missing:
+      return fmt::format("items{} are gone", whose);
+    case Rule::diff_extra:
+      return fmt::format("items{} are new", whose);
+    case Rule::diff_moved:
+      return fmt::format("items{} moved", whose);
+    default:
+      return "";
+  }
+}
+
+// Joins lone differences that have the same cause, at the place of the first. An empty cause is none.
+void join_lone_by(std::vector<CauseGroup>& groups, std::string (*cause_of)(const Finding&)) {
+  std::map<std::string, std::vector<CauseGroup*>> by_cause;
+  for (CauseGroup& group : groups) {
+    if (group.members.size() == 1) by_cause[cause_of(*group.members[0])].push_back(&group);
+  }
+  for (const auto& [cause, alike] : by_cause) {
+    if (cause.empty() || alike.size() < kFewestJoined) continue;
+    alike[0]->cause = cause;
+    for (size_t i = 1; i < alike.size(); ++i) {
+      alike[0]->members.push_back(alike[i]->members[0]);
+      alike[i]->members.clear();
+    }
+  }
+  std::erase_if(groups, [](const CauseGroup& group) { return group.members.empty(); });
+}
+
+Finding finding_of_group(const CauseGroup& group, bool is_complete) {
+  Finding finding = *group.members[0];
+  if (group.members.size() == 1) return finding;
+  Instances instances;
+  for (const Finding* member : group.members) {
+    instances.add([&] {
+      const Place& place = member->place;
+      const std::string where = place.path.empty() && place.line > 0 ? fmt::format("line {}", place.line) : place.path;
+      return Example{place, fmt::format("  {}{}{}", where, where.empty() ? "" : ": ", member->message)};
+    });
+  }
+  Findings joined;
+  instances.report(joined, finding.rule, finding.severity,
+                   fmt::format("{}{} {}.", is_complete ? "" : "At least ", instances.count(), group.cause));
+  finding.message = std::move(joined[0].message);
+  return finding;
+}
+
+}  // namespace
+
+Findings group_by_cause(Findings differences) {
+  const bool is_complete =
+      std::erase_if(differences, [](const Finding& finding) { return finding.rule == Rule::diff_more; }) == 0;
+  std::vector<CauseGroup> groups;
+  for (Finding& finding : differences) {
+    if (is_difference(finding)) groups.push_back({{&finding}});
+  }
+  const size_t total = groups.size();
+  join_lone_by(groups, same_change_cause);
+  // Likeness alone is no common cause, but it keeps a thousand changed times from hiding the one dropped event.
+  if (groups.size() > Differences::kMostListed) join_lone_by(groups, same_kind_cause);
+  groups.resize(std::min(groups.size(), Differences::kMostListed));
+
+  Findings findings;
+  size_t covered = 0;
+  for (const CauseGroup& group : groups) {
+    findings.push_back(finding_of_group(group, is_complete));
+    covered += group.members.size();
+  }
+  if (!is_complete || groups.size() < total) {
+    const std::string count =
+        is_complete ? fmt::format("{} differences in all", total) : "more differences than were counted";
+    const std::string shown = covered < total || !is_complete ? fmt::format("; those above are {}", covered) : "";
+    findings.push_back(error(Rule::diff_more, {}, fmt::format("There are {}{}. Add --all to list each.", count, shown)));
+  }
+  for (Finding& finding : differences) {
+    if (!is_difference(finding)) findings.push_back(std::move(finding));
+  }
+  return findings;
+}
+
+}  // namespace tracegold

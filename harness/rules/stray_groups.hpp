@@ -1,0 +1,33 @@
+// The events that are on another clock, counted by track and name, so that a few on one thread are seen beside many.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "model/trace.hpp"
+
+namespace tracegold {
+
+class StrayGroups {
+ public:
+  explicit StrayGroups(const Trace& trace) : trace_(trace) {}
+
+  // `offset` is negative for an event that is early.
+  void add(const Event& event, Time offset);
+
+  // Lines such as `70 x "fetch"  on dataloader  56.9 years early`, each after a line break.
+  [[nodiscard]] std::string spell_lines() const;
+
+  struct Tally {
+    size_t count = 0;
+    Time least;
+    Time most;
+  };
+
+ private:
+  const Trace& trace_;
+  std::map<std::uint32_t, std::map<std::string_view, Tally>> by_track_;
+};
+
+}  // namespace tracegold

@@ -1,0 +1,51 @@
+#include "text/contrast.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "text/quoting.hpp"
+#include "text/utf8.hpp"
+
+namespace tracegold {
+namespace {
+
+// The three parts that are kept, with their dots, fit in what in_quotes shows whole.
+constexpr size_t kLongestWhole = 120;
+constexpr size_t kStartKept = 30;
+constexpr size_t kKeptBeforeChange = 20;
+constexpr size_t kKeptFromChange = 50;
+
+size_t shared_start(std::string_view a, std::string_view b) {
+  return static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+}
+
+}  // namespace
+
+std::string in_quotes_against(std::string_view text, std::string_view other) {
+  const size_t change = shared_start(text, other);
+  if (text.size() <= kLongestWhole || text == other || change <= kStartKept + kKeptBeforeChange) return in_quotes(text);
+  const auto boundary = [&](size_t at) {
+    while (at > 0 && at < text.size() && continues_code_point(text[at])) --at;
+    return std::min(at, text.size());
+  };
+  const size_t from = boundary(change - kKeptBeforeChange);
+  const size_t to = boundary(change + kKeptFromChange);
+  return in_quotes(fmt::format("{}...{}{}", text.substr(0, boundary(kStartKept)), text.substr(from, to - from),
+                               to < text.size() ? "..." : ""));
+}
+
+void LongNames::add(std::string_view name) {
+  if (name.size() > kLongestWhole) names_.emplace(name);
+}
+
+std::string LongNames::quoted(std::string_view name) const {
+  // In sorted order, the most alike is a neighbour.
+  const auto at = names_.lower_bound(name);
+  const auto next = names_.upper_bound(name);
+  const std::string_view before = at == names_.begin() ? std::string_view() : *std::prev(at);
+  const std::string_view after = next == names_.end() ? std::string_view() : *next;
+  return in_quotes_against(name, shared_start(name, before) > shared_start(name, after) ? before : after);
+}
+
+}  // namespace tracegold
