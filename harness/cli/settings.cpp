@@ -62,13 +62,13 @@ Suite suite_from(const Options& options) {
   if (options.prune && !suite.carried.empty())
     wrong_usage(
         "--prune cannot tell which goldens your own tests still use. Remove the folder of a test that is gone.");
-  check_variant(suite, options.command == "update" || options.command == "review" || options.update);
   for (const std::string& assignment : options.variables) {
     auto [name, value] = split_assignment(assignment, "--var");
     if (name == "case" || name == "root" || name == "scratch")
       wrong_usage(fmt::format("${{{}}} is set by tracegold.", name));
     suite.variables[name] = value;
   }
+  check_variant(suite, options.command == "update" || options.command == "review" || options.update);
   return suite;
 }
 

@@ -1,5 +1,6 @@
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
+#include "text/strings.hpp"
 
 namespace tracegold::testing {
 namespace {
@@ -37,7 +38,7 @@ TEST_CASE("clock.mixed measures against the file's own session, and says the sma
   };
   const std::string declared = R"({"roles": {"session": "session"}})";
   const Inspected early = inspected(starting_at("48000"), declared);
-  CHECK_HAS(early.inspection.assumptions.back(), "could show is 1 ms, and from 10 ms on");
+  CHECK_HAS(join(early.inspection.assumptions, "; "), "could show is 1 ms, and from 10 ms on");
   CHECK(messages_of(early.findings).find("could show") == std::string::npos);
   CHECK(rules_of(check_by(Rule::clock_mixed, starting_at("49500"), declared)).empty());
   CHECK(rules_of(
