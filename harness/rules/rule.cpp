@@ -70,6 +70,7 @@ Verdict apply_rules(const Profile& profile, const RuleContext& context) {
     keep_few_of_each(part.findings);
     append(verdict.findings, std::move(part.findings), profile.file);
     for (const auto& [rule, items] : part.looked_at) verdict.looked_at[rule] += items;
+    verdict.assumptions.insert(verdict.assumptions.end(), part.assumptions.begin(), part.assumptions.end());
   }
   if (profile.trace && profile.roles.trace.doubtful) soften_guesses(profile, context, verdict.findings);
   return verdict;
