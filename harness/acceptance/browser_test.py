@@ -1,9 +1,8 @@
-"""Opens an HTML report in headless Chromium, through its debugging pipe.
+"""Opens HTML reports in headless Chromium and Firefox, at the widths of a desktop and of a phone.
 
 usage: browser_test.py BUILD_FOLDER [FOLDER FOR SCREENSHOTS]
 """
 
-import base64
 import json
 import os
 import shlex
@@ -11,7 +10,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
+from contextlib import ExitStack
 from pathlib import Path
+
+from browsers import HEIGHT, Chromium, Firefox
 
 HOSTILE = "<img src=x onerror=document.title='run'></td></svg>"
 
@@ -29,130 +32,157 @@ LEAST_CONTRAST = """(() => {
 })()"""
 
 
-class Browser:
-    def __init__(self, program, profile):
-        flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
-        flags += [
-            "--disable-component-update",
-            "--disable-sync",
-            "--remote-debugging-pipe",
-            f"--user-data-dir={profile}",
-        ]
-        flags += ["--no-sandbox"] if os.geteuid() == 0 else []
-        self.process = subprocess.Popen(
-            ["sh", "-c", 'exec "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh", program, *flags],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-        )
-        self.events = []
-        self.session = {}
-        target = self.call("Target.createTarget", url="about:blank")
-        self.session = self.call("Target.attachToTarget", flatten=True, **target)
-
-    def receive(self):
-        text = b""
-        while (byte := self.process.stdout.read(1)) != b"\0":
-            assert byte, "Chromium has gone"
-            text += byte
-        self.events.append(json.loads(text))
-        return self.events[-1]
-
-    def call(self, method, **params):
-        number = len(self.events) + 1
-        self.process.stdin.write(
-            json.dumps({"id": number, "method": method, "params": params, **self.session}).encode() + b"\0"
-        )
-        self.process.stdin.flush()
-        while (reply := self.receive()).get("id") != number:
-            pass
-        return reply["result"]
-
-    def seen(self, method):
-        return [event["params"] for event in self.events if event.get("method") == method]
-
-    def value(self, expression):
-        return self.call("Runtime.evaluate", expression=expression, returnByValue=True)["result"]["value"]
-
-    def press(self, key, code, text=""):
-        for kind in ("keyDown", "keyUp"):
-            self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code, text=text)
-
-    def close(self):
-        self.process.stdin.close()
-        self.process.wait(60)
+def event(name, start, duration, pid=1, tid=1, **more):
+    return {"ph": "X", "name": name, "pid": pid, "tid": tid, "ts": start, "dur": duration, **more}
 
 
-def write_report(build, root):
-    """One case for each kind of picture, one with markup in its names, and one that passes."""
-    specimen = [str(build / "tracegold-specimen"), "--scripted"]
-    spans = [
-        {"ph": "X", "name": name, "pid": 1, "tid": 1, "ts": start, "dur": 500}
-        for name, start in (("forward", 0), (HOSTILE, 300))
+def two_gpus():
+    """Each has a "stream 7", and that of the second is on another clock."""
+    epoch = 1_750_000_000_000_000
+    events = [
+        {"ph": "M", "name": "thread_name", "pid": gpu, "tid": 7, "args": {"name": "stream 7"}} for gpu in (0, 1)
     ]
+    events += [event("gemm", epoch + 100 * step, 80, 0, 7) for step in range(8)]
+    return [*events, event("allreduce", 5000, 60, 1, 7), event("allreduce", 5100, 60, 1, 7)]
+
+
+def broken_links():
+    """A frame names a caller that had ended, and a kernel has no launch."""
+
+    def frame(name, start, duration, own, caller):
+        return event(name, start, duration, cat="python_function", args={"Python id": own, "Python parent id": caller})
+
+    events = [frame("setup", 1, 5, 1, None), frame("main", 10, 50, 2, None), frame("step", 20, 5, 3, 1)]
+    events += [event("cudaLaunchKernel", 30, 5, cat="cuda_runtime", args={"correlation": 5})]
+    events += [event("gemm", 10 * call, 5, 0, 7, cat="kernel", args={"correlation": call}) for call in (5, 6)]
+    return {"schemaVersion": 1, "deviceProperties": [], "traceEvents": events}
+
+
+def write_pages(build, root):
+    """Of `run`, with a case for each kind of picture and one that passes, and of `provoke`."""
+    specimen = [str(build / "tracegold-specimen"), "--scripted"]
+    unchecked = {"golden": "none"}
+
+    def printing(text):
+        return ["sh", "-c", 'printf "%s\\n" "$0" | sed "$EDIT"', text]
+
+    stacks = "main;heavy;multiply 250\nmain;heavy;add 50\nmain;light 100"
     cases = {
-        "clock": ([*specimen, "--fault", "mixed-clock", "trace"], "trace.json", "none"),
-        "difference": (
-            ["sh", "-c", f'{shlex.join(specimen)} summary; sed -i "$EDIT" summary.txt'],
-            "summary.txt",
-            "exact",
-        ),
-        "healthy": ([*specimen, "summary"], "summary.txt", "exact"),
-        "idle": ([*specimen, "--fault", "idle-row", "top"], "top.txt", "none"),
-        "overlap": (["echo", json.dumps(spans)], "stdout", "none"),
+        "clock": ([*specimen, "--fault", "mixed-clock", "trace"], "trace.json", unchecked),
+        "difference": (["sh", "-c", f'{shlex.join(specimen)} summary; sed -i "$EDIT" summary.txt'], "summary.txt", {}),
+        "healthy": ([*specimen, "summary"], "summary.txt", {}),
+        "idle": ([*specimen, "--fault", "idle-row", "top"], "top.txt", unchecked),
+        "links": (printing(json.dumps(broken_links())), "stdout", unchecked),
+        "overlap": (printing(json.dumps([event("forward", 0, 500), event(HOSTILE, 300, 500)])), "stdout", unchecked),
+        "share-expected": (printing(stacks), "stdout", {**unchecked, "expect": [{"frame": "heavy", "share": "75%"}]}),
+        "share-golden": (printing(stacks), "stdout", {"golden": "shape"}),
+        "two-gpus": (printing(json.dumps(two_gpus())), "stdout", unchecked),
+        "wall-clock": ([specimen[0], "--clock", "system", "trace"], "trace.json", unchecked),
     }
-    for name, (command, output, golden) in cases.items():
+    for name, (command, output, settings) in cases.items():
         (root / "cases" / name).mkdir(parents=True)
-        (root / "cases" / name / "case.json").write_text(
-            json.dumps({"run": command, "outputs": {output: {"golden": golden}}})
-        )
-    for command, edit in (("update", ""), ("run", "s/20063.4190/20063.4200/")):
-        arguments = [build / "tracegold", command, "--scratch", "out", "--html", "report.html"]
+        case = {"description": f"What {name} proves", "run": command, "outputs": {output: settings}}
+        (root / "cases" / name / "case.json").write_text(json.dumps(case))
+    for command, edit in (
+        ("update", ""),
+        ("run --html run.html", "s/20063.4190/20063.4200/; s/light 100/light 900/"),
+        ("provoke healthy wall-clock --html provoke.html", ""),
+    ):
+        arguments = [build / "tracegold", *command.split(), "--scratch", "out"]
         subprocess.run(arguments, cwd=root, env={**os.environ, "EDIT": edit}, stdout=subprocess.DEVNULL, check=False)
-    return root / "report.html"
 
 
-def check_page(browser, page, screenshots):
-    browser.call("Network.enable")
-    browser.call("Page.enable")
-    browser.call("Page.navigate", url=page.as_uri())
-    while browser.value("document.readyState + location.protocol") != "completefile:":
-        pass
-    assert [request["request"]["url"] for request in browser.seen("Network.requestWillBeSent")] == [page.as_uri()]
+def each(browser, selector, expression):
+    values = browser.value(f"[...document.querySelectorAll({json.dumps(selector)})].map(e => {expression})")
+    assert values, f"nothing is {selector}"
+    return values
+
+
+def check_layout(browser, width, pictures):
+    assert browser.value("innerWidth") == width
+    assert browser.value("document.documentElement.scrollWidth") <= width
+    assert browser.value(LEAST_CONTRAST) >= 4.5
+    assert min(each(browser, "main *", "parseFloat(getComputedStyle(e).fontSize)")) >= 12
+    for picture in pictures:
+        for box in each(browser, picture, "e.getBoundingClientRect().toJSON()"):
+            assert box["height"] > 0 and 0 <= box["left"] <= box["right"] <= width, picture
+
+
+def check_content(browser):
     assert browser.value("document.querySelectorAll('script, img, link').length") == 0
-    assert HOSTILE in browser.value("document.body.innerText")
-    assert browser.value("[...document.querySelectorAll('details')].map(e => e.open)") == [True] * 4 + [False]
-    for picture in ("path.break", "rect.fault", "table.shares", "table.sides mark"):
-        assert browser.value(f"document.querySelector('{picture}').getBoundingClientRect().height") > 0, picture
+    text = browser.value("document.body.innerText")
+    for part in (HOSTILE, "What idle proves", "out/idle", "tracegold run idle"):
+        assert part in text, part
+    failures = each(browser, ".result[open]", "'#' + e.id")
+    assert len(failures) == 8
+    assert each(browser, "nav li a", "e.hash") == failures
+    assert max(each(browser, "nav li", "e.getBoundingClientRect().bottom")) <= HEIGHT
+    streams = each(browser, f"{failures[-1]} .track", "e.textContent")
+    assert streams == ["stream 7 process 1, thread 7", "stream 7 process 0, thread 7"]
 
-    backgrounds = set()
-    for scheme, width in (("light", 1040), ("dark", 1040), ("light", 400)):
-        browser.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
-        browser.call("Emulation.setDeviceMetricsOverride", width=width, height=800, deviceScaleFactor=1, mobile=False)
-        backgrounds.add(browser.value("getComputedStyle(document.body).backgroundColor"))
-        assert browser.value(LEAST_CONTRAST) >= 4.5, scheme
-        assert browser.value("document.documentElement.scrollWidth") <= width
+
+def eventually(browser, expression):
+    deadline = time.monotonic() + 30
+    while not browser.value(expression):
+        assert time.monotonic() < deadline, expression
+        time.sleep(0.02)
+
+
+def check_without_mouse(browser):
+    """The index leads to the first failure, and the names of its events open by keyboard and close by touch."""
+    names = "document.querySelector('#r1 .more')"
+    browser.press("Tab")
+    browser.press("Enter")
+    eventually(browser, "location.hash == '#r1'")
+    for _ in range(3):
+        if not browser.value(f"{names}.contains(document.activeElement)"):
+            browser.press("Tab")
+    browser.press("Enter")
+    eventually(browser, f"{names}.innerText.includes('at fault')")
+    browser.value(f"{names}.scrollIntoView()")
+    box = browser.value(f"{names}.firstChild.getBoundingClientRect().toJSON()")
+    assert box["height"] >= 24
+    browser.tap(round(box["left"]) + 40, round(box["top"]) + 12)
+    eventually(browser, f"!{names}.open")
+
+
+def check_pages(browser, root, screenshots):
+    pictures = {
+        "run": (".lane .fault", ".break", "line", ".absent", ".shares", ".sides mark", ".grown", ".shrunk", ".wanted"),
+        "provoke": (".conditions td",),
+    }
+    for page, scheme, width in (
+        ("provoke", "light", 1280),
+        ("provoke", "dark", 390),
+        ("run", "light", 1280),
+        ("run", "dark", 390),
+    ):
+        browser.open(root / f"{page}.html", scheme, width)
+        is_white = browser.value("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
+        assert is_white == (scheme == "light")
         for folder in screenshots:
-            picture = browser.call("Page.captureScreenshot", captureBeyondViewport=True)["data"]
-            Path(folder, f"{scheme}-{width}.png").write_bytes(base64.b64decode(picture))
-    assert len(backgrounds) == 2
-
-    browser.press("Tab", 9)
-    browser.press("Enter", 13, "\r")
-    assert not browser.value("document.querySelector('details').open")
+            Path(folder, f"{type(browser).__name__}-{page}-{width}.png").write_bytes(browser.screenshot())
+            browser.open(root / f"{page}.html", scheme, width)
+        check_layout(browser, width, pictures[page])
+    check_content(browser)
+    check_without_mouse(browser)
 
 
 def main():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        print("Chromium is not installed. Run scripts/install-packages live.")
+    programs = {kind: next(filter(None, map(shutil.which, kind.programs)), None) for kind in (Chromium, Firefox)}
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, ExitStack() as running:
+        root = Path(folder)
+        # They start while the pages are written.
+        browsers = [kind(program, root / kind.__name__) for kind, program in programs.items() if program]
+        for browser in browsers:
+            running.callback(browser.close)
+        write_pages(Path(sys.argv[1]).resolve(), root)
+        for browser in browsers:
+            browser.connect()
+            check_pages(browser, root, sys.argv[2:])
+    if missing := [kind.__name__ for kind, program in programs.items() if not program]:
+        print(f"Not installed: {', '.join(missing)}. Run scripts/install-packages live.")
         sys.exit(1 if os.environ.get("TRACEGOLD_NO_SKIP") == "1" else 77)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        page = write_report(Path(sys.argv[1]).resolve(), Path(folder))
-        browser = Browser(program, Path(folder, "profile"))
-        try:
-            check_page(browser, page, sys.argv[2:])
-        finally:
-            browser.close()
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "compare/differences.hpp"
 #include "compare/stack_shape.hpp"
@@ -90,11 +91,20 @@ class ShareComparer {
                         measure(actual_),
                         "measure"});
     }
+    const size_t of_measure = differences_.size();
     compare_callees(expected_.top, actual_.top);
-    return differences_.finish();
+    Findings findings = differences_.finish();
+    if (at_fault_.empty()) return findings;
+    FlameGraph picture;
+    draw_callees({expected_.top, actual_.top}, 0, picture);
+    for (size_t i = of_measure; i < findings.size(); ++i) findings[i].picture = picture;
+    return findings;
   }
 
  private:
+  // One call path, on the sides that have it.
+  using Nodes = std::pair<std::optional<Shape::NodeId>, std::optional<Shape::NodeId>>;
+
   [[nodiscard]] bool is_off(double was, double is) const {
     constexpr double kRounding = 1e-9;
     if (margin_) return std::abs(was - is) > *margin_ + kRounding;
@@ -102,13 +112,34 @@ class ShareComparer {
                    SampledShare{is, std::min(actual_.samples, kMostSamples)});
   }
 
+  [[nodiscard]] std::map<std::string_view, Nodes> callees_of(const Nodes& caller) const {
+    std::map<std::string_view, Nodes> callees;
+    if (caller.first) {
+      for (const Shape::Run& run : expected_.shape.node(*caller.first).children)
+        callees[name_in(expected_.shape.head(run.node).text)].first = run.node;
+    }
+    if (caller.second) {
+      for (const Shape::Run& run : actual_.shape.node(*caller.second).children)
+        callees[name_in(actual_.shape.head(run.node).text)].second = run.node;
+    }
+    return callees;
+  }
+
+  void draw_callees(const Nodes& caller, size_t depth, FlameGraph& picture) const {
+    constexpr size_t kLevelsBelow = 3;
+    if (depth >= deepest_fault_ + kLevelsBelow) return;
+    for (const auto& [name, nodes] : callees_of(caller)) {
+      FlameGraph::Frame frame{abridge(unescape_field(name)), depth, std::nullopt,
+                              nodes.second ? actual_.share(*nodes.second) : 0, at_fault_.contains(nodes)};
+      if (nodes.first || frame.at_fault) frame.expected = nodes.first ? expected_.share(*nodes.first) : 0;
+      if (!frame.at_fault && std::max(frame.actual, frame.expected.value_or(0)) < kLeastShare) continue;
+      picture.frames.push_back(std::move(frame));
+      draw_callees(nodes, depth + 1, picture);
+    }
+  }
+
   void compare_callees(Shape::NodeId first, Shape::NodeId second) {
-    std::map<std::string_view, std::pair<std::optional<Shape::NodeId>, std::optional<Shape::NodeId>>> callees;
-    for (const Shape::Run& run : expected_.shape.node(first).children)
-      callees[name_in(expected_.shape.head(run.node).text)].first = run.node;
-    for (const Shape::Run& run : actual_.shape.node(second).children)
-      callees[name_in(actual_.shape.head(run.node).text)].second = run.node;
-    for (const auto& [name, nodes] : callees) {
+    for (const auto& [name, nodes] : callees_of({first, second})) {
       path_.push_back(unescape_field(name));
       compare_path(nodes.first, nodes.second, expected_.shape.node(nodes.first.value_or(first)).line);
       path_.pop_back();
@@ -125,6 +156,8 @@ class ShareComparer {
       if (first && second) compare_callees(*first, *second);
       return;
     }
+    at_fault_.emplace(first, second);
+    deepest_fault_ = std::max(deepest_fault_, path_.size());
     const std::string name = in_quotes(path_.back());
     const std::string caller = path_.size() > 1 ? in_quotes(path_[path_.size() - 2]) : "the top of the stacks";
     Difference difference{
@@ -156,6 +189,8 @@ class ShareComparer {
   std::optional<double> margin_;
   std::vector<std::string> path_;
   Differences differences_;
+  std::set<Nodes> at_fault_;
+  size_t deepest_fault_ = 0;
 };
 
 }  // namespace

@@ -29,8 +29,18 @@ struct Timeline {
     std::string name;
     Window span;
     bool at_fault = false;
+    std::string process;            // shown where the tracks are of several
+    std::uint32_t track_index = 0;  // tells apart tracks of one name, such as "stream 7" of two GPUs
+  };
+  // A link between marks, by their positions. An end that is missing from the trace has none.
+  struct Arrow {
+    std::optional<size_t> from;
+    std::optional<size_t> to;
+    std::string meaning;  // "waits for"
   };
   std::vector<Mark> marks;
+  std::vector<Arrow> arrows;
+  size_t faults_unmarked = 0;  // events at fault beyond these
 };
 
 struct ShareChart {
@@ -49,8 +59,21 @@ struct SideBySide {
     std::string expected;
     std::string actual;
     bool changed = false;
+    bool operator==(const Field&) const = default;
   };
   std::vector<Field> fields;
+};
+
+// Call paths with their shares, in depth-first order: a frame's callees follow it, one level deeper.
+struct FlameGraph {
+  struct Frame {
+    std::string name;
+    size_t depth = 0;
+    std::optional<double> expected;  // none where nothing is expected of it
+    double actual = 0;
+    bool at_fault = false;
+  };
+  std::vector<Frame> frames;
 };
 
 struct Finding {
@@ -62,7 +85,7 @@ struct Finding {
   std::string other_file;  // of a finding between two outputs: the one that `file` was set against
   std::optional<std::string> expected;
   std::optional<std::string> actual;
-  std::variant<std::monostate, Timeline, ShareChart, SideBySide> picture;
+  std::variant<std::monostate, Timeline, ShareChart, SideBySide, FlameGraph> picture;
   std::string key;  // of a difference: the key, column or event name that differs
 
   // The checked-in file that states what was expected: a golden or a case file.

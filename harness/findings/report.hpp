@@ -58,7 +58,8 @@ struct Result {
   Time took;
   bool unchecked = false;  // a file that was read, but of which nothing of substance was understood
   bool is_case = false;
-  bool is_aside = false;  // about the suite, beside its cases: it can fail a command, but is never counted as a pass
+  bool is_aside = false;    // about the suite, beside its cases: it can fail a command, but is never counted as a pass
+  std::string description;  // what the case says that it proves
 };
 
 struct Report {

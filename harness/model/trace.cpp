@@ -41,10 +41,16 @@ std::string spell(const Track& track) {
 Timeline::Mark mark_of(const Trace& trace, EventIndex event, bool at_fault) {
   const Event& at = trace.events[event];
   const bool drawable = at.duration() > Time{} && at.duration() < kDay;
-  return {abridge(spell(trace.tracks[at.track])),
+  const Track& track = trace.tracks[at.track];
+  std::string process = abridge(track.process_name);
+  if (!trim(track.name).empty()) {
+    process = fmt::format("process {}, thread {}{}", abridge(track.pid), abridge(track.tid),
+                          process.empty() ? "" : " (" + process + ")");
+  }
+  return {abridge(spell(track)),
           abridge(name_of(trace, event)),
           {at.start(), drawable ? at.end() : at.start()},
-          at_fault};
+          at_fault, std::move(process), at.track};
 }
 
 }  // namespace tracegold

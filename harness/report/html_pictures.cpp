@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "text/quoting.hpp"
 #include "text/strings.hpp"
 #include "text/utf8.hpp"
 
@@ -38,6 +39,17 @@ std::string escape_html(std::string_view text) {
   return replace_all(replace_all(replace_all(escaped, "<", "&lt;"), ">", "&gt;"), "\"", "&quot;");
 }
 
+std::string escape_html_within(std::string_view text, size_t room) {
+  constexpr size_t kShortest = 16;
+  std::string escaped = escape_html(abridge(text, room));
+  for (size_t most = room / 2; escaped.size() > room && most >= kShortest; most /= 2) escaped = escape_html(abridge(text, most));
+  return escaped;
+}
+
+std::string folded_html(std::string_view title, std::string_view html) {
+  return fmt::format(R"(<details class="more"><summary>{}</summary>{}</details>)", title, html);
+}
+
 std::string draw_shares(const ShareChart& chart) {
   double largest = 0;
   for (const ShareChart::Bar& bar : chart.bars) largest = std::max({largest, bar.reported, bar.right});
@@ -53,16 +65,23 @@ std::string draw_shares(const ShareChart& chart) {
 }
 
 std::string draw_side_by_side(const SideBySide& fields) {
+  constexpr size_t kMostUnfolded = 6;
   if (fields.fields.empty()) return "";
-  std::string html =
-      R"(<table class="sides"><thead><tr><td></td><th scope="col">Expected</th><th scope="col">Actual</th></tr></thead><tbody>)";
+  std::string in_view;
+  std::string unchanged;
+  size_t folded = 0;
   for (const SideBySide::Field& field : fields.fields) {
-    html += fmt::format(R"(<tr{}><th scope="row">{}</th><td>{}</td><td>{}</td></tr>)",
+    // The first field usually names the row.
+    const bool folds = fields.fields.size() > kMostUnfolded && !field.changed && &field != fields.fields.data();
+    folded += folds ? 1 : 0;
+    (folds ? unchanged : in_view) += fmt::format(R"(<tr{}><th scope="row">{}</th><td>{}</td><td>{}</td></tr>)",
                         field.changed ? R"( class="changed")" : "", escape_html(field.name),
                         field.changed ? mark_change(field.expected, field.actual) : escape_html(field.expected),
                         field.changed ? mark_change(field.actual, field.expected) : escape_html(field.actual));
   }
-  return html + "</tbody></table>";
+  return R"(<table class="sides"><thead><tr><td></td><th scope="col">Expected</th><th scope="col">Actual</th></tr></thead><tbody>)" +
+         in_view + "</tbody></table>" +
+         (folded == 0 ? "" : folded_html(counted(folded, "unchanged field"), R"(<table class="sides">)" + unchanged + "</table>"));
 }
 
 }  // namespace tracegold

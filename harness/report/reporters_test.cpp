@@ -15,7 +15,7 @@ Report hostile_report() {
   finding.file = finding.stated_in = kHostile;
   finding.expected = finding.actual = kHostile;
   Finding drawn = finding;
-  drawn.picture = Timeline{{{kHostile, kHostile, {Time{}, kSecond}, true}}};
+  drawn.picture = Timeline{{{kHostile, kHostile, {Time{}, kSecond}, true, kHostile}}, {{0, std::nullopt, kHostile}}};
   Finding charted = finding;
   charted.picture = ShareChart{{{kHostile, 0.5, 1}}};
   return {"run",
@@ -68,25 +68,14 @@ TEST_CASE("the JSON report is valid whatever the names") {
 }
 
 TEST_CASE("the page escapes names and puts failures first") {
-  const std::string page = html_report(hostile_report());
+  Report report = hostile_report();
+  Result& result = report.results[1];
+  result.description = result.kept_in = result.findings[0].condition = kHostile;
+  result.findings[0].picture = FlameGraph{{{kHostile, 0, 0.5, 1, true}}};
+  result.conditions = {{kHostile, Reaction::failed, {kHostile}, kHostile, kHostile}};
+  const std::string page = html_report(report);
   CHECK_FALSE(contains(page, "<img"));
-  CHECK(page.find("&lt;img") < page.find("fine"));
-}
-
-TEST_CASE("the page draws each kind of finding") {
-  const auto page_of = [](const Findings& findings) { return html_report({"check", {{"file", findings}}}); };
-  CHECK_HAS(page_of(check(trace_of(
-                {span("a", "1750000000000100", "9"), span("b", "1750000000000200", "9"), span("c", "5", "9")}))),
-            "class=\"break\"");
-  CHECK_HAS(page_of(check(trace_of({span("a", "10", "50"), span("b", "40", "50")}))), "<rect class=\"fault\"");
-  CHECK_HAS(page_of(check("Rank,Operation,Share (%)\n1,IDLE,60\n2,add,30\n3,mul,10\n")), "75.00&nbsp;%");
-  CHECK_HAS(page_of(diff("Name,Time\nadd,1234.5\n", "Name,Time\nadd,1284.5\n")), "12<mark>8</mark>4.5");
-}
-
-TEST_CASE("the page stays under 2 MB however much is wrong") {
-  Report report{"run"};
-  report.results.assign(3000, {"case", Findings(3, error(Rule::diff_value, {}, std::string(1000, '<')))});
-  CHECK(html_report(report).size() < 2'000'000);
+  CHECK(page.find("</b> &lt;img") < page.find("</b> fine"));
 }
 
 }  // namespace

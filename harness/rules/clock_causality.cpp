@@ -119,7 +119,9 @@ class CausalityCheck {
   static void report(Fault& fault, Verdict& verdict, std::string_view when, std::string_view hint) {
     fault.instances.report(verdict.findings, Rule::clock_causality, Severity::error,
                            fmt::format("The trace has {} {}.", counted(fault.count(), "event"), when), hint);
-    if (fault.count() > 0) verdict.findings.back().picture = std::move(fault.picture);
+    if (fault.count() == 0) return;
+    fault.picture.faults_unmarked = fault.count() - 1;
+    verdict.findings.back().picture = std::move(fault.picture);
   }
 
   const Trace& trace_;

@@ -59,7 +59,7 @@ std::string likely_cause(const Profile& profile, const RuleContext& context, con
 
 bool report_strays(const Profile& profile, const RuleContext& context, const ClockReference& reference,
                    Findings& findings) {
-  constexpr size_t kMostStraysDrawn = 60;
+  constexpr size_t kMostStraysDrawn = 20;  // of each track, so that none with a stray is missed
   constexpr size_t kMostOthersDrawn = 300;
   const Trace& trace = *profile.trace;
   const size_t stride = trace.events.size() / kMostOthersDrawn + 1;
@@ -72,6 +72,7 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
   };
   Instances strays;
   std::vector<std::pair<EventIndex, bool>> drawn;
+  std::vector<size_t> strays_on_track(trace.tracks.size());
   size_t clocked = 0;
   std::optional<Time> first_start;
   EventIndex index = 0;
@@ -87,7 +88,7 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
                                      offset < Time{} ? "before" : "after", reference.name)};
         });
         if (first_start.value_or(Time{}) == Time{}) first_start = event.start();  // zero says least about the clock
-        if (strays.count() <= kMostStraysDrawn) drawn.emplace_back(index, true);
+        if (++strays_on_track[event.track] <= kMostStraysDrawn) drawn.emplace_back(index, true);
       }
       ++clocked;
     }
@@ -113,6 +114,7 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
                 hint);
   Timeline& timeline = findings.back().picture.emplace<Timeline>();
   for (const auto& [event, stray] : drawn) timeline.marks.push_back(mark_of(trace, event, stray));
+  for (const size_t count : strays_on_track) timeline.faults_unmarked += count - std::min(count, kMostStraysDrawn);
   return true;
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "rules/link_picture.hpp"
 #include "rules/rule.hpp"
 #include "text/quoting.hpp"
 
@@ -33,7 +34,7 @@ class FlowCheck {
     }
     count_looked_at(verdict, Rule::link_flow, parts);
     if (!spans_at_.empty()) check_spans();
-    const auto report = [&](const Instances& faults, Severity severity, std::string_view noun, std::string_view what) {
+    const auto report = [&](const BrokenLinks& faults, Severity severity, std::string_view noun, std::string_view what) {
       faults.report(verdict.findings, Rule::link_flow, severity,
                     fmt::format("The trace has {} {}.", counted(faults.count(), noun), what));
     };
@@ -64,8 +65,13 @@ class FlowCheck {
     return event.is_flow() && roles_.labels[event.label].flow_ends == FlowEnds::whole;
   }
 
-  void add(Instances& faults, EventIndex part, std::string_view what) const {
-    faults.add([&] {
+  void add(BrokenLinks& faults, EventIndex part, std::string_view what) const {
+    const bool starts = trace_.events[part].kind == EventKind::flow_start;
+    add(faults, part, what, {starts ? part : kNoEvent, "leads to", starts ? kNoEvent : part});
+  }
+
+  void add(BrokenLinks& faults, EventIndex part, std::string_view what, const BrokenLink& link) const {
+    faults.add(trace_, link, [&] {
       const Place place = place_of(trace_, part);
       return Example{place, fmt::format("{} at {} {}.", in_quotes(name_of(trace_, part)), place.path, what)};
     });
@@ -83,8 +89,8 @@ class FlowCheck {
   }
 
   // The session's edges leave ends that come before every start.
-  [[nodiscard]] Instances never_joined() const {
-    Instances kinds;
+  [[nodiscard]] BrokenLinks never_joined() const {
+    BrokenLinks kinds;
     for (const Tally& tally : tallies_) {
       if (!tally.joined && tally.first_start != kNoEvent && tally.last_end != kNoEvent &&
           start_of(tally.first_start) < start_of(tally.last_end))
@@ -103,12 +109,12 @@ class FlowCheck {
       if (!is_whole(flow.from) || !is_whole(flow.to)) continue;
       const std::vector<Numbered>& from = spans_at_[spot_of(flow.from)];
       const std::vector<Numbered>& to = spans_at_[spot_of(flow.to)];
-      if (from.empty()) add(adrift_, flow.from, "comes from nowhere");
-      if (to.empty()) add(adrift_, flow.to, "leads nowhere");
+      if (from.empty()) add(adrift_, flow.from, "comes from nowhere", {kNoEvent, "leads to", to.empty() ? flow.to : to.front().span});
+      if (to.empty()) add(adrift_, flow.to, "leads nowhere", {from.empty() ? flow.from : from.front().span, "leads to", kNoEvent});
       if (from.empty() || to.empty() ||
           std::ranges::find_first_of(from, to, {}, &Numbered::number, &Numbered::number) != from.end())
         continue;
-      misled_.add([&] {
+      misled_.add(trace_, {from.front().span, "leads to", to.front().span}, [&] {
         return Example{place_of(trace_, to.front().span),
                        fmt::format("It leads from {} to {}.", tell(from.front()), tell(to.front()))};
       });
@@ -126,9 +132,9 @@ class FlowCheck {
   std::vector<bool> linked_;
   std::vector<Tally> tallies_;
   std::map<Spot, std::vector<Numbered>> spans_at_;  // the spots of whole flows alone
-  Instances lone_;
-  Instances adrift_;
-  Instances misled_;
+  BrokenLinks lone_;
+  BrokenLinks adrift_;
+  BrokenLinks misled_;
 };
 
 }  // namespace

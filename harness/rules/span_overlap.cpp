@@ -46,7 +46,9 @@ class OverlapCheck {
                                  fmt::format("The trace has {} that cross{}.",
                                              counted(crossings.instances.count(), "pair") + " of spans", where),
                                  hint);
-      if (crossings.instances.count() > 0) findings.back().picture = std::move(crossings.picture);
+      if (crossings.instances.count() == 0) return;
+      crossings.picture.faults_unmarked = crossings.instances.count() - 1;
+      findings.back().picture = std::move(crossings.picture);
     };
     report_one(wrong_, Severity::error, " on one thread",
                "Viewers draw such spans wrongly or drop them, and self times go negative.");
@@ -126,7 +128,9 @@ class OverlapCheck {
                   fmt::format("The trace has {} that later kernels of the same stream run inside.",
                               counted(faults.count(), "kernel")),
                   "A stream runs its kernels in order, so an end time is wrong.");
-    if (faults.count() > 0) findings.back().picture = std::move(picture);
+    if (faults.count() == 0) return;
+    picture.faults_unmarked = faults.count() - 1;
+    findings.back().picture = std::move(picture);
   }
 
   void add(EventIndex outer, EventIndex inner) {

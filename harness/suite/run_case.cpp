@@ -60,6 +60,7 @@ Result work_on_case(const Suite& suite, const std::string& name, const Artifact*
   std::optional<Scenario> scenario;
   attempt(result.findings, "", [&] {
     test = read_case(suite.folder_of(name), name, suite.limits, suite.variant);
+    result.description = test->description;
     if (from != nullptr) {
       scenario.emplace(suite, *test, *from);
     } else {

@@ -1,0 +1,187 @@
+// One result on the page. Where room is short, words come before pictures, and errors before warnings.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "report/html_parts.hpp"
+#include "report/html_pictures.hpp"
+#include "report/reporters.hpp"
+#include "text/quoting.hpp"
+#include "text/strings.hpp"
+
+namespace tracegold {
+namespace {
+
+constexpr size_t kLongestMessage = 12'000;
+constexpr size_t kLongestNote = 3000;
+
+// Empty where the finding brings no picture of its own.
+std::string own_picture(const Finding& finding) {
+  if (const auto* timeline = std::get_if<Timeline>(&finding.picture)) return draw_timeline(*timeline);
+  if (const auto* chart = std::get_if<ShareChart>(&finding.picture)) return draw_shares(*chart);
+  if (const auto* graph = std::get_if<FlameGraph>(&finding.picture)) return draw_flame_graph(*graph);
+  if (const auto* fields = std::get_if<SideBySide>(&finding.picture)) return draw_side_by_side(*fields);
+  return "";
+}
+
+std::string picture_of_values(const Finding& finding) {
+  if (!finding.expected && !finding.actual) return "";
+  return draw_side_by_side(
+      {{{abridge(finding.key), finding.expected.value_or(""), finding.actual.value_or(""), true}}});
+}
+
+std::string words_of(const Finding& finding, size_t room) {
+  std::string_view kind = finding.severity == Severity::error ? "error" : "warning";
+  if (finding.pinned) kind = "pinned";
+  std::string html = fmt::format(R"(<h2><span class="{0}">{0}</span> {1}{2} <code>{3}</code></h2><p>{4}</p>)", kind,
+                                 id_of(finding.rule),
+                                 finding.condition.empty() ? "" : " under " + escape_html(finding.condition),
+                                 escape_html_within(spell_place(finding), 600), escape_html_within(finding.message, room));
+  if (!finding.stated_in.empty() && finding.stated_line > 0) {
+    html += fmt::format(R"(<p class="legend">See <code>{}:{}</code></p>)", escape_html_within(finding.stated_in, 600),
+                        finding.stated_line);
+  }
+  return html;
+}
+
+// Folders and commands are there to be copied, so they are never abridged.
+std::string next_steps(const Result& result) {
+  std::string html;
+  const auto add = [&](const std::string& label, const std::string& text) {
+    if (!text.empty()) html += fmt::format("<dt>{}</dt><dd><code>{}</code></dd>", escape_html(label), escape_html(text));
+  };
+  add("Outputs", result.kept_in);
+  for (const ConditionResult& tried : result.conditions) add("Outputs under " + tried.condition, tried.kept_in);
+  add("Again", result.rerun);
+  return html.empty() ? "" : "<dl>" + html + "</dl>";
+}
+
+std::vector<std::string> notes_of(const Result& result) {
+  std::vector<std::string> notes = result.notes;
+  if (!result.skip_reason.empty()) notes.insert(notes.begin(), result.skip_reason);
+  for (const Change& change : result.changes)
+    notes.push_back(fmt::format("{}{} {}", change.made ? "" : "would be ", change.kind, change.path));
+  return notes;
+}
+
+std::string opening_of(const Anchored& entry, bool open, size_t room) {
+  const Result& result = *entry.result;
+  const Status status = status_of(result);
+  const bool unchecked = result.unchecked && status == Status::passed;
+  std::string html = fmt::format(
+      R"(<details class="result" id="r{}"{}><summary><b class="{}">{}</b> {}{}</summary>)", entry.number,
+      open ? " open" : "", spell(unchecked ? Status::skipped : status), unchecked ? "unchecked" : spell(status),
+      escape_html_within(result.name, 600),
+      result.findings.empty()
+          ? ""
+          : fmt::format(R"( <span class="quiet">{}</span>)", counted(result.findings.size(), "finding")));
+  if (!result.description.empty())
+    html += fmt::format("<p>{}</p>", escape_html_within(result.description, room < kLongestNote ? room / 2 : kLongestNote / 2));
+  return html;
+}
+
+class ResultBody {
+ public:
+  explicit ResultBody(size_t room) : room_(room) {}
+
+  std::string write(const Result& result) {
+    std::vector<const Finding*> findings;
+    for (const Finding& finding : result.findings) findings.push_back(&finding);
+    std::ranges::stable_sort(findings, {},
+                             [](const Finding* finding) { return std::pair(finding->pinned, finding->severity); });
+    // A note can hold a command, so many findings must not crowd the notes out.
+    std::string notes;
+    const size_t room_for_notes = findings.empty() ? room_ : room_ / 2;
+    for (const std::string& note : notes_of(result)) add_note(note, notes.size() < room_for_notes, notes);
+    for (const Finding* finding : findings) add_words(*finding);
+    std::string html = with_pictures();
+    for (const Inspection& inspection : result.inspections) {
+      if (inspection.dialect.empty()) continue;
+      add_note(fmt::format("{}: dialect {}; looked at: {}", inspection.file, inspection.dialect,
+                           spell(inspection.coverage)),
+               true, notes);
+    }
+    return html + what_is_left_out() + notes;
+  }
+
+ private:
+  static constexpr size_t kTags = std::string_view("<article></article>").size();
+
+  bool take(size_t bytes) {
+    if (bytes > room_) return false;
+    room_ -= bytes;
+    return true;
+  }
+
+  void add_note(const std::string& text, bool wanted, std::string& notes) {
+    const std::string html = fmt::format(R"(<p class="quiet">{}</p>)", escape_html_within(text, kLongestNote));
+    if (wanted && take(html.size())) {
+      notes += html;
+    } else {
+      ++notes_left_out_;
+    }
+  }
+
+  void add_words(const Finding& finding) {
+    constexpr size_t kShortestMessage = 300;
+    const bool is_first = told_.empty();
+    std::string words;
+    if (rules_left_out_.empty())
+      words = words_of(finding, is_first ? std::clamp(room_ - std::min(room_, words_of(finding, 0).size()), kShortestMessage, kLongestMessage) : kLongestMessage);
+    if (is_first || (!words.empty() && take(words.size() + kTags))) {
+      if (is_first) room_ -= std::min(room_, words.size() + kTags);
+      told_.emplace_back(&finding, std::move(words));
+    } else {
+      ++rules_left_out_[std::string(id_of(finding.rule))];
+    }
+  }
+
+  // Neighbours with the same picture, such as the changed cells of one row, stand together above it.
+  std::string with_pictures() {
+    std::string html;
+    for (size_t i = 0; i < told_.size();) {
+      const Finding& first = *told_[i].first;
+      std::string picture = own_picture(first);
+      html += "<article>" + told_[i++].second;
+      while (!picture.empty() && i < told_.size() && told_[i].first->file == first.file &&
+             own_picture(*told_[i].first) == picture)
+        html += told_[i++].second;
+      if (picture.empty()) picture = picture_of_values(first);
+      if (take(picture.size())) {
+        html += picture;
+      } else {
+        ++pictures_left_out_;
+      }
+      html += "</article>";
+    }
+    return html;
+  }
+
+  [[nodiscard]] std::string what_is_left_out() const {
+    std::vector<std::string> parts;
+    for (const auto& [rule, count] : rules_left_out_) parts.push_back(counted(count, "finding") + " of " + rule);
+    if (pictures_left_out_ > 0) parts.push_back(counted(pictures_left_out_, "picture"));
+    if (notes_left_out_ > 0) parts.push_back(counted(notes_left_out_, "note"));
+    if (parts.empty()) return "";
+    return fmt::format(R"(<p class="warning">Left out for lack of room: {}. The JSON report has every finding.</p>)",
+                       join(parts, ", "));
+  }
+
+  size_t room_;
+  std::vector<std::pair<const Finding*, std::string>> told_;
+  std::map<std::string, size_t> rules_left_out_;
+  size_t pictures_left_out_ = 0;
+  size_t notes_left_out_ = 0;
+};
+
+}  // namespace
+
+std::string html_result(const Anchored& entry, bool open, size_t room) {
+  const std::string opening = opening_of(entry, open, room);
+  const std::string closing = next_steps(*entry.result) + "</details>\n";
+  const size_t taken = opening.size() + closing.size() + kRoomToSayWhatIsLeftOut;
+  return opening + ResultBody(room - std::min(room, taken)).write(*entry.result) + closing;
+}
+
+}  // namespace tracegold
