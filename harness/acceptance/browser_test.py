@@ -39,9 +39,7 @@ def event(name, start, duration, pid=1, tid=1, **more):
 def two_gpus():
     """Each has a "stream 7", and that of the second is on another clock."""
     epoch = 1_750_000_000_000_000
-    events = [
-        {"ph": "M", "name": "thread_name", "pid": gpu, "tid": 7, "args": {"name": "stream 7"}} for gpu in (0, 1)
-    ]
+    events = [{"ph": "M", "name": "thread_name", "pid": gpu, "tid": 7, "args": {"name": "stream 7"}} for gpu in (0, 1)]
     events += [event("gemm", epoch + 100 * step, 80, 0, 7) for step in range(8)]
     return [*events, event("allreduce", 5000, 60, 1, 7), event("allreduce", 5100, 60, 1, 7)]
 

@@ -50,7 +50,9 @@ Timeline::Mark mark_of(const Trace& trace, EventIndex event, bool at_fault) {
   return {abridge(spell(track)),
           abridge(name_of(trace, event)),
           {at.start(), drawable ? at.end() : at.start()},
-          at_fault, std::move(process), at.track};
+          at_fault,
+          std::move(process),
+          at.track};
 }
 
 }  // namespace tracegold

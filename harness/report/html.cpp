@@ -32,7 +32,8 @@ size_t fair_room(std::vector<size_t> needs, size_t room) {
 
 std::string share_the_room(std::span<Anchored> entries, bool open, size_t room, std::string_view noun) {
   std::vector<size_t> needs;
-  for (const Anchored& entry : entries) needs.push_back(html_result(entry, open, room).size() + kRoomToSayWhatIsLeftOut);
+  for (const Anchored& entry : entries)
+    needs.push_back(html_result(entry, open, room).size() + kRoomToSayWhatIsLeftOut);
   const size_t each = std::max(fair_room(needs, room), kLeastRoomOfResult);
   std::string html;
   size_t left_out = 0;

@@ -41,9 +41,9 @@ std::string draw_flames(FlameFrames frames, std::string_view title, bool as_expe
     next.push_back(left);
     lanes.resize(std::max(lanes.size(), depth + 1));
     if (width > 0) {
-      lanes[depth] += fmt::format(R"(<span class="{0}" style="left:{1:.1f}%;width:{2:.1f}%" title="{3}">{3}</span>)",
-                                  colour_of(frame), left * 100, width * 100,
-                                  escape_html(frame.name) + " " + spell_share(share));
+      lanes[depth] +=
+          fmt::format(R"(<span class="{0}" style="left:{1:.1f}%;width:{2:.1f}%" title="{3}">{3}</span>)",
+                      colour_of(frame), left * 100, width * 100, escape_html(frame.name) + " " + spell_share(share));
     }
     if (outline_expected && frame.expected) {
       const double wanted = std::clamp(*frame.expected, 0.0, 1.0);

@@ -42,7 +42,8 @@ std::string escape_html(std::string_view text) {
 std::string escape_html_within(std::string_view text, size_t room) {
   constexpr size_t kShortest = 16;
   std::string escaped = escape_html(abridge(text, room));
-  for (size_t most = room / 2; escaped.size() > room && most >= kShortest; most /= 2) escaped = escape_html(abridge(text, most));
+  for (size_t most = room / 2; escaped.size() > room && most >= kShortest; most /= 2)
+    escaped = escape_html(abridge(text, most));
   return escaped;
 }
 
@@ -74,14 +75,17 @@ std::string draw_side_by_side(const SideBySide& fields) {
     // The first field usually names the row.
     const bool folds = fields.fields.size() > kMostUnfolded && !field.changed && &field != fields.fields.data();
     folded += folds ? 1 : 0;
-    (folds ? unchanged : in_view) += fmt::format(R"(<tr{}><th scope="row">{}</th><td>{}</td><td>{}</td></tr>)",
-                        field.changed ? R"( class="changed")" : "", escape_html(field.name),
-                        field.changed ? mark_change(field.expected, field.actual) : escape_html(field.expected),
-                        field.changed ? mark_change(field.actual, field.expected) : escape_html(field.actual));
+    (folds ? unchanged : in_view) +=
+        fmt::format(R"(<tr{}><th scope="row">{}</th><td>{}</td><td>{}</td></tr>)",
+                    field.changed ? R"( class="changed")" : "", escape_html(field.name),
+                    field.changed ? mark_change(field.expected, field.actual) : escape_html(field.expected),
+                    field.changed ? mark_change(field.actual, field.expected) : escape_html(field.actual));
   }
   return R"(<table class="sides"><thead><tr><td></td><th scope="col">Expected</th><th scope="col">Actual</th></tr></thead><tbody>)" +
          in_view + "</tbody></table>" +
-         (folded == 0 ? "" : folded_html(counted(folded, "unchanged field"), R"(<table class="sides">)" + unchanged + "</table>"));
+         (folded == 0
+              ? ""
+              : folded_html(counted(folded, "unchanged field"), R"(<table class="sides">)" + unchanged + "</table>"));
 }
 
 }  // namespace tracegold

@@ -34,10 +34,10 @@ std::string picture_of_values(const Finding& finding) {
 std::string words_of(const Finding& finding, size_t room) {
   std::string_view kind = finding.severity == Severity::error ? "error" : "warning";
   if (finding.pinned) kind = "pinned";
-  std::string html = fmt::format(R"(<h2><span class="{0}">{0}</span> {1}{2} <code>{3}</code></h2><p>{4}</p>)", kind,
-                                 id_of(finding.rule),
-                                 finding.condition.empty() ? "" : " under " + escape_html(finding.condition),
-                                 escape_html_within(spell_place(finding), 600), escape_html_within(finding.message, room));
+  std::string html =
+      fmt::format(R"(<h2><span class="{0}">{0}</span> {1}{2} <code>{3}</code></h2><p>{4}</p>)", kind,
+                  id_of(finding.rule), finding.condition.empty() ? "" : " under " + escape_html(finding.condition),
+                  escape_html_within(spell_place(finding), 600), escape_html_within(finding.message, room));
   if (!finding.stated_in.empty() && finding.stated_line > 0) {
     html += fmt::format(R"(<p class="legend">See <code>{}:{}</code></p>)", escape_html_within(finding.stated_in, 600),
                         finding.stated_line);
@@ -49,7 +49,8 @@ std::string words_of(const Finding& finding, size_t room) {
 std::string next_steps(const Result& result) {
   std::string html;
   const auto add = [&](const std::string& label, const std::string& text) {
-    if (!text.empty()) html += fmt::format("<dt>{}</dt><dd><code>{}</code></dd>", escape_html(label), escape_html(text));
+    if (!text.empty())
+      html += fmt::format("<dt>{}</dt><dd><code>{}</code></dd>", escape_html(label), escape_html(text));
   };
   add("Outputs", result.kept_in);
   for (const ConditionResult& tried : result.conditions) add("Outputs under " + tried.condition, tried.kept_in);
@@ -69,15 +70,15 @@ std::string opening_of(const Anchored& entry, bool open, size_t room) {
   const Result& result = *entry.result;
   const Status status = status_of(result);
   const bool unchecked = result.unchecked && status == Status::passed;
-  std::string html = fmt::format(
-      R"(<details class="result" id="r{}"{}><summary><b class="{}">{}</b> {}{}</summary>)", entry.number,
-      open ? " open" : "", spell(unchecked ? Status::skipped : status), unchecked ? "unchecked" : spell(status),
-      escape_html_within(result.name, 600),
-      result.findings.empty()
-          ? ""
-          : fmt::format(R"( <span class="quiet">{}</span>)", counted(result.findings.size(), "finding")));
+  std::string html = fmt::format(R"(<details class="result" id="r{}"{}><summary><b class="{}">{}</b> {}{}</summary>)",
+                                 entry.number, open ? " open" : "", spell(unchecked ? Status::skipped : status),
+                                 unchecked ? "unchecked" : spell(status), escape_html_within(result.name, 600),
+                                 result.findings.empty() ? ""
+                                                         : fmt::format(R"( <span class="quiet">{}</span>)",
+                                                                       counted(result.findings.size(), "finding")));
   if (!result.description.empty())
-    html += fmt::format("<p>{}</p>", escape_html_within(result.description, room < kLongestNote ? room / 2 : kLongestNote / 2));
+    html += fmt::format("<p>{}</p>",
+                        escape_html_within(result.description, room < kLongestNote ? room / 2 : kLongestNote / 2));
   return html;
 }
 
@@ -98,9 +99,9 @@ class ResultBody {
     std::string html = with_pictures();
     for (const Inspection& inspection : result.inspections) {
       if (inspection.dialect.empty()) continue;
-      add_note(fmt::format("{}: dialect {}; looked at: {}", inspection.file, inspection.dialect,
-                           spell(inspection.coverage)),
-               true, notes);
+      add_note(
+          fmt::format("{}: dialect {}; looked at: {}", inspection.file, inspection.dialect, spell(inspection.coverage)),
+          true, notes);
     }
     return html + what_is_left_out() + notes;
   }
@@ -128,7 +129,9 @@ class ResultBody {
     const bool is_first = told_.empty();
     std::string words;
     if (rules_left_out_.empty())
-      words = words_of(finding, is_first ? std::clamp(room_ - std::min(room_, words_of(finding, 0).size()), kShortestMessage, kLongestMessage) : kLongestMessage);
+      words = words_of(finding, is_first ? std::clamp(room_ - std::min(room_, words_of(finding, 0).size()),
+                                                      kShortestMessage, kLongestMessage)
+                                         : kLongestMessage);
     if (is_first || (!words.empty() && take(words.size() + kTags))) {
       if (is_first) room_ -= std::min(room_, words.size() + kTags);
       told_.emplace_back(&finding, std::move(words));

@@ -38,8 +38,9 @@ TEST_CASE("the page's index links each failure and names the rules that failed i
 
 TEST_CASE("the page shares its room among 200 failures, and says what it left out") {
   Report report{"run"};
-  report.results.assign(
-      200, {.name = "case", .findings = Findings(20, error(Rule::diff_value, {}, std::string(1000, 'x'))), .rerun = "again"});
+  report.results.assign(200, {.name = "case",
+                              .findings = Findings(20, error(Rule::diff_value, {}, std::string(1000, 'x'))),
+                              .rerun = "again"});
   report.results.back().findings = {error(Rule::idle_row, {}, "The last one.")};
   const std::string page = html_report(report);
   CHECK(page.size() < 2'000'000);
@@ -94,9 +95,9 @@ TEST_CASE("the page's timeline draws or names every track with a fault") {
 }
 
 TEST_CASE("the page draws a link that is wrong, and one that lacks an end") {
-  const std::string wrong =
-      page_of(check(session_of({on_host("python_function", "setup", 1, 5, R"("Python id": 1)"),
-                                on_host("python_function", "step", 20, 5, R"("Python id": 3, "Python parent id": 1)")})));
+  const std::string wrong = page_of(
+      check(session_of({on_host("python_function", "setup", 1, 5, R"("Python id": 1)"),
+                        on_host("python_function", "step", 20, 5, R"("Python id": 3, "Python parent id": 1)")})));
   CHECK_HAS(wrong, "&quot;step&quot; names as its caller &quot;setup&quot;.");
   CHECK_HAS(wrong, "<line");
   CHECK_FALSE(contains(wrong, "not in the trace"));

@@ -210,9 +210,10 @@ std::string list_events(const std::vector<DrawnTrack>& tracks) {
     for (const Mark* mark : track.marks) by_name[{!mark->at_fault, mark->name}].push_back(mark);
     html += "<li>" + track.title() + "<ul>";
     for (const auto& [key, marks] : by_name) {
-      html += fmt::format("<li><code>{}</code>, {}{}</li>", escape_html(key.second),
-                          marks.size() > 1 ? counted(marks.size(), "time") : spell(marks[0]->span.end - marks[0]->span.begin),
-                          key.first ? "" : R"(, <span class="error">at fault</span>)");
+      html += fmt::format(
+          "<li><code>{}</code>, {}{}</li>", escape_html(key.second),
+          marks.size() > 1 ? counted(marks.size(), "time") : spell(marks[0]->span.end - marks[0]->span.begin),
+          key.first ? "" : R"(, <span class="error">at fault</span>)");
     }
     html += "</ul></li>";
   }
@@ -233,12 +234,14 @@ std::string drop_tracks(std::vector<DrawnTrack>& tracks) {
     std::string names;
     for (size_t i = faulty_kept; i < std::min(faulty, faulty_kept + kMostNamed); ++i)
       names += "<li>" + tracks[i].title() + "</li>";
-    if (faulty > faulty_kept + kMostNamed) names += fmt::format("<li>and {} more</li>", faulty - faulty_kept - kMostNamed);
+    if (faulty > faulty_kept + kMostNamed)
+      names += fmt::format("<li>and {} more</li>", faulty - faulty_kept - kMostNamed);
     html += folded_html(fmt::format("Not drawn: {} with a fault", counted(faulty - faulty_kept, "more track")),
                         "<ul>" + names + "</ul>");
   }
   tracks.resize(faulty + healthy_kept);
-  tracks.erase(tracks.begin() + static_cast<std::ptrdiff_t>(faulty_kept), tracks.begin() + static_cast<std::ptrdiff_t>(faulty));
+  tracks.erase(tracks.begin() + static_cast<std::ptrdiff_t>(faulty_kept),
+               tracks.begin() + static_cast<std::ptrdiff_t>(faulty));
   return html;
 }
 
@@ -258,7 +261,8 @@ std::string draw_timeline(const Timeline& timeline) {
   TimelineCanvas canvas(axis, marks.size() <= kFewMarks);
   for (const DrawnTrack& track : tracks) canvas.add_track(track);
   std::string legend = R"(<span class="bar fault"></span>&nbsp;at fault.)";
-  if (std::ranges::count(marks, false, &Mark::at_fault) > 0) legend += R"( <span class="bar span"></span>&nbsp;other events.)";
+  if (std::ranges::count(marks, false, &Mark::at_fault) > 0)
+    legend += R"( <span class="bar span"></span>&nbsp;other events.)";
   if (axis.size() > 1) legend += R"( <span class="bar break"></span>&nbsp;a break in the axis.)";
   for (const Timeline::Arrow& arrow : timeline.arrows) {
     const auto mark_at = [&](std::optional<size_t> end) { return end ? &timeline.marks.at(*end) : nullptr; };

@@ -204,7 +204,8 @@ class FrameCheck {
                      split.spell(std::max(allowed.low, 0.0)), split.spell(std::min(allowed.high, 1.0)),
                      hint_at(*wanted_.frame), other ? hint_at(*other) : ""),
          split.spell(split.wanted), split.spell(seen));
-    findings_.back().picture = flame_around(profile_, measure_, frames_, other ? std::nullopt : std::optional(split.wanted));
+    findings_.back().picture =
+        flame_around(profile_, measure_, frames_, other ? std::nullopt : std::optional(split.wanted));
   }
 
   // By self weight, as in a profiler's list of top functions.

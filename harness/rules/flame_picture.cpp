@@ -56,14 +56,16 @@ FlameGraph flame_around(const Profile& profile, size_t measure, const FrameSet& 
     const NamedPath& path = paths[at.path];
     if (at.level > 0) {
       if (path.share < kThinnest && !path.meant) continue;
-      picture.frames.push_back({abridge(at.name), at.level - 1, path.meant ? expected : std::nullopt, path.share, path.meant});
+      picture.frames.push_back(
+          {abridge(at.name), at.level - 1, path.meant ? expected : std::nullopt, path.share, path.meant});
       if (path.meant) deepest = std::max(deepest, at.level);
     }
     for (auto callee = path.callees.rbegin(); callee != path.callees.rend(); ++callee)
       pending.push_back({callee->first, callee->second, at.level + 1});
   }
   if (deepest > 0)
-    std::erase_if(picture.frames, [&](const FlameGraph::Frame& frame) { return frame.depth >= deepest + kLevelsBelow; });
+    std::erase_if(picture.frames,
+                  [&](const FlameGraph::Frame& frame) { return frame.depth >= deepest + kLevelsBelow; });
   return picture;
 }
 

@@ -34,7 +34,8 @@ class FlowCheck {
     }
     count_looked_at(verdict, Rule::link_flow, parts);
     if (!spans_at_.empty()) check_spans();
-    const auto report = [&](const BrokenLinks& faults, Severity severity, std::string_view noun, std::string_view what) {
+    const auto report = [&](const BrokenLinks& faults, Severity severity, std::string_view noun,
+                            std::string_view what) {
       faults.report(verdict.findings, Rule::link_flow, severity,
                     fmt::format("The trace has {} {}.", counted(faults.count(), noun), what));
     };
@@ -109,8 +110,10 @@ class FlowCheck {
       if (!is_whole(flow.from) || !is_whole(flow.to)) continue;
       const std::vector<Numbered>& from = spans_at_[spot_of(flow.from)];
       const std::vector<Numbered>& to = spans_at_[spot_of(flow.to)];
-      if (from.empty()) add(adrift_, flow.from, "comes from nowhere", {kNoEvent, "leads to", to.empty() ? flow.to : to.front().span});
-      if (to.empty()) add(adrift_, flow.to, "leads nowhere", {from.empty() ? flow.from : from.front().span, "leads to", kNoEvent});
+      if (from.empty())
+        add(adrift_, flow.from, "comes from nowhere", {kNoEvent, "leads to", to.empty() ? flow.to : to.front().span});
+      if (to.empty())
+        add(adrift_, flow.to, "leads nowhere", {from.empty() ? flow.from : from.front().span, "leads to", kNoEvent});
       if (from.empty() || to.empty() ||
           std::ranges::find_first_of(from, to, {}, &Numbered::number, &Numbered::number) != from.end())
         continue;

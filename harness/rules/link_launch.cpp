@@ -36,8 +36,10 @@ class LaunchCheck {
         return Example{place_of(trace_, index),
                        fmt::format("{} has the {} {}.", in_quotes(name_of(trace_, index)), roles_.correlation_key, id)};
       };
-      if (role.launched && !launches_.contains(id) && !may_lack_launch(role, id)) orphans.add(trace_, {kNoEvent, "launches", index}, tell);
-      if (role.yields_work && !work_.contains(id) && !may_be_queued(index)) idle.add(trace_, {index, "launches", kNoEvent}, tell);
+      if (role.launched && !launches_.contains(id) && !may_lack_launch(role, id))
+        orphans.add(trace_, {kNoEvent, "launches", index}, tell);
+      if (role.yields_work && !work_.contains(id) && !may_be_queued(index))
+        idle.add(trace_, {index, "launches", kNoEvent}, tell);
     });
     orphans.report(verdict.findings, Rule::link_launch, Severity::warning,
                    fmt::format("The trace has {} of device work without a launch.", counted(orphans.count(), "event")),
