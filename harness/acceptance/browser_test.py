@@ -53,6 +53,7 @@ def broken_links():
     events = [frame("setup", 1, 5, 1, None), frame("main", 10, 50, 2, None), frame("step", 20, 5, 3, 1)]
     events += [event("cudaLaunchKernel", 30, 5, cat="cuda_runtime", args={"correlation": 5})]
     events += [event("gemm", 10 * call, 5, 0, 7, cat="kernel", args={"correlation": call}) for call in (5, 6)]
+    events += [event("PyTorch Profiler (0)", 0, 1000, "Spans", "PyTorch Profiler", cat="Trace")]
     return {"schemaVersion": 1, "deviceProperties": [], "traceEvents": events}
 
 
@@ -70,7 +71,7 @@ def write_pages(build, root):
         "difference": (["sh", "-c", f'{shlex.join(specimen)} summary; sed -i "$EDIT" summary.txt'], "summary.txt", {}),
         "healthy": ([*specimen, "summary"], "summary.txt", {}),
         "idle": ([*specimen, "--fault", "idle-row", "top"], "top.txt", unchecked),
-        "links": (printing(json.dumps(broken_links())), "stdout", unchecked),
+        "links": (printing(json.dumps(broken_links())), "stdout", {**unchecked, "roles": {"clock": "unknown"}}),
         "overlap": (printing(json.dumps([event("forward", 0, 500), event(HOSTILE, 300, 500)])), "stdout", unchecked),
         "share-expected": (printing(stacks), "stdout", {**unchecked, "expect": [{"frame": "heavy", "share": "75%"}]}),
         "share-golden": (printing(stacks), "stdout", {"golden": "shape"}),
@@ -109,7 +110,7 @@ def check_layout(browser, width, pictures):
 def check_content(browser):
     assert browser.value("document.querySelectorAll('script, img, link').length") == 0
     text = browser.value("document.body.innerText")
-    for part in (HOSTILE, "What idle proves", "out/idle", "tracegold run idle"):
+    for part in (HOSTILE, "What idle proves", "out/tracegold-idle-", "Again\ntracegold run"):
         assert part in text, part
     failures = each(browser, ".result[open]", "'#' + e.id")
     assert len(failures) == 8
