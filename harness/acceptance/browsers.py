@@ -177,8 +177,7 @@ class Firefox:
         height = self.value("document.documentElement.scrollHeight")
         self.call("SwitchToParentFrame")
         self.value(f"document.querySelector('iframe').style.height = '{height}px'")
-        frame = self.call("FindElement", using="css selector", value="iframe")
-        picture = self.call("TakeScreenshot", id=next(iter(frame.values())), scroll=False)
+        picture = self.call("TakeScreenshot", full=True)
         self.call("SwitchToFrame", id=0)
         return base64.b64decode(picture)
 

@@ -42,7 +42,8 @@ tbody th { font-weight: normal; } tr > :first-child { width: 26%; } .sides td { 
 .timeline, .flame { position: relative; margin: .5rem 0; font-size: 12px; line-height: 18px; white-space: nowrap; }
 .lane, .axis { position: relative; height: 20px; } .lane > *, .axis > * { position: absolute; box-sizing: border-box; height: 18px; }
 .lane > *, .track > * { overflow: hidden; text-overflow: ellipsis; } .lane > * { min-width: 1px; text-indent: 3px; }
-.lane > .fault { min-width: 4px; z-index: 1; } .flame .lane > *, .lane > .named { border-right: 1px solid var(--page); }
+.lane > .fault { min-width: 4px; z-index: 1; } .flame .lane > * { border-right: 1px solid var(--page); }
+.lane > .span, .lane > .fault { box-shadow: inset 1px 0 var(--quiet); }
 .before { text-align: right; padding-right: 4px; } .absent, .wanted { border: 2px dashed var(--bad); line-height: 14px; }
 .flame .lane > .wanted { border: 2px dashed var(--ink); z-index: 2; }
 .track { display: flex; gap: .6rem; height: 24px; line-height: 28px; } .track b { flex: none; max-width: 55%; }
@@ -53,7 +54,7 @@ tbody th { font-weight: normal; } tr > :first-child { width: 26%; } .sides td { 
 line { stroke: var(--ink); stroke-width: 1.5; stroke-dasharray: 4 2; } marker { fill: var(--ink); }
 @media (max-width: 52rem) {
   .conditions thead { display: none; } .conditions tr { display: flex; flex-wrap: wrap; border-bottom: 1px solid var(--line); padding: .3rem 0; }
-  .conditions tr > * { border: 0; } .conditions tbody th { width: 100%; font-weight: 600; }
+  .conditions tr > * { border: 0; flex: 0 0 10.5rem; } .conditions tbody th { flex-basis: 90%; font-weight: 600; }
   .conditions td::before { content: attr(data-under) ": "; color: var(--quiet); font-weight: normal; } }
 @media (max-width: 32rem) { body { padding: .6rem; } article, .result > p, dl { padding: .5rem .6rem; } th, td { padding: .15rem .3rem; }
   dl { display: block; } h2 code { display: block; margin: 0; } .shares .bar { display: block; } }

@@ -19,7 +19,7 @@ TEST_CASE("the page draws each kind of finding") {
                 {span("a", "1750000000000100", "9"), span("b", "1750000000000200", "9"), span("c", "5", "9")}))),
             "class=\"break\"");
   CHECK_HAS(page_of(check(trace_of({span("a", "10", "50"), span("b", "40", "50")}))),
-            R"(class="fault named" style="left:36.9%;width:61.6%">b<)");
+            R"(class="fault" style="left:36.9%;width:61.6%">b<)");
   CHECK_HAS(page_of(check("Rank,Operation,Share (%)\n1,IDLE,60\n2,add,30\n3,mul,10\n")), "75.00&nbsp;%");
   CHECK_HAS(page_of(diff("Name,Time\nadd,1234.5\n", "Name,Time\nadd,1284.5\n")), "12<mark>8</mark>4.5");
 }

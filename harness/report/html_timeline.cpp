@@ -184,10 +184,10 @@ class TimelineCanvas {
     const double left = position(axis_, mark.span.begin);
     const double right = position(axis_, mark.span.end);
     spots_[&mark] = {(left + right) / 2, top};
-    const std::string kind = mark.at_fault ? "fault" : "span";
+    const std::string_view kind = mark.at_fault ? "fault" : "span";
     const std::string name = escape_html(mark.name);
     const double beside = std::max(left, kAxisEnd - right);
-    if (right - left >= (few_ ? beside / 2 : kNarrowestNamed)) return box(kind + " named", left, right - left, name);
+    if (right - left >= (few_ ? beside / 2 : kNarrowestNamed)) return box(kind, left, right - left, name);
     if (!few_) return box(kind, left, right - left);
     return box(kind, left, std::max(right - left, 0.5)) +
            (left > kAxisEnd - right ? box("before", 0, left, name) : box("after", right + 1, beside, name));
