@@ -29,7 +29,7 @@ struct Timeline {
     std::string name;
     Window span;
     bool at_fault = false;
-    std::string process;            // shown where the tracks are of several
+    std::string process;            // whose track it is, where its name does not say
     std::uint32_t track_index = 0;  // tells apart tracks of one name, such as "stream 7" of two GPUs
   };
   // A link between marks, by their positions. An end that is missing from the trace has none.
