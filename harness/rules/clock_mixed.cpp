@@ -60,7 +60,7 @@ std::string likely_cause(const Profile& profile, const RuleContext& context, con
 
 bool report_strays(const Profile& profile, const RuleContext& context, const ClockReference& reference,
                    Verdict& verdict) {
-  constexpr size_t kMostStraysDrawn = 60;
+  constexpr size_t kMostStraysDrawn = 20;  // of each track, so that none with a stray is missed
   constexpr size_t kMostOthersDrawn = 300;
   const Trace& trace = *profile.trace;
   const size_t stride = trace.events.size() / kMostOthersDrawn + 1;
@@ -75,6 +75,7 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
   size_t strays = 0;
   Place first_place;
   std::vector<std::pair<EventIndex, bool>> drawn;
+  std::vector<size_t> strays_on_track(trace.tracks.size());
   size_t clocked = 0;
   std::optional<Time> first_start;
   EventIndex index = 0;
@@ -87,7 +88,7 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
         groups.add(event, offset);
         if (++strays == 1) first_place = place_of(trace, index);
         if (first_start.value_or(Time{}) == Time{}) first_start = event.start();  // zero says least about the clock
-        if (strays <= kMostStraysDrawn) drawn.emplace_back(index, true);
+        if (++strays_on_track[event.track] <= kMostStraysDrawn) drawn.emplace_back(index, true);
       }
       ++clocked;
     }
@@ -113,6 +114,7 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
                                           groups.spell_lines(), hint, reference.how)});
   Timeline& timeline = verdict.findings.back().picture.emplace<Timeline>();
   for (const auto& [event, stray] : drawn) timeline.marks.push_back(mark_of(trace, event, stray));
+  for (const size_t count : strays_on_track) timeline.faults_unmarked += count - std::min(count, kMostStraysDrawn);
   return true;
 }
 
