@@ -9,6 +9,7 @@
 #include "compare/trace_scope.hpp"
 #include "dialects/load.hpp"
 
+#include "findings/interruption.hpp"
 #include "suite/golden_check.hpp"
 #include "suite/many_files.hpp"
 #include "suite/run_case.hpp"
@@ -94,6 +95,7 @@ Result audit_case(const Suite& suite, const std::string& name) {
         }
         size_t plantings = 0;
         for (size_t target = 0; target < test.outputs.size(); ++target) {
+          stop_if_interrupted();
           const Trial trial = [&](Document document) {
             const Planted planted{target, std::make_shared<const Document>(std::move(document))};
             std::set<std::string> rules;

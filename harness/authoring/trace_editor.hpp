@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,13 +29,20 @@ class TraceEditor {
   Document finish();
 
  private:
+  // Kept as steps and made as the records pass by, since a copy of all records costs more than judging them.
+  using Edits = std::multimap<EventIndex, std::function<void(Value&)>>;
+
+  static void apply(const Edits& edits, EventIndex event, Value& record);
+  [[nodiscard]] Value record_of(EventIndex event) const;
+  [[nodiscard]] Records edited_records();
   [[nodiscard]] std::vector<EventIndex> halves_of(EventIndex span) const;
   void set(EventIndex event, std::string_view key, std::string text);
   Document finish_in_tree();
 
   Document document_;
   Trace& trace_;
-  std::vector<Value> records_;
+  Edits edits_;
+  std::vector<Value> added_;  // after the original records
   bool arguments_changed_ = false;
 };
 

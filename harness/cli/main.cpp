@@ -5,6 +5,8 @@
 #include "cli/commands.hpp"
 #include "cli/delivery.hpp"
 #include "cli/report_files.hpp"
+#include "findings/interruption.hpp"
+#include "process/supervision.hpp"
 
 int main(int argc, char** argv) {
   using namespace tracegold;
@@ -14,6 +16,7 @@ int main(int argc, char** argv) {
       {"explain", explain_command}, {"provoke", provoke_command}, {"review", review_command}, {"judge", judge_command},
       {"query", query_command}};
   std::signal(SIGXFSZ, SIG_IGN);  // past a quota, a write should fail and be reported
+  watch_for_interrupts(was_interrupted);
   Options options;
   Findings findings;
   bool has_work = false;

@@ -19,7 +19,8 @@
 namespace tracegold {
 namespace {
 
-constexpr size_t kLinesAtFirst = 100;  // about two screens
+constexpr size_t kLinesAtFirst = 100;    // about two screens
+constexpr size_t kLinesAtMost = 10'000;  // as many as a terminal keeps
 
 // A case without "run" keeps no folder, since its outputs are always at hand.
 bool runs_nothing(const Suite& suite, const std::string& name) {
@@ -55,11 +56,20 @@ class Review {
       say(terminal_result(result, style_));
     }
     for (size_t i = 0; i < changes.size() && !was_interrupted(); ++i) {
-      const std::string before = stored_golden(changes[i].path, suite_.limits);
-      if (is_stale(artifact, goldens[i], before)) {
+      bool stale = false;
+      std::vector<std::string> lines;
+      const bool was_read = attempt(result.findings, "", [&] {
+        const Source before = stored_golden(changes[i].path, suite_.limits);
+        stale = is_stale(artifact, goldens[i], before);
+        if (!stale && !has_quit_)
+          lines = changed_lines(before, text_of_golden(goldens[i], suite_.limits), kLinesAtMost);
+      });
+      if (!was_read) {
+        say(terminal_result({name, {result.findings.back()}}, style_));
+      } else if (stale) {
         say_line(fmt::format("Not offered: {} is not as it was in the last failing run. Run {} again.", changes[i].path,
                              name));
-      } else if (has_quit_ || !offer(result, changes[i], changed_lines(before, goldens[i].content))) {
+      } else if (has_quit_ || !offer(result, changes[i], lines)) {
         ++left_;
       } else if (Findings failure; attempt(failure, "", [&] { write_goldens(suite_, name, {goldens[i]}); })) {
         ++accepted_;
@@ -92,7 +102,7 @@ class Review {
   void say_line(std::string_view text) const { say(for_terminal(text) + "\n"); }
 
   // A folder that the user names may well come from another revision.
-  [[nodiscard]] bool is_stale(const Artifact& artifact, const Golden& golden, const std::string& stored) const {
+  [[nodiscard]] bool is_stale(const Artifact& artifact, const Golden& golden, const Source& stored) const {
     if (options_.from || !artifact.record) return false;
     const auto then = artifact.record->goldens.find(golden.name);
     return then != artifact.record->goldens.end() && then->second != fingerprint_of_golden(stored);

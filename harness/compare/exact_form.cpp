@@ -4,14 +4,17 @@
 #include <deque>
 #include <set>
 #include <tuple>
+#include <unordered_set>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "compare/text_compare.hpp"
 #include "compare/time_shift.hpp"
+#include "findings/interruption.hpp"
 #include "model/data_table.hpp"
 #include "model/golden_header.hpp"
+#include "text/strings.hpp"
 
 namespace tracegold {
 namespace {
@@ -19,11 +22,19 @@ namespace {
 // A record's name first, for the reader; the rest sorted, since a profiler's own order may vary.
 void sort_keys(Value& value) {
   for (Value& item : value.items) sort_keys(item);
-  const auto order = [](const Value& item) {
-    return std::tuple<bool, bool, bool, std::string_view>(item.key != kVersionKey, item.key != "name",
-                                                          item.key == RecordKeys{}.arguments, item.key);
-  };
-  if (value.kind == Kind::object) std::ranges::stable_sort(value.items, {}, order);
+  if (value.kind != Kind::object) return;
+  // Positions are sorted, since a value is slow to move.
+  std::vector<std::tuple<bool, bool, bool, std::string_view, size_t>> order;
+  order.reserve(value.items.size());
+  for (const Value& item : value.items) {
+    const std::string_view key = item.key;
+    order.emplace_back(key != kVersionKey, key != "name", key == RecordKeys{}.arguments, key, order.size());
+  }
+  std::ranges::sort(order);
+  std::vector<Value> sorted;
+  sorted.reserve(order.size());
+  for (const auto& place : order) sorted.push_back(std::move(value.items[std::get<size_t>(place)]));
+  value.items = std::move(sorted);
 }
 
 void collect_keys(const Value& value, std::set<std::string>& keys) {
@@ -48,6 +59,23 @@ bool holds_records_in_tree(const ExactForm& form, const ExactForm& other) {
   return list != nullptr && list->kind == Kind::array;
 }
 
+// Every case has rewrites of its paths, which leave nearly all events as they are.
+bool has_only_rewrites(Leeway leeway) {
+  leeway.rewrites.clear();
+  return is_empty(leeway);
+}
+
+// As to_indented_json lays out an item of a list. `line_start` is a line end and the indentation of the item.
+std::string event_as_list_item(Value event, std::string_view line_start) {
+  if (find(event, RecordKeys{}.kind) != nullptr) return to_json(event);
+  constexpr std::string_view kOpening = "[\n  ";
+  constexpr std::string_view kClosing = "\n]\n";
+  Value list = make_array();
+  list.items.push_back(std::move(event));
+  const std::string text = to_indented_json(list);
+  return replace_all(text.substr(kOpening.size(), text.size() - kOpening.size() - kClosing.size()), "\n  ", line_start);
+}
+
 }  // namespace
 
 // Fingerprints the records as they stream by, and fetches one again when the comparer asks for it.
@@ -57,16 +85,17 @@ struct ExactFormMaker::Indexer {
     std::uint32_t line;
   };
 
-  explicit Indexer(const Leeway& leeway) : masker(leeway) {}
+  explicit Indexer(const Leeway& leeway) : masker(leeway), only_rewrites(has_only_rewrites(leeway)) {}
 
   void add(const RawEvent& event) {
+    stop_if_interrupted();
     if (places.empty()) path = pointer_steps(event.list_path);
-    if (is_empty(masker.leeway())) {
-      prints.content.push_back(fingerprint(event.value));
-      prints.identity.push_back(0);
-      for (const FlatValue& field : event.value) {
-        if (field.key == keys.name) prints.identity.back() = hash_of(field.text);
-      }
+    if (only_rewrites && !needs_rewriting(event.value)) {
+      add_flat(event.value);
+    } else if (only_rewrites) {
+      std::vector<FlatValue> flat;
+      flatten(masked(event.value, places.size()), flat);
+      add_flat(flat[0]);
     } else {
       current = unflatten(event.value);
       const KeyRule* key = masker.key_of_list(path, current);
@@ -76,6 +105,41 @@ struct ExactFormMaker::Indexer {
       path.pop_back();
     }
     places.push_back({event.offset, event.line});
+  }
+
+  void add_flat(const FlatValue& event) {
+    prints.content.push_back(fingerprint(event));
+    prints.identity.push_back(0);
+    for (const FlatValue& field : event) {
+      if (field.key == keys.name) prints.identity.back() = hash_of(field.text);
+    }
+  }
+
+  bool needs_rewriting(const FlatValue& event) {
+    if (masker.leeway().rewrites.empty()) return false;
+    return std::any_of(&event, &event + event.extent, [&](const FlatValue& part) {
+      return has_local_path(part.key) || (part.kind == Kind::string && has_local_path(part.text));
+    });
+  }
+
+  // A trace repeats its names, so the patterns are tried once on each.
+  bool has_local_path(std::string_view text) {
+    constexpr size_t kMostRemembered = 50'000;
+    if (text.find('/') == std::string_view::npos || without_local_path.contains(hash_of(text))) return false;
+    if (std::ranges::any_of(masker.leeway().rewrites,
+                            [&](const Rewrite& local) { return local.pattern.found_in(text); }))
+      return true;
+    if (without_local_path.size() < kMostRemembered) without_local_path.insert(hash_of(text));
+    return false;
+  }
+
+  Value& masked(const FlatValue& event, size_t index) {
+    current = unflatten(event);
+    if (only_rewrites && event.kind == Kind::object && !needs_rewriting(event)) return current;
+    path.push_back(std::to_string(index));
+    mask_current();
+    path.pop_back();
+    return current;
   }
 
   const Value& at(size_t index) {
@@ -95,6 +159,8 @@ struct ExactFormMaker::Indexer {
   }
 
   Masker masker;
+  bool only_rewrites;
+  std::unordered_set<Hash> without_local_path;
   RecordKeys keys;
   Path path;
   Fingerprints prints;
@@ -123,6 +189,10 @@ ExactForm ExactFormMaker::finish(std::optional<Value> tree, Text text, const std
     form.events_path = records->path;
     form.events = {std::move(indexer_->prints),
                    [indexer = indexer_](size_t index) -> const Value& { return indexer->at(index); }, list->line};
+    form.each_event = [indexer = indexer_, replay = records->replay](const std::function<void(Value&)>& visit) {
+      size_t index = 0;
+      replay([&](const RawEvent& event) { visit(indexer->masked(event.value, index++)); });
+    };
     form.event_bytes = indexer_->places.empty() ? 0 : indexer_->places.back().offset;
   }
   form.unused = masker.unused();
@@ -160,11 +230,38 @@ Findings compare_exact_forms(const ExactForm& expected, const ExactForm& actual,
   return findings;
 }
 
+void stream_exact_tree(const ExactForm& form, const std::function<void(std::string_view)>& put) {
+  // More events than this never fit on one line, and nor does a stand-in of this length.
+  constexpr size_t kLongerThanLine = 200;
+  const bool is_long = form.events_path && form.events.prints.content.size() > kLongerThanLine;
+  // The tree is laid out around one item that stands in for the events. No JSON text has a zero byte.
+  const std::string stand_in(kLongerThanLine, '\0');
+  Value root = is_long ? form.tree.value() : tree_with_records(form);
+  if (is_long) follow(root, *form.events_path)->items.push_back(make_number(stand_in));
+  sort_keys(root);
+  const std::string frame = to_indented_json(root);
+  if (!is_long) return put(frame);
+
+  const size_t at = frame.find(stand_in);
+  const size_t before_blanks = frame.find_last_not_of(' ', at - 1);
+  const bool is_on_one_line = frame[before_blanks] != '\n';
+  const std::string line_start = is_on_one_line ? " " : frame.substr(before_blanks, at - before_blanks);
+  const std::string separator = "," + line_start;
+  std::string_view lead = std::string_view(frame).substr(0, at);
+  form.each_event([&](Value& event) {
+    stop_if_interrupted();
+    sort_keys(event);
+    put(std::exchange(lead, separator));
+    put(is_on_one_line ? to_json(event) : event_as_list_item(std::move(event), line_start));
+  });
+  put(std::string_view(frame).substr(at + stand_in.size()));
+}
+
 std::string write_exact_tree(const ExactForm& form, const Limits& limits) {
   if (form.event_bytes > limits.document_bytes) refuse(limits, &Limits::document_bytes, {});
-  Value root = tree_with_records(form);
-  sort_keys(root);
-  return to_indented_json(root);
+  std::string text;
+  stream_exact_tree(form, [&](std::string_view piece) { text += piece; });
+  return text;
 }
 
 std::vector<std::string> selectable_names(const Document& document) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,6 +19,7 @@ struct ExactForm {
   std::optional<Value> tree;
   std::optional<std::string> events_path;  // of the list in the tree that `events` stand for
   ItemList events;                         // held only as fingerprints
+  std::function<void(const std::function<void(Value&)>&)> each_event;  // masked; faster than `events.at` for all
   std::uint64_t event_bytes = 0;
   Text text;
   std::vector<Unused> unused;
@@ -41,7 +43,9 @@ class ExactFormMaker {
 
 Findings compare_exact_forms(const ExactForm& expected, const ExactForm& actual, const Leeway& leeway);
 
-// Throws Stop where the events are too many to hold in memory.
+// Hands the text of the golden to `put`, an event at a time.
+void stream_exact_tree(const ExactForm& form, const std::function<void(std::string_view)>& put);
+// The same text as a whole. Throws Stop where the events are too many to hold in memory.
 std::string write_exact_tree(const ExactForm& form, const Limits& limits);
 
 // The keys, columns and labels that a selector could name.

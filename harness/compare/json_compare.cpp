@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "findings/interruption.hpp"
 #include "text/quoting.hpp"
 
 namespace tracegold {
@@ -59,6 +60,7 @@ class JsonComparer {
       : leeway_(leeway), differences_(differences), path_(std::move(path)), tolerance_(tolerance) {}
 
   void compare(const Value& expected, const Value& actual) {
+    stop_if_interrupted();
     const ToleranceRule* outer = tolerance_;
     if (const ToleranceRule* own = tolerance_at(leeway_, path_)) tolerance_ = own;
     if (expected.kind != actual.kind) {
@@ -203,6 +205,7 @@ class JsonComparer {
 }  // namespace
 
 void add_fingerprints(Fingerprints& prints, const Value& item, Path& path, const Leeway& leeway, const KeyRule* key) {
+  stop_if_interrupted();
   prints.content.push_back(content_of(item, path, leeway));
   Hash identity = record_name(item).empty() ? 0 : hash_of(record_name(item));
   if (key != nullptr) {

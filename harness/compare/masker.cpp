@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "findings/interruption.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 #include "text/suggestion.hpp"
@@ -50,6 +51,7 @@ void Masker::rewrite(std::string& text) const {
 }
 
 void Masker::mask_text(std::string& text) {
+  stop_if_interrupted();
   rewrite(text);
   if (leeway_.text_masks.empty()) return;
   // One character stands in for the mark meanwhile, so that no pattern matches inside it when a golden is masked again.

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "compare/subsequence.hpp"
+#include "findings/interruption.hpp"
 
 namespace tracegold {
 namespace {
@@ -119,6 +120,7 @@ bool equal_in_place(const Fingerprints& expected, const Fingerprints& actual, Ma
                     const std::function<bool(size_t)>& equal_at) {
   if (expected.content.size() != actual.content.size()) return false;
   for (size_t i = 0; i < expected.content.size(); ++i) {
+    stop_if_interrupted();
     if ((matched == Matched::include || expected.content[i] != actual.content[i]) && !equal_at(i)) return false;
   }
   return true;

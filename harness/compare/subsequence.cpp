@@ -4,6 +4,8 @@
 #include <bit>
 #include <dtl/dtl.hpp>
 
+#include "findings/interruption.hpp"
+
 namespace tracegold {
 namespace {
 
@@ -67,6 +69,7 @@ Matches longest_common(Hashes a, Hashes b, bool& whole) {
 // pairs its last items by chance, so only matches up to a convincing run are kept.
 Matches next_matches(Hashes a, Hashes b) {
   for (size_t window = kFirstWindow;; window *= 8) {
+    stop_if_interrupted();
     const bool last_window = window >= std::max(a.size(), b.size());
     bool whole = last_window;
     Matches matches = longest_common(a.first(std::min(window, a.size())), b.first(std::min(window, b.size())), whole);

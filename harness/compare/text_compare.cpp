@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "compare/pairing.hpp"
+#include "findings/interruption.hpp"
 #include "model/names.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -103,6 +104,7 @@ class TableComparer {
   [[nodiscard]] Fingerprints fingerprints(const Table& table, size_t ColumnPair::*side) const {
     Fingerprints prints;
     for (const Row& row : table.rows) {
+      stop_if_interrupted();
       Hash content = row.depth;
       Hash identity = 0;
       for (const ColumnPair& column : columns_) {

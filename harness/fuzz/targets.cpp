@@ -35,7 +35,7 @@ void exercise(const std::string& bytes, const std::string& name, const Output& o
     Findings stops;
     attempt(stops, "", [&] {
       const Form form = read_form(memory_source(bytes, name), settings);
-      const Findings differences = prove_golden(write_form(form), form, settings, {});
+      const Findings differences = prove_golden(memory_source(write_form(form), ""), form, settings);
       if (!differences.empty()) throw std::logic_error("an output equals its own golden: " + differences[0].message);
     });
   }

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cmath>
 
+#include "findings/interruption.hpp"
 #include "model/names.hpp"
 #include "model/value.hpp"
 #include "text/quoting.hpp"
@@ -14,6 +15,7 @@
 namespace tracegold {
 
 Cell make_cell(std::string text) {
+  stop_if_interrupted();  // every reader of tables comes by here
   Cell cell{std::move(text)};
   const std::string_view start = std::string_view(cell.text).substr(0, 2);
   // A leading zero marks a code or a hash, in which every character counts.

@@ -156,6 +156,8 @@ std::string to_indented_json(const Value& value) {
 }
 
 std::string json_string(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }))
+    return std::string(1, '"').append(text).append(1, '"');
   if (find_invalid_utf8(text) != std::string_view::npos) return json_string(printable(text));
   rapidjson::StringBuffer buffer;
   rapidjson::Writer<rapidjson::StringBuffer>(buffer).String(text.empty() ? "" : text.data(),

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 
+#include "findings/interruption.hpp"
 #include "read/table_scan.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -45,6 +46,7 @@ std::vector<Record> parse(std::string_view bytes, char separator, size_t most, s
   csv_set_space_func(&parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
   csv_set_blk_size(&parser, std::max<size_t>(bytes.size() / 16, 128));  // it grows by this much, not by doubling
   for (std::uint32_t line = first_line; !bytes.empty() && state.records.size() < most; ++line) {
+    stop_if_interrupted();
     const size_t size = std::min(bytes.find('\n'), bytes.size() - 1) + 1;
     if (state.current.fields.empty()) state.current.line = line;
     csv_parse(&parser, bytes.data(), size, on_field, on_record, &state);

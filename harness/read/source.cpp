@@ -10,6 +10,8 @@
 #include <cstring>
 #include <limits>
 
+#include "findings/interruption.hpp"
+
 namespace tracegold {
 namespace {
 
@@ -170,6 +172,7 @@ size_t ByteReader::read_inflated(char* out, size_t count) {
 }
 
 size_t ByteReader::append_to(std::string& out, size_t count) {
+  if (offset_ >= kChunk) stop_if_interrupted();  // a small file, such as a case's, is read to its end
   const size_t had = out.size();
   out.resize(had + count);
   count = gzip_ ? read_inflated(&out[had], count) : read_stored(&out[had], count);

@@ -6,6 +6,7 @@
 #include <array>
 #include <future>
 
+#include "findings/interruption.hpp"
 #include "text/quoting.hpp"
 
 namespace tracegold {
@@ -58,6 +59,7 @@ Verdict apply_rules(const Profile& profile, const RuleContext& context) {
   parts.reserve(kRules.size());
   for (const Check rule : kRules) {
     parts.push_back(std::async(large ? std::launch::async : std::launch::deferred, [&, rule] {
+      stop_if_interrupted();
       Verdict part;
       rule(profile, context, part);
       return part;

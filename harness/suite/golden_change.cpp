@@ -3,65 +3,86 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <optional>
 
 #include "compare/subsequence.hpp"
-#include "read/source.hpp"
-#include "text/strings.hpp"
+#include "read/pieces.hpp"
 
 namespace tracegold {
 namespace {
 
 // A checkout may have turned the line ends into CRLF, which is no difference.
-std::vector<std::string_view> lines_of_golden(std::string_view text) {
-  if (text.empty()) return {};
-  if (text.ends_with('\n')) text.remove_suffix(1);
-  std::vector<std::string_view> lines = split(text, '\n');
-  for (std::string_view& line : lines) {
-    if (line.ends_with('\r')) line.remove_suffix(1);
-  }
-  return lines;
+std::vector<Hash> line_hashes(const Source& golden) {
+  std::vector<Hash> hashes;
+  for_each_source_line(golden, [&](std::string_view line) { hashes.push_back(std::hash<std::string_view>{}(line)); });
+  return hashes;
 }
 
-std::vector<Hash> line_hashes(const std::vector<std::string_view>& lines) {
-  std::vector<Hash> hashes;
-  for (const std::string_view line : lines) hashes.push_back(std::hash<std::string_view>{}(line));
-  return hashes;
+// For each line of a golden that is shown, its position among the shown lines.
+using ShownLines = std::map<size_t, size_t>;
+
+void fill_in_lines(const Source& golden, const ShownLines& shown, std::vector<std::string>& lines) {
+  auto next = shown.begin();
+  size_t index = 0;
+  for_each_source_line(golden, [&](std::string_view line) {
+    if (next != shown.end() && next->first == index++) lines[(next++)->second] += line;
+  });
 }
 
 }  // namespace
 
-std::string stored_golden(const std::filesystem::path& path, const Limits& limits) {
-  std::string content;
+Source stored_golden(const std::filesystem::path& path, const Limits& limits) {
+  Source golden = memory_source("", "", limits);
   Findings damaged;  // it is replaced as a whole
-  if (std::error_code absent; std::filesystem::is_regular_file(path, absent))
-    attempt(damaged, "", [&] { content = read_all(open_source(path, "", limits)); });
-  return content;
+  if (std::error_code absent; std::filesystem::is_regular_file(path, absent)) {
+    attempt(damaged, "", [&] {
+      const Source stored = open_source(path, "", limits);
+      verify_gzip(stored);
+      golden = stored;
+    });
+  }
+  return golden;
 }
 
-std::string fingerprint_of_golden(std::string_view content) {
-  return fmt::format("{:016x}", std::hash<std::string_view>{}(content));
+std::string fingerprint_of_golden(const Source& golden) {
+  std::optional<Hash> whole;
+  for_each_piece(golden, [&](std::string_view piece) {
+    const Hash hash = std::hash<std::string_view>{}(piece);
+    whole = whole ? combine(*whole, hash) : hash;
+  });
+  return fmt::format("{:016x}", whole.value_or(std::hash<std::string_view>{}("")));
 }
 
-std::vector<std::string> changed_lines(std::string_view before, std::string_view after) {
+std::vector<std::string> changed_lines(const Source& before, const Source& after, size_t most) {
   constexpr size_t kContext = 2;
-  const std::vector<std::string_view> was = lines_of_golden(before);
-  const std::vector<std::string_view> is = lines_of_golden(after);
-  const std::vector<Gap> gaps = find_gaps(line_hashes(was), line_hashes(is));
+  const std::vector<Hash> old_hashes = line_hashes(before);
+  const std::vector<Gap> gaps = find_gaps(old_hashes, line_hashes(after));
   std::vector<std::string> lines;
-  const auto show = [&](char sign, const std::vector<std::string_view>& side, size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) lines.push_back(fmt::format("{} {}", sign, side[i]));
+  ShownLines was;
+  ShownLines is;
+  size_t all = 0;
+  const auto show = [&](char sign, ShownLines& side, size_t begin, size_t end) {
+    all += end - begin;
+    for (size_t i = begin; i < end && lines.size() < most; ++i) {
+      side[i] = lines.size();
+      lines.push_back({sign, ' '});
+    }
   };
   size_t shown_to = 0;
   for (size_t i = 0; i < gaps.size(); ++i) {
     const Gap& gap = gaps[i];
     const size_t begin = std::max(shown_to, gap.a_begin - std::min(gap.a_begin, kContext));
-    if (i == 0 || begin > shown_to) lines.push_back(fmt::format("@ line {}", begin + 1));
+    if ((i == 0 || begin > shown_to) && all++ < most) lines.push_back(fmt::format("@ line {}", begin + 1));
     show(' ', was, begin, gap.a_begin);
     show('-', was, gap.a_begin, gap.a_end);
     show('+', is, gap.b_begin, gap.b_end);
-    shown_to = std::min(gap.a_end + kContext, i + 1 < gaps.size() ? gaps[i + 1].a_begin : was.size());
+    shown_to = std::min(gap.a_end + kContext, i + 1 < gaps.size() ? gaps[i + 1].a_begin : old_hashes.size());
     show(' ', was, gap.a_end, shown_to);
   }
+  fill_in_lines(before, was, lines);
+  fill_in_lines(after, is, lines);
+  if (all > most) lines.push_back(fmt::format("... and {} more.", all - most));
   return lines;
 }
 

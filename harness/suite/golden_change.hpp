@@ -1,20 +1,19 @@
-// What writing a golden would change.
+// What writing a golden would change. Neither the old one nor the new one is held in memory.
 #pragma once
 
 #include <filesystem>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "model/limits.hpp"
+#include "read/source.hpp"
 
 namespace tracegold {
 
 // Empty where there is no such golden.
-std::string stored_golden(const std::filesystem::path& path, const Limits& limits);
-std::string fingerprint_of_golden(std::string_view content);
+Source stored_golden(const std::filesystem::path& path, const Limits& limits);
+std::string fingerprint_of_golden(const Source& golden);
 
-// As in a unified diff: each line opens with "-", "+", " " or "@".
-std::vector<std::string> changed_lines(std::string_view before, std::string_view after);
+// As in a unified diff: each line opens with "-", "+", " " or "@". After `most` lines, a last one counts the rest.
+std::vector<std::string> changed_lines(const Source& before, const Source& after, size_t most);
 
 }  // namespace tracegold

@@ -7,6 +7,8 @@
 
 #include "dialects/load.hpp"
 #include "model/golden_header.hpp"
+#include "read/pieces.hpp"
+#include "suite/golden_draft.hpp"
 #include "suite/variant.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -31,13 +33,16 @@ unsigned version_at(const std::filesystem::path& path, bool of_binary_output, co
   return version.value_or(static_cast<unsigned>(kCurrentVersion));
 }
 
-size_t count_masks(const std::string& text) { return text.size() - replace_all(text, kMasked, "").size(); }
+// Only a mask can hide a value that the stored golden still has in the clear.
+bool may_hide_values(const Form& form, const Leeway& leeway) {
+  return form.shape || leeway.tick || !leeway.masks.empty() || !leeway.text_masks.empty();
+}
 
 // A mask that had something to match when the golden was written is not wrong: the output has changed under it.
 Findings excuse_misfits(Findings misfits, const Source& golden) {
-  const std::string text = misfits.empty() ? "" : read_all(golden);
   for (Finding& misfit : misfits) {
-    if (misfit.rule != Rule::case_selector || !contains(text, misfit.key)) continue;
+    if (misfit.rule != Rule::case_selector || (!misfit.key.empty() && count_occurrences(golden, misfit.key) == 0))
+      continue;
     misfit.severity = Severity::warning;
     misfit.message += "\nThe output has changed. If that is meant, mend or remove this before tracegold update.";
   }
@@ -79,6 +84,7 @@ Findings GoldenCheck::compare_with(const Source& golden, GoldenVersion version) 
 }
 
 void GoldenCheck::compare() {
+  compared_ = true;
   if (!std::filesystem::exists(path_)) {
     findings = form_.misfits;
     findings.push_back(error(Rule::diff_no_golden, {},
@@ -112,15 +118,15 @@ bool GoldenCheck::fits_default() {
   return std::ranges::none_of(findings, calls_for_new_golden);
 }
 
-void GoldenCheck::prove(const std::string& content, const std::string& scratch) const {
+void GoldenCheck::prove(const Source& golden, const std::string& scratch) const {
   const auto refuse = [&](std::string_view why) {
     throw Stop(Rule::golden_unwritable, {},
                fmt::format("This golden was not written, because the next run would reject it. {}", why),
                shown_path(path_));
   };
-  if (!scratch.empty() && contains(content, scratch))
+  if (count_occurrences(golden, scratch) > 0)
     refuse("It holds the name of the scratch folder, which is new in each run. Take that out with \"mask_text\".");
-  if (const Findings rejection = prove_golden(content, form_, output_, suite_.limits); !rejection.empty())
+  if (const Findings rejection = prove_golden(golden, form_, output_); !rejection.empty())
     refuse(fmt::format("Look at the masks.\n{} {}", rejection[0].place.path, rejection[0].message));
 }
 
@@ -135,7 +141,7 @@ std::optional<Golden> GoldenCheck::replacement(const std::string& scratch) {
   }
   bool damaged = false;
   try {
-    compare();
+    if (!compared_ || !suite_.variant.empty()) compare();
   } catch (const Stop& stop) {
     const bool of_later_release =
         version_at(path_, form_.binary, suite_.limits) > static_cast<unsigned>(kCurrentVersion);
@@ -150,10 +156,12 @@ std::optional<Golden> GoldenCheck::replacement(const std::string& scratch) {
   findings = form_.misfits;
   if (lack && findings.empty()) findings.push_back(*lack);
   if (!findings.empty()) return std::nullopt;
-  Golden golden{name, write_form(form_)};
-  if (!differs && count_masks(read_all(open_source(path_, "", suite_.limits))) == count_masks(golden.content))
+  if (!differs && !may_hide_values(form_, output_.leeway)) return std::nullopt;
+  Golden golden = draft_golden(suite_, name, form_);
+  const Source text = text_of_golden(golden, suite_.limits);
+  if (!differs && count_occurrences(open_source(path_, "", suite_.limits), kMasked) == count_occurrences(text, kMasked))
     return std::nullopt;
-  prove(golden.content, scratch);
+  prove(text, scratch);
   return golden;
 }
 

@@ -19,6 +19,7 @@ class GoldenCheck {
   GoldenCheck(const Suite& suite, const Case& test, const Output& output, Inspected& inspected);
 
   void compare();
+  // Does not compare again, if `findings` are still those of `compare`.
   // What `update` would write, proved against the output. A golden of this version that still compares equal stays as
   // it is, unless it holds values that are now masked. `scratch` is the name of the folder that the scenario ran in, if
   // it did. A variant gets a golden only where the default one does not fit, and else loses its own.
@@ -30,7 +31,7 @@ class GoldenCheck {
  private:
   [[nodiscard]] Findings compare_with(const Source& golden, GoldenVersion version) const;
   [[nodiscard]] bool fits_default();
-  void prove(const std::string& content, const std::string& scratch) const;
+  void prove(const Source& golden, const std::string& scratch) const;
 
   const Suite& suite_;
   const Case& case_;
@@ -38,6 +39,7 @@ class GoldenCheck {
   const Inspected& inspected_;
   std::filesystem::path path_;
   Form form_;
+  bool compared_ = false;
 };
 
 }  // namespace tracegold

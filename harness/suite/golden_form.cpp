@@ -164,12 +164,9 @@ Findings compare_forms(const Form& expected, const Form& actual, const Leeway& l
                       : compare_exact_forms(expected.exact, actual.exact, leeway);
 }
 
-Findings prove_golden(std::string golden, const Form& form, const Output& output, const Limits& limits) {
+Findings prove_golden(const Source& golden, const Form& form, const Output& output) {
   Findings findings;
-  attempt(findings, "", [&] {
-    findings =
-        compare_forms(read_golden(memory_source(std::move(golden), "", limits), form, output), form, output.leeway);
-  });
+  attempt(findings, "", [&] { findings = compare_forms(read_golden(golden, form, output), form, output.leeway); });
   std::erase_if(findings, [](const Finding& finding) { return finding.severity == Severity::warning; });
   return findings;
 }

@@ -43,7 +43,7 @@ ExactForm finish_exact_form(ExactFormMaker& maker, const Profile& profile);
 std::string write_form(const Form& form);
 Findings compare_forms(const Form& expected, const Form& actual, const Leeway& leeway);
 // What `run` would say of the form against this text as its golden: nothing, for a golden that is sound.
-Findings prove_golden(std::string golden, const Form& form, const Output& output, const Limits& limits);
+Findings prove_golden(const Source& golden, const Form& form, const Output& output);
 
 // Adds a hint to the last finding where only times and ids differ.
 void suggest_shape(Findings& differences, const Source& expected, const Source& actual, Output output,

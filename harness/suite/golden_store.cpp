@@ -8,7 +8,8 @@
 #include <cstring>
 
 #include "findings/finding.hpp"
-#include "read/source.hpp"
+#include "findings/interruption.hpp"
+#include "read/pieces.hpp"
 #include "suite/variant.hpp"
 #include "text/strings.hpp"
 
@@ -56,16 +57,28 @@ class StoreLock {
   int descriptor_;
 };
 
-// Returns the system's error number, or zero.
-int write_durably(const fs::path& path, std::string_view content) {
+// These return the system's error number, or zero.
+int write_whole(int file, std::string_view content) {
+  while (!content.empty()) {
+    const ssize_t written = ::write(file, content.data(), content.size());
+    if (written < 0 && errno != EINTR) return errno;
+    if (written > 0) content.remove_prefix(static_cast<size_t>(written));
+  }
+  return 0;
+}
+
+int write_durably(const fs::path& path, const Source& text) {
   constexpr mode_t kAnyone = 0666;
   const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kAnyone);
   if (file < 0) return errno;
   int problem = 0;
-  while (!content.empty() && problem == 0) {
-    const ssize_t written = ::write(file, content.data(), content.size());
-    if (written < 0 && errno != EINTR) problem = errno;
-    if (written > 0) content.remove_prefix(static_cast<size_t>(written));
+  try {
+    for_each_piece(text, [&](std::string_view piece) {
+      if (problem == 0) problem = write_whole(file, piece);
+    });
+  } catch (...) {
+    ::close(file);
+    throw;
   }
   if (problem == 0 && ::fsync(file) != 0) problem = errno;
   return ::close(file) != 0 && problem == 0 ? errno : problem;
@@ -98,6 +111,10 @@ void remove_or_stop(const Suite& suite, const fs::path& path) {
 
 }  // namespace
 
+Source text_of_golden(const Golden& golden, const Limits& limits) {
+  return golden.file.empty() ? memory_source(golden.content, "", limits) : open_source(golden.file, "", limits);
+}
+
 void write_goldens(const Suite& suite, const std::string& case_name, const std::vector<Golden>& goldens) {
   if (goldens.empty()) return;
   if (!is_case_name(case_name)) unwritable(suite.goldens(), "the case's name leads out of it");
@@ -113,13 +130,17 @@ void write_goldens(const Suite& suite, const std::string& case_name, const std::
     refuse_link(folder / golden.name);
     if (fs::is_directory(folder / golden.name)) unwritable(folder / golden.name, "it is a folder");
   }
-  for (size_t i = 0; i < goldens.size(); ++i) {
-    if (goldens[i].removed) continue;
-    make_folder((folder / goldens[i].name).parent_path());
-    const int problem = write_durably(draft(i), goldens[i].content);
-    if (problem == 0) continue;
+  try {
+    for (size_t i = 0; i < goldens.size(); ++i) {
+      if (goldens[i].removed) continue;
+      make_folder((folder / goldens[i].name).parent_path());
+      const int problem = write_durably(draft(i), text_of_golden(goldens[i], suite.limits));
+      if (problem != 0) unwritable(folder / goldens[i].name, std::strerror(problem));
+    }
+    stop_if_interrupted();
+  } catch (...) {
     remove_drafts(folder);
-    unwritable(folder / goldens[i].name, std::strerror(problem));
+    throw;
   }
   for (size_t i = 0; i < goldens.size(); ++i) {
     if (!goldens[i].removed) fs::rename(draft(i), folder / goldens[i].name);
@@ -137,7 +158,7 @@ void append_to_list(const Suite& suite, std::string_view file, std::string_view 
   if (!list.empty() && !list.ends_with('\n')) list += '\n';
   remove_drafts(suite.goldens());
   const fs::path draft = suite.goldens() / kDraftPrefix;
-  if (const int problem = write_durably(draft, fmt::format("{}{}\n", list, line)); problem != 0)
+  if (const int problem = write_durably(draft, memory_source(fmt::format("{}{}\n", list, line), "")); problem != 0)
     unwritable(path, std::strerror(problem));
   fs::rename(draft, path);
 }

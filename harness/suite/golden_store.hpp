@@ -2,9 +2,13 @@
 // old or wholly new.
 #pragma once
 
+#include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "read/source.hpp"
+#include "suite/scratch.hpp"
 #include "suite/suite.hpp"
 
 namespace tracegold {
@@ -12,10 +16,15 @@ namespace tracegold {
 struct Golden {
   std::string name;  // its path in the case's folder
   std::string content;
-  bool removed = false;  // it is no longer needed. `content` is then the default golden that takes over, if any.
+  bool removed = false;        // it is no longer needed. Its text is then the default golden that takes over, if any.
+  std::filesystem::path file;  // has the text in place of `content`, which is not for large ones
+  std::shared_ptr<const Scratch> folder;  // of that file, where it is a temporary one
 };
 
-// Either all are written, or, on a full disk, none. Throws Stop.
+// Throws Stop.
+Source text_of_golden(const Golden& golden, const Limits& limits);
+
+// Either all are written, or, on a full disk or an interrupt, none. Throws Stop.
 void write_goldens(const Suite& suite, const std::string& case_name, const std::vector<Golden>& goldens);
 
 // Adds a line to a file directly under golden/. Throws Stop.

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 
+#include "findings/interruption.hpp"
 #include "suite/golden_check.hpp"
 #include "suite/many_files.hpp"
 #include "suite/querying.hpp"
@@ -118,7 +120,28 @@ void prefer_verdicts(Findings& findings) {
   }
 }
 
+// Empty where `update` would write nothing.
+std::vector<Golden> draft_after_check(const Suite& suite, const Case& test, const Scenario& scenario,
+                                      std::vector<Inspected>& inspected, std::deque<GoldenCheck>& checks) {
+  Judgement update;
+  check_query_goldens(suite, test, scenario, Purpose::update, inspected, update);
+  for (GoldenCheck& check : checks) {
+    attempt(update.findings, "", [&] {
+      if (auto golden = check.replacement(scenario.scratch_name())) update.stale.push_back(std::move(*golden));
+      append(update.findings, std::move(check.findings));
+    });
+  }
+  if (has_fault_beyond_goldens(update.findings)) return {};
+  std::ranges::move(goldens_of_lost_files(suite, test), std::back_inserter(update.stale));
+  return std::move(update.stale);
+}
+
 }  // namespace
+
+bool has_fault_beyond_goldens(Findings findings) {
+  std::erase_if(findings, is_difference);
+  return has_error(findings);
+}
 
 Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, Purpose purpose,
                 const Planted* planted) {
@@ -137,23 +160,26 @@ Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, 
                                   output.name, [&] { return scenario.open_output(output.name); }, output,
                                   scenario.window(), test.seed));
   }
+  stop_if_interrupted();
   Findings between = check_between(test, outputs, inspected, suite.limits);
 
   Judgement judgement;
+  std::deque<GoldenCheck> checks;
   check_query_goldens(suite, test, scenario, purpose, inspected, judgement);
   for (size_t i = 0; i < outputs.size(); ++i) {
     refuse_if_unchecked(outputs[i], inspected[i]);
     Findings& findings = inspected[i].findings;
     if (inspected[i].profile && outputs[i].golden != GoldenKind::none) {
       attempt(findings, outputs[i].name, [&] {
-        GoldenCheck check(suite, test, outputs[i], inspected[i]);
-        if (purpose == Purpose::check) {
+        if (purpose != Purpose::check_and_draft) checks.clear();
+        GoldenCheck& check = checks.emplace_back(suite, test, outputs[i], inspected[i]);
+        if (purpose != Purpose::update) {
           check.compare();
         } else if (auto golden = check.replacement(scenario.scratch_name())) {
           judgement.stale.push_back(std::move(*golden));
         }
         judgement.outdated_goldens += check.outdated ? 1 : 0;
-        append(findings, std::move(check.findings));
+        append(findings, check.findings);
       });
     }
     prefer_verdicts(findings);
@@ -161,9 +187,13 @@ Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, 
       if (finding.stated_in.empty() && finding.stated_line == 0) finding.stated_line = outputs[i].line;
     }
     append(judgement.findings, std::move(findings), outputs[i].name);
-    judgement.inspections.push_back(std::move(inspected[i].inspection));
+    judgement.inspections.push_back(inspected[i].inspection);
   }
   append(judgement.findings, std::move(between));
+  if (purpose == Purpose::check_and_draft && has_error(judgement.findings) &&
+      !has_fault_beyond_goldens(judgement.findings))
+    judgement.stale = draft_after_check(suite, test, scenario, inspected, checks);
+  stop_if_interrupted();  // what was found since then may only be its effect
   if (purpose == Purpose::update)
     std::ranges::move(goldens_of_lost_files(suite, test), std::back_inserter(judgement.stale));
   return judgement;

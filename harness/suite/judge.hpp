@@ -19,7 +19,14 @@ struct Judgement {
   size_t outdated_goldens = 0;
 };
 
-enum class Purpose : std::uint8_t { check, update };
+enum class Purpose : std::uint8_t {
+  check,
+  update,
+  check_and_draft,  // as check; where only goldens differ, `stale` is filled in too, from the same reading
+};
+
+// Whether there is an error that new goldens would not mend.
+bool has_fault_beyond_goldens(Findings findings);
 
 // What `audit` puts in the place of the output with that position in the case.
 struct Planted {

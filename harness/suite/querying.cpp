@@ -189,7 +189,7 @@ void check_query_goldens(const Suite& suite, const Case& test, const Scenario& s
                    fmt::format("The query {} should have rows, but has none.", in_quotes(query.name)));
       rewrite_paths_in(answer, scenario.path_rewrites());
       const std::vector<std::string> lines = answer_as_lines(answer, query.sql);
-      if (purpose == Purpose::check) {
+      if (purpose != Purpose::update) {
         append(judgement.findings, compare_with_query_golden(
                                        suite, test, query, golden_in_use(suite, test.name, golden_name(query)), lines));
       } else if (auto golden = renewed_query_golden(suite, test, query, lines)) {

@@ -46,11 +46,6 @@ void take(Result& result, Judgement& judgement) {
 
 Case as_judged(const Case& test) { return test.under ? remainder_of(test) : test; }
 
-bool has_fault_beyond_goldens(Findings findings) {
-  std::erase_if(findings, is_difference);
-  return has_error(findings);
-}
-
 // `kept` is called where the scratch folder stays.
 Result work_on_case(const Suite& suite, const std::string& name, const Artifact* from, const CaseWork& then,
                     const CaseWork& kept, std::string_view verb) {
@@ -89,10 +84,11 @@ Result work_on_case(const Suite& suite, const std::string& name, const Artifact*
 
 // `of_run` has the findings that the outputs cannot show, and is absent where the scenario did not finish.
 void record_run(const Suite& suite, const Case& test, const Scenario& scenario, const std::optional<Findings>& of_run,
-                Result& result) {
+                const std::vector<Golden>* drafted, Result& result) {
   Judgement update;
-  if (of_run && !has_fault_beyond_goldens(result.findings))
-    update = judge(suite, as_judged(test), scenario, Purpose::update);
+  if (of_run && !has_fault_beyond_goldens(result.findings)) {
+    update = drafted != nullptr ? Judgement{.stale = *drafted} : judge(suite, as_judged(test), scenario, Purpose::update);
+  }
   if (has_fault_beyond_goldens(update.findings)) update.stale.clear();
 
   RunRecord record = scenario.begin_record();
@@ -173,11 +169,8 @@ void show_unexplained_changes(const Suite& suite, const std::vector<Golden>& gol
   for (size_t i = 0; i < goldens.size(); ++i) {
     const std::string& path = result.changes[i].path;
     if (std::ranges::count(result.findings, path, &Finding::stated_in) > 0) continue;
-    std::vector<std::string> lines = changed_lines(stored_golden(path, suite.limits), goldens[i].content);
-    if (const size_t all = lines.size(); all > kMostLines) {
-      lines.resize(kMostLines);
-      lines.push_back(fmt::format("... and {} more.", all - kMostLines));
-    }
+    std::vector<std::string> lines =
+        changed_lines(stored_golden(path, suite.limits), text_of_golden(goldens[i], suite.limits), kMostLines);
     for (std::string& line : lines) line = abridge(line, 240);
     result.notes.push_back(fmt::format("{}:\n  {}", path, join(lines, "\n  ")));
   }
@@ -191,7 +184,7 @@ Result with_case(const Suite& suite, const std::string& name, const CaseWork& th
 
 Result with_scenario(const Suite& suite, const std::string& name,
                      const std::function<void(const Case&, Scenario&, Result&)>& then, std::string_view verb,
-                     const Artifact* from) {
+                     const Artifact* from, const std::vector<Golden>* drafted) {
   std::string condition;
   std::optional<Findings> of_run;
   const auto run = [&](const Case& test, std::optional<Scenario>& scenario, Result& result) {
@@ -206,7 +199,7 @@ Result with_scenario(const Suite& suite, const std::string& name,
     then(as_judged(test), *scenario, result);
   };
   const auto record = [&](const Case& test, std::optional<Scenario>& scenario, Result& result) {
-    record_run(suite, test, *scenario, of_run, result);
+    record_run(suite, test, *scenario, of_run, drafted, result);
   };
   Result result = work_on_case(suite, name, from, run, record, verb);
   for (Finding& finding : result.findings) finding.condition = condition;
@@ -214,11 +207,14 @@ Result with_scenario(const Suite& suite, const std::string& name,
 }
 
 Result run_case(const Suite& suite, const std::string& name, const Artifact* from) {
+  std::vector<Golden> drafted;
   const auto check = [&](const Case& test, Scenario& scenario, Result& result) {
-    Judgement judgement = judge_outputs(suite, test, scenario, Purpose::check);
+    const bool may_be_kept = from == nullptr && !scenario.scratch_name().empty();
+    Judgement judgement = judge_outputs(suite, test, scenario, may_be_kept ? Purpose::check_and_draft : Purpose::check);
     take(result, judgement);
+    drafted = std::move(judgement.stale);
   };
-  return with_scenario(suite, name, check, "run", from);
+  return with_scenario(suite, name, check, "run", from, &drafted);
 }
 
 Result repeat_case(const Suite& suite, const std::string& name, size_t times) {
@@ -251,7 +247,7 @@ Result repeat_case(const Suite& suite, const std::string& name, size_t times) {
 Result update_case(const Suite& suite, const std::string& name, bool dry_run, const Artifact* from) {
   std::vector<Golden> proposed;
   Result result = renew_goldens(suite, name, from, dry_run ? &proposed : nullptr);
-  show_unexplained_changes(suite, proposed, result);
+  attempt(result.findings, "", [&] { show_unexplained_changes(suite, proposed, result); });
   return result;
 }
 

@@ -15,10 +15,11 @@ Result with_case(const Suite& suite, const std::string& name,
                  std::string_view verb);
 
 // The same, but it runs the scenario, and calls `then` if that went well. For a case with "under", the result may
-// have findings by then. With `from`, nothing runs and the outputs are that folder's.
+// have findings by then. With `from`, nothing runs and the outputs are that folder's. `drafted` is where
+// `then` leaves the goldens that a kept folder is to carry.
 Result with_scenario(const Suite& suite, const std::string& name,
                      const std::function<void(const Case&, Scenario&, Result&)>& then, std::string_view verb = "run",
-                     const Artifact* from = nullptr);
+                     const Artifact* from = nullptr, const std::vector<Golden>* drafted = nullptr);
 
 Result run_case(const Suite& suite, const std::string& name, const Artifact* from = nullptr);
 

@@ -78,7 +78,7 @@ std::optional<Golden> removal_of_own_golden(const Suite& suite, const std::strin
   const fs::path folder = suite.goldens() / case_name;
   const std::string own = variant_folder(suite) + golden;
   if (!fs::exists(folder / own)) return std::nullopt;
-  return Golden{.name = own, .content = read_all(open_source(folder / golden, "", suite.limits)), .removed = true};
+  return Golden{.name = own, .removed = true, .file = folder / golden};
 }
 
 void check_variant(const Suite& suite, bool may_be_new) {
