@@ -54,7 +54,8 @@ def add_case(name: str) -> None:
     """Its scenario only links NAME.json, so that nearly all of the cost is tracegold's."""
     folder = Path("cases") / name
     folder.mkdir(parents=True)
-    case = {"run": ["ln", f"${{root}}/{name}.json", "trace.json"], "outputs": {"trace.json": {"golden": "exact"}}}
+    output = {"golden": "exact", "roles": {"clock": "unknown"}}  # the generated times are not those of this run
+    case = {"run": ["ln", f"${{root}}/{name}.json", "trace.json"], "outputs": {"trace.json": output}}
     (folder / "case.json").write_text(json.dumps(case))
 
 
