@@ -96,8 +96,9 @@ Result audit_case(const Suite& suite, const std::string& name) {
         size_t plantings = 0;
         for (size_t target = 0; target < test.outputs.size(); ++target) {
           stop_if_interrupted();
+          std::optional<Form> golden;
           const Trial trial = [&](Document document) {
-            const Planted planted{target, std::make_shared<const Document>(std::move(document))};
+            const Planted planted{target, std::make_shared<const Document>(std::move(document)), &golden};
             std::set<std::string> rules;
             for (const Finding& finding : judge(suite, test, scenario, Purpose::check, &planted).findings) {
               if (finding.severity == Severity::error)

@@ -61,16 +61,18 @@ GoldenCheck::GoldenCheck(const Suite& suite, const Case& test, const Output& out
       case_(test),
       output_(output),
       inspected_(inspected),
+      read_for_(inspected.profile->document->version),
       path_(golden_path(suite, test, output)),
       form_(form_of(*inspected.profile, output, suite.limits, std::exchange(inspected.exact, std::nullopt))) {}
 
 Findings GoldenCheck::compare_with(const Source& golden, GoldenVersion version) const {
   std::optional<Form> as_then;
-  if (version != inspected_.profile->document->version && inspected_.source)
-    as_then = read_form(*inspected_.source, output_, version);
+  if (version != read_for_ && inspected_.source) as_then = read_form(*inspected_.source, output_, version);
   const Form& form = as_then ? *as_then : form_;
   try {
-    const Form expected = read_golden(golden, form, output_);
+    std::optional<Form> own;
+    std::optional<Form>& stored = remembered != nullptr ? *remembered : own;
+    const Form& expected = stored ? *stored : stored.emplace(read_golden(golden, form, output_));
     Findings differences = compare_forms(expected, form, output_.leeway);
     if (!form.shape && inspected_.source && version == kCurrentVersion)
       suggest_shape(differences, golden, *inspected_.source, output_, R"("golden": "shape")");

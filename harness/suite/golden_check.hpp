@@ -15,7 +15,7 @@ GoldenVersion stored_version(const Suite& suite, const Case& test, const Output&
 
 class GoldenCheck {
  public:
-  // These throw Stop. `inspected` was read, and gives up its exact form.
+  // These throw Stop. `inspected` was read, and gives up its exact form. An exact golden needs its profile no longer.
   GoldenCheck(const Suite& suite, const Case& test, const Output& output, Inspected& inspected);
 
   void compare();
@@ -25,6 +25,7 @@ class GoldenCheck {
   // it did. A variant gets a golden only where the default one does not fit, and else loses its own.
   std::optional<Golden> replacement(const std::string& scratch);
 
+  std::optional<Form>* remembered = nullptr;  // holds the golden once it is read, for the next check against it
   Findings findings;
   bool outdated = false;  // the golden is of an earlier version
 
@@ -37,6 +38,7 @@ class GoldenCheck {
   const Case& case_;
   const Output& output_;
   const Inspected& inspected_;
+  GoldenVersion read_for_;
   std::filesystem::path path_;
   Form form_;
   bool compared_ = false;

@@ -173,6 +173,9 @@ Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, 
       attempt(findings, outputs[i].name, [&] {
         if (purpose != Purpose::check_and_draft) checks.clear();
         GoldenCheck& check = checks.emplace_back(suite, test, outputs[i], inspected[i]);
+        // A large trace's events make room for its golden's, unless a query may ask for them again.
+        if (outputs[i].golden == GoldenKind::exact && test.golden_queries.empty()) inspected[i].profile.reset();
+        if (planted != nullptr && planted->output == i) check.remembered = planted->golden;
         if (purpose != Purpose::update) {
           check.compare();
         } else if (auto golden = check.replacement(scenario.scratch_name())) {

@@ -32,6 +32,7 @@ bool has_fault_beyond_goldens(Findings findings);
 struct Planted {
   size_t output = 0;
   std::shared_ptr<const Document> document;
+  std::optional<Form>* golden = nullptr;  // keeps that output's golden from one planted fault to the next
 };
 
 Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, Purpose purpose,
