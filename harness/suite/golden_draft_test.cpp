@@ -66,7 +66,7 @@ TEST_CASE("draft: a golden past the limit for documents is written, kept, shown 
   const Ran reviewed = project.shell("echo accept | tracegold review" + kSmallLimit);
   CHECK_HAS(reviewed.printed, "@ line 1499");
   CHECK_HAS(reviewed.printed, "1 golden accepted");
-  CHECK(project.shell("cmp tmp/*/.tracegold/golden/big/t.json golden/big/t.json").status == 0);
+  CHECK(project.shell("cmp tmp/*/tracegold-kept/golden/big/t.json golden/big/t.json").status == 0);
   CHECK(project.tracegold("run" + kSmallLimit).status == 0);
 
   add_copying_case(project, R"("mask": ["dur"])");
