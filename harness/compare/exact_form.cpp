@@ -23,6 +23,7 @@ namespace {
 void sort_keys(Value& value) {
   for (Value& item : value.items) sort_keys(item);
   if (value.kind != Kind::object) return;
+  stop_if_interrupted();
   // Positions are sorted, since a value is slow to move.
   std::vector<std::tuple<bool, bool, bool, std::string_view, size_t>> order;
   order.reserve(value.items.size());
@@ -249,7 +250,6 @@ void stream_exact_tree(const ExactForm& form, const std::function<void(std::stri
   const std::string separator = "," + line_start;
   std::string_view lead = std::string_view(frame).substr(0, at);
   form.each_event([&](Value& event) {
-    stop_if_interrupted();
     sort_keys(event);
     put(std::exchange(lead, separator));
     put(is_on_one_line ? to_json(event) : event_as_list_item(std::move(event), line_start));
