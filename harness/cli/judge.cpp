@@ -89,7 +89,8 @@ void advise_on_failure(const Options& options, const Suite& suite, const Artifac
   inside.root = artifact.folder / kRecordFolder;
   write_goldens(inside, result.name, goldens);
   result.accept = options.accept;
-  result.notes.push_back("To accept it without running the test: " + command_for(suite, verb_from("review", artifact.folder)));
+  result.notes.push_back("To accept it without running the test: " +
+                         command_for(suite, verb_from("review", artifact.folder)));
 }
 
 }  // namespace

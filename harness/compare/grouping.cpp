@@ -113,7 +113,8 @@ Findings group_by_cause(Findings differences) {
     const std::string count =
         is_complete ? fmt::format("{} differences in all", total) : "more differences than were counted";
     const std::string shown = covered < total || !is_complete ? fmt::format("; those above are {}", covered) : "";
-    findings.push_back(error(Rule::diff_more, {}, fmt::format("There are {}{}. Add --all to list each.", count, shown)));
+    findings.push_back(
+        error(Rule::diff_more, {}, fmt::format("There are {}{}. Add --all to list each.", count, shown)));
   }
   for (Finding& finding : differences) {
     if (!is_difference(finding)) findings.push_back(std::move(finding));

@@ -47,14 +47,20 @@ Siblings unfold(const Shape& shape, const Shape::Runs& runs) {
 
 class ShapeComparer {
  public:
-  ShapeComparer(const Shape& expected, const Shape& actual, Listing listing) : expected_(expected), actual_(actual), listing_(listing), most_gathered_(std::max(kMostGathered, Differences::needed_for(listing))) {}
+  ShapeComparer(const Shape& expected, const Shape& actual, Listing listing)
+      : expected_(expected),
+        actual_(actual),
+        listing_(listing),
+        most_gathered_(std::max(kMostGathered, Differences::needed_for(listing))) {}
 
   Findings run() {
     compare_children(expected_.roots, actual_.roots, 1);
     join_moves();
     Differences differences(Differences::needed_for(listing_));
     for (ShapeChange& change : changes_) {
-      if (change.times > 1) change.difference.message += fmt::format(" This occurs {}{} times.", stopped_early_ ? "at least " : "", change.times);
+      if (change.times > 1)
+        change.difference.message +=
+            fmt::format(" This occurs {}{} times.", stopped_early_ ? "at least " : "", change.times);
       if (change.times > 0) differences.add(std::move(change.difference));
     }
     Findings findings = differences.finish();
@@ -64,7 +70,9 @@ class ShapeComparer {
   }
 
  private:
-  [[nodiscard]] std::string called(std::string_view head) const { return long_names_.quoted(unescape_field(name_in(head))); }
+  [[nodiscard]] std::string called(std::string_view head) const {
+    return long_names_.quoted(unescape_field(name_in(head)));
+  }
   static std::string called_against(std::string_view head, std::string_view other) {
     return in_quotes_against(unescape_field(name_in(head)), unescape_field(name_in(other)));
   }
@@ -173,8 +181,9 @@ class ShapeComparer {
   void add_move(const Siblings& first, const Siblings& second, const Pair& pair) {
     const Shape::NodeId was = first.nodes[pair.expected];
     const std::string& head = actual_.head(second.nodes[pair.actual]).text;
-    add(Rule::diff_moved, expected_.node(was).line, fmt::format("{} has another position in {}", called(head), parent()),
-        expected_.head(was).text, head, unescape_field(name_in(head)),
+    add(Rule::diff_moved, expected_.node(was).line,
+        fmt::format("{} has another position in {}", called(head), parent()), expected_.head(was).text, head,
+        unescape_field(name_in(head)),
         fmt::format(": it was {}, and is now {}.", position_in(expected_, first, pair.expected),
                     position_in(actual_, second, pair.actual)));
   }
@@ -188,8 +197,10 @@ class ShapeComparer {
       const bool is_line = was_head.starts_with("> ") && head.starts_with("> ");
       add(Rule::diff_renamed, was.line,
           is_line ? fmt::format("This line changed: {}.",
-                                spell_change(called_against(was_head.substr(2), head.substr(2)), called_against(head.substr(2), was_head.substr(2)), ""))
-                  : fmt::format("{} was renamed to {} in {}.", called_against(was_head, head), called_against(head, was_head), parent()),
+                                spell_change(called_against(was_head.substr(2), head.substr(2)),
+                                             called_against(head.substr(2), was_head.substr(2)), ""))
+                  : fmt::format("{} was renamed to {} in {}.", called_against(was_head, head),
+                                called_against(head, was_head), parent()),
           unescape_field(name_in(was_head)), unescape_field(name_in(head)), unescape_field(name_in(head)));
     } else if (was_head != head) {
       compare_details(was_head, head, was.line);
@@ -241,7 +252,9 @@ class ShapeComparer {
       // Two parents of one name are told apart by what is above them.
       const bool by_path = gone.parent == came[0]->parent;
       gone.difference.message =
-          fmt::format("{} was re-parented: it moved from {} to {}{}.", called(*gone.difference.expected), by_path ? gone.difference.place.path : gone.parent, by_path ? came[0]->difference.place.path : came[0]->parent, came.size() > 1 ? " and others" : "");
+          fmt::format("{} was re-parented: it moved from {} to {}{}.", called(*gone.difference.expected),
+                      by_path ? gone.difference.place.path : gone.parent,
+                      by_path ? came[0]->difference.place.path : came[0]->parent, came.size() > 1 ? " and others" : "");
       for (ShapeChange* change : came) change->times = 0;
     }
   }
@@ -260,6 +273,8 @@ class ShapeComparer {
 
 }  // namespace
 
-Findings compare_shapes(const Shape& expected, const Shape& actual, Listing listing) { return ShapeComparer(expected, actual, listing).run(); }
+Findings compare_shapes(const Shape& expected, const Shape& actual, Listing listing) {
+  return ShapeComparer(expected, actual, listing).run();
+}
 
 }  // namespace tracegold

@@ -215,7 +215,8 @@ Findings compare_shares(const Shape& expected, const ShareDetail* of_expected, c
   const ShareDetail* detail = of_actual != nullptr ? of_actual : of_expected;
   const std::optional<double> margin = detail != nullptr ? detail->margin : std::nullopt;
   const std::uint64_t needed = needed_for(was, margin);
-  if (std::min(was.samples, is.samples) >= static_cast<double>(needed)) return ShareComparer(was, is, margin, listing).run();
+  if (std::min(was.samples, is.samples) >= static_cast<double>(needed))
+    return ShareComparer(was, is, margin, listing).run();
 
   Finding lack =
       is.samples < static_cast<double>(needed)

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "compare/pairing.hpp"
+#include "findings/interruption.hpp"
 #include "model/names.hpp"
 #include "text/contrast.hpp"
 #include "text/quoting.hpp"
@@ -82,7 +83,8 @@ class TableComparer {
           pair.expected != Pair::kNone ? std::optional(expected_.columns[pair.expected].header) : std::nullopt;
       const auto second =
           pair.actual != Pair::kNone ? std::optional(actual_.columns[pair.actual].header) : std::nullopt;
-      const std::string column = "column " + (first && second ? in_quotes_against(*second, *first) : in_quotes(second ? *second : *first));
+      const std::string column =
+          "column " + (first && second ? in_quotes_against(*second, *first) : in_quotes(second ? *second : *first));
       const auto add = [&](Rule rule, std::string_view what) {
         differences_.add(
             {rule, {column, actual_.line}, expected_.line, fmt::format("The {} {}.", column, what), first, second});
@@ -104,11 +106,12 @@ class TableComparer {
   [[nodiscard]] Fingerprints fingerprints(const Table& table, size_t ColumnPair::*side) const {
     Fingerprints prints;
     for (const Row& row : table.rows) {
+      stop_if_interrupted();
       Hash content = row.depth;
       Hash identity = 0;
       for (const ColumnPair& column : columns_) {
         const Hash cell = content_of(row.cells[column.*side], column.literal);
-        if (column.tolerance == nullptr) content = combine(content, cell);
+        if (column.tolerance == nullptr || (key_ != nullptr && column.identifies)) content = combine(content, cell);
         if (column.identifies) identity = combine(identity, cell);
       }
       prints.content.push_back(content);

@@ -52,6 +52,15 @@ TEST_CASE("the levels of a printed call tree count, but not their width") {
   CHECK(diff("Name  Calls\nmain      1\n add      2\n", "Name  Calls\nmain      1\nadd       2\n").empty());
 }
 
+TEST_CASE("a key pairs rows also where a tolerance covers every field") {
+  const std::string settings = R"({"key": "name", "tolerance": {"/**": {"relative": "5%"}}})";
+  CHECK(diff("name,n\nadd,100\nmul,200\n", "name,n\nmul,201\nadd,101\n", settings).empty());
+  CHECK(rules_of(diff("name,n\nadd,100\nmul,200\n", "name,n\nmul,101\nadd,101\n", settings)) == "diff.value");
+  CHECK(diff(R"([{"name": "add", "n": 100}, {"name": "mul", "n": 200}])",
+             R"([{"name": "mul", "n": 201}, {"name": "add", "n": 101}])", settings)
+            .empty());
+}
+
 TEST_CASE("a tolerance's unit meets the one in a header, a key or a trace") {
   const std::string within = R"({"tolerance": {"/**": {"absolute": "2us"}}})";
   const std::string output = GENERATE("name,total_ms\nadd,5.000\nmul,1.0\n", R"({"total_ms": 5.000})");

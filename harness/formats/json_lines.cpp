@@ -9,6 +9,7 @@
 #include "read/json.hpp"
 #include "text/pattern.hpp"
 #include "text/strings.hpp"
+#include "text/utf8.hpp"
 
 namespace tracegold::format::json_lines {
 
@@ -77,6 +78,8 @@ Document read(const Source& source, const ReadOptions& options) {
   for (const std::string_view line : lines_of(bytes)) {
     if (++number > 1) list += '\n';
     if (is_comment(line)) {
+      if (find_invalid_utf8(line) != std::string_view::npos)
+        throw Stop(Rule::file_encoding, {"", number}, "This comment is not UTF-8. Save the file as UTF-8.");
       comments.push_back({.kind = Kind::string, .text = std::string(line), .line = number});
     } else if (!line.empty()) {
       if (!is_whole_object(line)) verify_line(line, number, source);

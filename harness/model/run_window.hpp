@@ -20,6 +20,7 @@ struct RunWindow {
   Window system;
   Window steady;
   std::vector<ClockStretch> scripted;  // of the clocks that were read; empty where they were the real ones
+  unsigned cores = 0;                  // of the machine, where that is not this one
 };
 
 inline Time elapsed(const RunWindow& run) { return run.steady.end - run.steady.begin; }

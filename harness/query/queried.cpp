@@ -85,7 +85,8 @@ const QueriedOutput::ArgumentColumn& QueriedOutput::column_for(std::string_view 
 std::optional<Datum> QueriedOutput::argument(std::int64_t id, std::string_view key) const {
   const auto [thing, index] = thing_with(id);
   if (thing == Thing::json) {
-    const Value* found = find(*json_[index].value, key);
+    const Value& container = *json_[index].value;
+    const Value* found = container.kind == Kind::array ? follow(container, child_path("", key)) : find(container, key);
     return found != nullptr ? std::optional(value_datum(*found)) : std::nullopt;
   }
   if (thing != Thing::event) return std::nullopt;

@@ -9,6 +9,7 @@
 #include <memory>
 #include <utility>
 
+#include "findings/interruption.hpp"
 #include "read/held_size.hpp"
 #include "read/table_scan.hpp"
 #include "text/quoting.hpp"
@@ -40,6 +41,7 @@ class CsvRecords {
   // Lines are fed one by one so that each record knows its number.
   std::optional<Record> next() {
     while (ready_.empty() && !bytes_.empty()) {
+      stop_if_interrupted();
       const size_t size = std::min(bytes_.find('\n'), bytes_.size() - 1) + 1;
       if (current_.fields.empty()) current_.line = line_;
       csv_parse(&parser_, bytes_.data(), size, on_field, on_record, this);

@@ -54,6 +54,7 @@ std::string next_steps(const Result& result) {
   };
   add("Outputs", result.kept_in);
   for (const ConditionResult& tried : result.conditions) add("Outputs under " + tried.condition, tried.kept_in);
+  add("Accept", result.accept);
   add("Again", result.rerun);
   return html.empty() ? "" : "<dl>" + html + "</dl>";
 }

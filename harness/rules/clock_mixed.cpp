@@ -108,10 +108,10 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
   verdict.assumptions.push_back(
       fmt::format("the smallest clock offset that could show is {}, and from {} on every offset shows",
                   spell(reference.slack), spell(reference.window.end - reference.window.begin + reference.slack)));
-  verdict.findings.push_back({Rule::clock_mixed, reference.severity, first_place,
-                              fmt::format("{} of {} {} on another clock.{}\n{}\nReference: {}.", strays,
-                                          counted(clocked, "event"), strays == 1 ? "is" : "are",
-                                          groups.spell_lines(), hint, reference.how)});
+  verdict.findings.push_back(
+      {Rule::clock_mixed, reference.severity, first_place,
+       fmt::format("{} of {} {} on another clock.{}\n{}\nReference: {}.", strays, counted(clocked, "event"),
+                   strays == 1 ? "is" : "are", groups.spell_lines(), hint, reference.how)});
   Timeline& timeline = verdict.findings.back().picture.emplace<Timeline>();
   for (const auto& [event, stray] : drawn) timeline.marks.push_back(mark_of(trace, event, stray));
   for (const size_t count : strays_on_track) timeline.faults_unmarked += count - std::min(count, kMostStraysDrawn);

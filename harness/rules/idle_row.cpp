@@ -46,7 +46,7 @@ void check_idle_row(const Profile& profile, const RuleContext& /*context*/, Verd
     verdict.findings.push_back((known ? error : warning)(
         Rule::idle_row, place_of(profile.roles.tables[view.table], *idle, view.columns.at(Role::name)), message));
     if (known && (share < 1 || !in_total))
- verdict.findings.back().picture = chart_without_idle(profile, view, in_total ? share : 0);
+      verdict.findings.back().picture = chart_without_idle(profile, view, in_total ? share : 0);
   }
 }
 

@@ -24,12 +24,14 @@ TEST_CASE("the shares as they should be come from the times, whether or not the 
                  shares[3] + " |\n");
   };
   const bool in_total = GENERATE(true, false);
-  const Findings findings = in_total ? with_shares({"35.7", "28.6", "21.4", "14.3"}) : with_shares({"50.0", "40.0", "30.0", "20.0"});
+  const Findings findings =
+      in_total ? with_shares({"35.7", "28.6", "21.4", "14.3"}) : with_shares({"50.0", "40.0", "30.0", "20.0"});
   const auto idle = std::ranges::find(findings, Rule::idle_row, &Finding::rule);
   REQUIRE(idle != findings.end());
   CHECK_HAS(idle->message, in_total ? "It takes 28.6 % of the total" : "leaves it out already");
   std::vector<double> percent;
-  for (const ShareChart::Bar& bar : std::get<ShareChart>(idle->picture).bars) percent.push_back(std::round(bar.right * 100));
+  for (const ShareChart::Bar& bar : std::get<ShareChart>(idle->picture).bars)
+    percent.push_back(std::round(bar.right * 100));
   CHECK(percent == std::vector<double>{50, 0, 30, 20});
 }
 

@@ -33,11 +33,15 @@ const RunWindow* real_run(const Profile& profile, const RuleContext& context) {
   return context.run && context.run->scripted.empty() && !profile.roles.trace.made_up_times ? &*context.run : nullptr;
 }
 
+unsigned cores_of(const RunWindow& run) {
+  return run.cores > 0 ? run.cores : std::max(1U, std::thread::hardware_concurrency());
+}
+
 struct Room {
   double seconds;
   double slack;  // in seconds
   std::string_view name;
-  bool on_this_machine;
+  const RunWindow* run;  // null for the session
 };
 
 // Returns whether the weights may be right.
@@ -49,14 +53,14 @@ bool check_room(const Profile& profile, size_t index, const Room& room, Verdict&
   const bool by_cores = graph.threads.empty();
   if (by_cores && measure.name != "cpu") return true;
   count_looked_at(verdict, Rule::stack_session, 1);
-  const double cores = room.on_this_machine ? std::max(1U, std::thread::hardware_concurrency()) : kManyCores;
+  const double cores = room.run != nullptr ? cores_of(*room.run) : kManyCores;
   const double lanes = by_cores ? cores : static_cast<double>(graph.threads.size());
   const double total = seconds_of(std::accumulate(measure.self.begin(), measure.self.end(), Weight{}), kind);
   const double lane = room.seconds * kRateSlack + room.slack + kEdgeSamples * seconds_of(kind.period, kind);
   if (total <= lane * lanes) return true;
   if (total >= in_seconds(Thresholds{}.longest_total)) return false;  // number.sentinel reports it
 
-  const bool guessed = by_cores && !room.on_this_machine;
+  const bool guessed = by_cores && room.run == nullptr;
   const std::string limit = guessed ? fmt::format("That would take {:.0f} busy cores", total / room.seconds)
                                     : fmt::format("{} had {}", by_cores ? "The machine" : "The profile",
                                                   counted(static_cast<size_t>(lanes), by_cores ? "core" : "thread"));
@@ -66,7 +70,7 @@ bool check_room(const Profile& profile, size_t index, const Room& room, Verdict&
                         "Check the unit of the weights and the period, and look for samples that are written twice.{}",
                         in_quotes(measure.name), spell_seconds(total), room.name, spell_seconds(room.seconds), limit,
                         unit_slip_hint(exactly(total), {room.seconds * kLeastCoverage, lane * lanes}),
-                        room.on_this_machine ? fmt::format("\n{}", kRecordedEarlier) : ""));
+                        room.run != nullptr ? fmt::format("\n{}", kRecordedEarlier) : ""));
   if (guessed && total <= lane * kMostCores) finding.severity = Severity::warning;
   verdict.findings.push_back(std::move(finding));
   return verdict.findings.back().severity == Severity::warning;
@@ -145,10 +149,10 @@ void check_stack_session(const Profile& profile, const RuleContext& context, Ver
   const auto duration = stated_duration(profile);
   const bool has_session = duration && *duration > Time{} && *duration < context.thresholds.longest_total;
   if (has_session)
-    rooms.push_back({in_seconds(*duration), in_seconds(context.thresholds.clock_slack), "the session", false});
+    rooms.push_back({in_seconds(*duration), in_seconds(context.thresholds.clock_slack), "the session", nullptr});
   if (const RunWindow* run = real_run(profile, context)) {
     const Room whole{in_seconds(std::max(elapsed(*run), run->system.end - run->system.begin)),
-                     in_seconds(context.thresholds.late_end), "the run", true};
+                     in_seconds(context.thresholds.late_end), "the run", run};
     count_looked_at(verdict, Rule::stack_session, has_session ? 1 : 0);
     if (has_session && rooms[0].seconds > whole.seconds * kRateSlack + whole.slack) {
       return verdict.findings.push_back(

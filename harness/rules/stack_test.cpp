@@ -108,6 +108,9 @@ TEST_CASE("stack.session bounds the weights by the threads, or else CPU time by 
   CHECK(lasting(busy(5000, "delay"), kSecond, 0).empty());
   CHECK(verdict_on(busy(5000)).empty());
   CHECK(verdict_on(busy(5000), kOneSecond) == "stack.session");
+  RunWindow elsewhere = kOneSecond;
+  elsewhere.cores = 5000;
+  CHECK(verdict_on(busy(5000), elsewhere).empty());
 }
 
 TEST_CASE("stack.session sets the period against the weights") {

@@ -7,6 +7,8 @@
 
 #include "dialects/load.hpp"
 #include "model/golden_header.hpp"
+#include "read/pieces.hpp"
+#include "suite/golden_draft.hpp"
 #include "suite/variant.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -31,15 +33,19 @@ unsigned version_at(const std::filesystem::path& path, bool of_binary_output, co
   return version.value_or(static_cast<unsigned>(kCurrentVersion));
 }
 
-size_t count_masks(const std::string& text) { return text.size() - replace_all(text, kMasked, "").size(); }
+// Only a mask can hide a value that the stored golden still has in the clear.
+bool may_hide_values(const Form& form, const Leeway& leeway) {
+  return form.shape || leeway.tick || !leeway.masks.empty() || !leeway.text_masks.empty();
+}
 
 // A mask that had something to match when the golden was written is not wrong: the output has changed under it.
 Findings excuse_misfits(Findings misfits, const Source& golden) {
-  const std::string text = misfits.empty() ? "" : read_all(golden);
   for (Finding& misfit : misfits) {
-    if (misfit.rule != Rule::case_selector || !contains(text, misfit.key)) continue;
+    if (misfit.rule != Rule::case_selector || (!misfit.key.empty() && count_occurrences(golden, misfit.key) == 0))
+      continue;
     misfit.severity = Severity::warning;
-    misfit.message += "\nThe output has changed. If that is meant, mend or remove this before you regenerate the golden.";
+    misfit.message +=
+        "\nThe output has changed. If that is meant, mend or remove this before you regenerate the golden.";
   }
   return misfits;
 }
@@ -56,16 +62,18 @@ GoldenCheck::GoldenCheck(const Suite& suite, const Case& test, const Output& out
       case_(test),
       output_(output),
       inspected_(inspected),
+      read_for_(inspected.profile->document->version),
       path_(golden_path(suite, test, output)),
       form_(form_of(*inspected.profile, output, suite.limits, std::exchange(inspected.exact, std::nullopt))) {}
 
 Findings GoldenCheck::compare_with(const Source& golden, GoldenVersion version) const {
   std::optional<Form> as_then;
-  if (version != inspected_.profile->document->version && inspected_.source)
-    as_then = read_form(*inspected_.source, output_, version);
+  if (version != read_for_ && inspected_.source) as_then = read_form(*inspected_.source, output_, version);
   const Form& form = as_then ? *as_then : form_;
   try {
-    const Form expected = read_golden(golden, form, output_);
+    std::optional<Form> own;
+    std::optional<Form>& stored = remembered != nullptr ? *remembered : own;
+    const Form& expected = stored ? *stored : stored.emplace(read_golden(golden, form, output_));
     Leeway leeway = output_.leeway;
     leeway.listing = suite_.all_differences ? Listing::all : Listing::grouped;
     Findings differences = compare_forms(expected, form, leeway);
@@ -79,6 +87,7 @@ Findings GoldenCheck::compare_with(const Source& golden, GoldenVersion version) 
 }
 
 void GoldenCheck::compare() {
+  compared_ = true;
   if (!std::filesystem::exists(path_)) {
     findings = form_.misfits;
     findings.push_back(error(Rule::diff_no_golden, {}, fmt::format("There is no golden {} yet.", shown_path(path_))));
@@ -97,7 +106,8 @@ void GoldenCheck::compare() {
   }
   if (known_version(version) == GoldenVersion::one && !findings.empty() && is_difference(findings.back()))
     findings.back().message +=
-        "\nThis golden is of an earlier format. If the output has not changed, that format misread it, and regenerating mends the golden.";
+        "\nThis golden is of an earlier format. If the output has not changed, that format misread it, and "
+        "regenerating mends the golden.";
 }
 
 bool GoldenCheck::fits_default() {
@@ -106,15 +116,15 @@ bool GoldenCheck::fits_default() {
   return std::ranges::none_of(findings, calls_for_new_golden);
 }
 
-void GoldenCheck::prove(const std::string& content, const std::string& scratch) const {
+void GoldenCheck::prove(const Source& golden, const std::string& scratch) const {
   const auto refuse = [&](std::string_view why) {
     throw Stop(Rule::golden_unwritable, {},
                fmt::format("This golden was not written, because the next run would reject it. {}", why),
                shown_path(path_));
   };
-  if (!scratch.empty() && contains(content, scratch))
+  if (count_occurrences(golden, scratch) > 0)
     refuse("It holds the name of the scratch folder, which is new in each run. Take that out with \"mask_text\".");
-  if (const Findings rejection = prove_golden(content, form_, output_, suite_.limits); !rejection.empty())
+  if (const Findings rejection = prove_golden(golden, form_, output_); !rejection.empty())
     refuse(fmt::format("Look at the masks.\n{} {}", rejection[0].place.path, rejection[0].message));
 }
 
@@ -129,7 +139,7 @@ std::optional<Golden> GoldenCheck::replacement(const std::string& scratch) {
   }
   bool damaged = false;
   try {
-    compare();
+    if (!compared_ || !suite_.variant.empty()) compare();
   } catch (const Stop& stop) {
     const bool of_later_release =
         version_at(path_, form_.binary, suite_.limits) > static_cast<unsigned>(kCurrentVersion);
@@ -144,10 +154,12 @@ std::optional<Golden> GoldenCheck::replacement(const std::string& scratch) {
   findings = form_.misfits;
   if (lack && findings.empty()) findings.push_back(*lack);
   if (!findings.empty()) return std::nullopt;
-  Golden golden{name, write_form(form_)};
-  if (!differs && count_masks(read_all(open_source(path_, "", suite_.limits))) == count_masks(golden.content))
+  if (!differs && !may_hide_values(form_, output_.leeway)) return std::nullopt;
+  Golden golden = draft_golden(suite_, name, form_);
+  const Source text = text_of_golden(golden, suite_.limits);
+  if (!differs && count_occurrences(open_source(path_, "", suite_.limits), kMasked) == count_occurrences(text, kMasked))
     return std::nullopt;
-  prove(golden.content, scratch);
+  prove(text, scratch);
   return golden;
 }
 

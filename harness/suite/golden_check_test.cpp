@@ -53,6 +53,15 @@ TEST_CASE("goldens of version 2 pass, still see a change, and can be rewritten")
   CHECK_HAS(project.tracegold("run").printed, "19 passed, 0 failed");
 }
 
+TEST_CASE("update does not renew a golden of version 2 whose successor would fail") {
+  const Project project;
+  copy_version(2, project);
+  project.add_case("otlp-shape",
+                   R"({"run": ["cp", "${case}/spans.json", "."], "outputs": {"spans.json": {"golden": "shape"}}})");
+  CHECK_HAS(project.tracegold("update otlp-shape").printed, "error clock.mixed");
+  CHECK(project.tracegold("run otlp-shape").status == 0);
+}
+
 TEST_CASE("what update writes, the next run accepts") {
   const auto [line, settings] = GENERATE(table<std::string, std::string>({
       {R"(printf '{"%s/a.py": 1}' "$PWD")", "{}"},

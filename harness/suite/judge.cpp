@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 
+#include "findings/interruption.hpp"
 #include "suite/golden_check.hpp"
 #include "suite/many_files.hpp"
 #include "suite/output_opener.hpp"
@@ -28,6 +30,7 @@ void pin(const Output& output, Findings& own, Findings& between_outputs) {
         error_stated_at(wanted.statement.line(), Rule::expect_must_flag,
                         fmt::format("{} had to fire but did not. If the fault is mended, remove it from must_flag.",
                                     wanted.statement.text())));
+    own.back().key = wanted.statement.text();
   }
 }
 
@@ -119,7 +122,28 @@ void prefer_verdicts(Findings& findings) {
   }
 }
 
+// Empty where `update` would write nothing.
+std::vector<Golden> draft_after_check(const Suite& suite, const Case& test, const Scenario& scenario,
+                                      std::vector<Inspected>& inspected, std::deque<GoldenCheck>& checks) {
+  Judgement update;
+  check_query_goldens(suite, test, scenario, Purpose::update, inspected, update);
+  for (GoldenCheck& check : checks) {
+    attempt(update.findings, "", [&] {
+      if (auto golden = check.replacement(scenario.scratch_name())) update.stale.push_back(std::move(*golden));
+      append(update.findings, std::move(check.findings));
+    });
+  }
+  if (has_fault_beyond_goldens(update.findings)) return {};
+  std::ranges::move(goldens_of_lost_files(suite, test), std::back_inserter(update.stale));
+  return std::move(update.stale);
+}
+
 }  // namespace
+
+bool has_fault_beyond_goldens(Findings findings) {
+  std::erase_if(findings, is_difference);
+  return has_error(findings);
+}
 
 Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, Purpose purpose,
                 const Planted* planted) {
@@ -131,31 +155,38 @@ Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, 
   const std::vector<Rewrite> rewrites = scenario.path_rewrites();
   for (Output& output : outputs) {
     output.leeway.rewrites = rewrites;
+    // An update writes the current format, so it judges as the run after it will.
     output.declaration.predates_spans =
-        stored_version(suite, test, output, memory_source("", "")) < GoldenVersion::three;
+        purpose != Purpose::update && stored_version(suite, test, output, memory_source("", "")) < GoldenVersion::three;
     inspected.push_back(
         planted != nullptr && planted->output == inspected.size()
             ? inspect_document(output.name, planted->document, output, scenario.window(), test.seed)
             : inspect(
                   output.name, [&] { return opener.open(output.name); }, output, scenario.window(), test.seed));
   }
+  stop_if_interrupted();
   Findings between = check_between(test, outputs, inspected, suite.limits);
 
   Judgement judgement;
+  std::deque<GoldenCheck> checks;
   check_query_goldens(suite, test, scenario, purpose, inspected, judgement);
   for (size_t i = 0; i < outputs.size(); ++i) {
     refuse_if_unchecked(outputs[i], inspected[i]);
     Findings& findings = inspected[i].findings;
     if (inspected[i].profile && outputs[i].golden != GoldenKind::none) {
       attempt(findings, outputs[i].name, [&] {
-        GoldenCheck check(suite, test, outputs[i], inspected[i]);
-        if (purpose == Purpose::check) {
+        if (purpose != Purpose::check_and_draft) checks.clear();
+        GoldenCheck& check = checks.emplace_back(suite, test, outputs[i], inspected[i]);
+        // A large trace's events make room for its golden's, unless a query may ask for them again.
+        if (outputs[i].golden == GoldenKind::exact && test.golden_queries.empty()) inspected[i].profile.reset();
+        if (planted != nullptr && planted->output == i) check.remembered = planted->golden;
+        if (purpose != Purpose::update) {
           check.compare();
         } else if (auto golden = check.replacement(scenario.scratch_name())) {
           judgement.stale.push_back(std::move(*golden));
         }
         judgement.outdated_goldens += check.outdated ? 1 : 0;
-        append(findings, std::move(check.findings));
+        append(findings, check.findings);
       });
     }
     prefer_verdicts(findings);
@@ -163,9 +194,13 @@ Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, 
       if (finding.stated_in.empty() && finding.stated_line == 0) finding.stated_line = outputs[i].line;
     }
     append(judgement.findings, std::move(findings), outputs[i].name);
-    judgement.inspections.push_back(std::move(inspected[i].inspection));
+    judgement.inspections.push_back(inspected[i].inspection);
   }
   append(judgement.findings, std::move(between));
+  if (purpose == Purpose::check_and_draft && has_error(judgement.findings) &&
+      !has_fault_beyond_goldens(judgement.findings))
+    judgement.stale = draft_after_check(suite, test, scenario, inspected, checks);
+  stop_if_interrupted();  // what was found since then may only be its effect
   if (purpose == Purpose::update)
     std::ranges::move(goldens_of_lost_files(suite, test), std::back_inserter(judgement.stale));
   return judgement;

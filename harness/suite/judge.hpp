@@ -19,12 +19,20 @@ struct Judgement {
   size_t outdated_goldens = 0;
 };
 
-enum class Purpose : std::uint8_t { check, update };
+enum class Purpose : std::uint8_t {
+  check,
+  update,
+  check_and_draft,  // as check; where only goldens differ, `stale` is filled in too, from the same reading
+};
+
+// Whether there is an error that new goldens would not mend.
+bool has_fault_beyond_goldens(Findings findings);
 
 // What `audit` puts in the place of the output with that position in the case.
 struct Planted {
   size_t output = 0;
   std::shared_ptr<const Document> document;
+  std::optional<Form>* golden = nullptr;  // keeps that output's golden from one planted fault to the next
 };
 
 Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, Purpose purpose,

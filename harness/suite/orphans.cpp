@@ -150,8 +150,9 @@ Result warn_of_orphans(const Suite& suite) {
         return !sign.empty() || written_by_tracegold(folder / file, suite.limits);
       });
       if (goldens.empty()) continue;
-      const std::string cause = sign.empty() ? "If its case was removed on purpose, run: " + command_for(suite, "update --prune")
-                                             : fmt::format("The likely cause: {}.", sign);
+      const std::string cause = sign.empty()
+                                    ? "If its case was removed on purpose, run: " + command_for(suite, "update --prune")
+                                    : fmt::format("The likely cause: {}.", sign);
       append(result.findings,
              {warning(Rule::golden_orphan, {},
                       fmt::format("No case owns this folder, so nothing is compared with its {}: {}.\n{}",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <thread>
 
 #include "process/clock_script.hpp"
 #include "read/json.hpp"
@@ -47,6 +48,7 @@ Value clocks_value(const RunWindow& run) {
   add(object, "system", readings_value(run.system));
   add(object, "steady", readings_value(run.steady));
   add(object, "scripted", std::move(scripted));
+  add(object, "cores", make_number(std::to_string(std::thread::hardware_concurrency())));
   return object;
 }
 
@@ -90,6 +92,7 @@ Window recorded_readings(const CaseField& field) {
 
 RunWindow recorded_clocks(const CaseField& field) {
   RunWindow run{recorded_readings(recorded(field, "system")), recorded_readings(recorded(field, "steady"))};
+  run.cores = static_cast<unsigned>(recorded(field, "cores").whole_number());
   if (elapsed(run) < Time{}) field.fail("The run ends before it begins.");
   const std::vector<std::string> names(kClockNames.begin(), kClockNames.end());
   for (const CaseField& stretch : recorded_list(field, "scripted")) {

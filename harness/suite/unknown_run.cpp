@@ -70,7 +70,7 @@ void excuse_pins_without_run(const Case& test, Findings& findings) {
       if (!needs_run(pin, output)) continue;
       std::erase_if(findings, [&](const Finding& finding) {
         return finding.rule == Rule::expect_must_flag && finding.stated_line == pin.statement.line() &&
-               concerns(finding, output) && finding.message.starts_with(pin.statement.text() + " ");
+               concerns(finding, output) && finding.key == pin.statement.text();
       });
     }
   }

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "read/source.hpp"
-#include "suite/command_line.hpp"
 #include "suite/case.hpp"
+#include "suite/command_line.hpp"
 #include "text/pattern.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -77,7 +77,7 @@ std::optional<Golden> removal_of_own_golden(const Suite& suite, const std::strin
   const fs::path folder = suite.goldens() / case_name;
   const std::string own = variant_folder(suite) + golden;
   if (!fs::exists(folder / own)) return std::nullopt;
-  return Golden{.name = own, .content = read_all(open_source(folder / golden, "", suite.limits)), .removed = true};
+  return Golden{.name = own, .removed = true, .file = folder / golden};
 }
 
 void check_variant(const Suite& suite, bool may_be_new) {
