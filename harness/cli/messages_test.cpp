@@ -105,6 +105,18 @@ TEST_CASE("differences with one cause are one finding, with the total, and --all
         51);
 }
 
+TEST_CASE("changes that scatter are one finding, and do not hide a dropped row") {
+  std::string before = "Name,Calls\n";
+  std::string now = before;
+  for (int i = 0; i < 120; ++i) {
+    before += fmt::format("op{},1\n", i);
+    now += fmt::format("op{},{}\n", i, 2 + i % 30);
+  }
+  const std::string printed = printed_diff(before + "last,1\n", now);
+  CHECK_HAS(printed, "120 values of \"Calls\" changed.");
+  CHECK_HAS(printed, "This row is gone: last");
+}
+
 TEST_CASE("long names are shortened around what differs") {
   const auto kernel = [](const std::string& type) { return std::string(250, 'k') + type + std::string(250, 'z'); };
   const std::string renamed =

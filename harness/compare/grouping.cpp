@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "compare/differences.hpp"
@@ -54,7 +55,7 @@ std::string same_kind_cause(const Finding& difference) {
 }
 
 // Joins lone differences that have the same cause, at the place of the first. An empty cause is none.
-void join_lone_by(std::vector<CauseGroup>& groups, std::string (*cause_of)(const Finding&)) {
+void join_lone_by(std::vector<CauseGroup>& groups, const std::function<std::string(const Finding&)>& cause_of) {
   std::map<std::string, std::vector<CauseGroup*>> by_cause;
   for (CauseGroup& group : groups) {
     if (group.members.size() == 1) by_cause[cause_of(*group.members[0])].push_back(&group);
@@ -98,7 +99,18 @@ Findings group_by_cause(Findings differences) {
     if (is_difference(finding)) groups.push_back({{&finding}});
   }
   const size_t total = groups.size();
-  join_lone_by(groups, same_change_cause);
+  // Among many changes that scatter, some are alike by chance. A cause accounts for a good part of its key's.
+  constexpr size_t kMostCausesOfKey = 3;
+  std::map<std::string, size_t> of_key;
+  std::map<std::string, size_t> of_cause;
+  for (const CauseGroup& group : groups) {
+    ++of_key[group.members[0]->key];
+    ++of_cause[same_change_cause(*group.members[0])];
+  }
+  join_lone_by(groups, [&](const Finding& difference) {
+    const std::string cause = same_change_cause(difference);
+    return of_cause[cause] * kMostCausesOfKey >= of_key[difference.key] ? cause : "";
+  });
   // Likeness alone is no common cause, but it keeps a thousand changed times from hiding the one dropped event.
   if (groups.size() > Differences::kMostListed) join_lone_by(groups, same_kind_cause);
   groups.resize(std::min(groups.size(), Differences::kMostListed));
@@ -113,7 +125,8 @@ Findings group_by_cause(Findings differences) {
     const std::string count =
         is_complete ? fmt::format("{} differences in all", total) : "more differences than were counted";
     const std::string shown = covered < total || !is_complete ? fmt::format("; those above are {}", covered) : "";
-    findings.push_back(error(Rule::diff_more, {}, fmt::format("There are {}{}. Add --all to list each.", count, shown)));
+    findings.push_back(
+        error(Rule::diff_more, {}, fmt::format("There are {}{}. Add --all to list each.", count, shown)));
   }
   for (Finding& finding : differences) {
     if (!is_difference(finding)) findings.push_back(std::move(finding));
