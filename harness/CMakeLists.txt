@@ -62,9 +62,10 @@ endif()
 # Most of each file's compile time is in these headers. They are compiled once, with the flags that all folders share.
 file(CONFIGURE OUTPUT standard_headers.cpp CONTENT "")
 add_library(tracegold_standard_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/standard_headers.cpp")
-target_link_libraries(tracegold_standard_headers PRIVATE fmt::fmt Threads::Threads)
+target_link_libraries(tracegold_standard_headers PRIVATE fmt::fmt Threads::Threads Boost::headers)
 target_precompile_headers(tracegold_standard_headers PRIVATE <algorithm> <deque> <filesystem> <functional> <future> <map>
-                          <optional> <set> <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>)
+                          <optional> <set> <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>
+                          <boost/container/deque.hpp>)
 
 # Compiling a folder as one file takes less than half the time, since its files share most of their template instances.
 # So names must be unique within a folder, also in unnamed namespaces. -DCMAKE_UNITY_BUILD=OFF rebuilds faster after an edit.
@@ -82,27 +83,35 @@ function(add_folder folder)
   add_library(tracegold_${folder} STATIC ${sources})
   publish_headers(tracegold_${folder} ${folder})
   list(TRANSFORM ARG_USES PREPEND tracegold_)
-  target_link_libraries(tracegold_${folder} PUBLIC ${ARG_USES} PRIVATE fmt::fmt Threads::Threads ${ARG_LIBRARIES})
+  target_link_libraries(tracegold_${folder} PUBLIC ${ARG_USES} PRIVATE fmt::fmt Threads::Threads Boost::headers ${ARG_LIBRARIES})
   target_precompile_headers(tracegold_${folder} REUSE_FROM tracegold_standard_headers)
 endfunction()
 
-add_folder(numbers LIBRARIES Boost::headers)
+add_folder(numbers)
 add_folder(text LIBRARIES tracegold::rapidjson tracegold::re2)
 add_folder(findings USES numbers text)
 add_folder(model USES findings LIBRARIES tracegold::rapidjson)
+target_link_libraries(tracegold_model PUBLIC Boost::headers)
 add_folder(read USES model LIBRARIES tracegold::rapidjson tracegold::protozero tracegold::libcsv tracegold::isal)
 add_folder(formats USES read LIBRARIES tracegold::protozero)
 add_folder(dialects USES formats)
 add_folder(rules USES model)
 add_folder(compare USES model LIBRARIES tracegold::dtl)
 add_folder(query USES model LIBRARIES tracegold::sqlite)
-add_folder(process LIBRARIES Boost::headers)
+add_folder(process)
 publish_headers(tracegold_process clocks)
 set_source_files_properties(process/scripted_clocks.cpp PROPERTIES COMPILE_DEFINITIONS
                             "TRACEGOLD_CLOCKS_FILE=\"libtracegold-clocks.so\";TRACEGOLD_CLOCKS_FOLDER=\"../lib/tracegold\"")
-add_folder(suite USES dialects rules compare query process LIBRARIES Boost::headers)
+add_folder(suite USES dialects rules compare query process)
 add_folder(authoring USES suite)
 add_folder(report USES model LIBRARIES pugixml::pugixml)
+
+# These have no loop over a file's events, and compile in three quarters of the time so.
+if(NOT CMAKE_BUILD_TYPE OR CMAKE_BUILD_TYPE STREQUAL "Release")
+  foreach(folder process suite report)
+    target_compile_options(tracegold_${folder} PRIVATE -O1)
+  endforeach()
+endif()
 
 # dtl 1.20 and RapidJSON 1.1.0 each have an invalid member function, which is never used but which newer compilers check.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 19)

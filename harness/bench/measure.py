@@ -102,13 +102,13 @@ def measure_other_inputs(table: TraceTable) -> None:
 
 
 def measure_queries(table: TraceTable) -> None:
-    by_name = "SELECT name, count(*), sum(duration_ns) FROM spans GROUP BY name"
+    by_category = "SELECT category, count(*), sum(duration_ns) FROM spans GROUP BY category"
     by_argument = (
         "SELECT min(work.start_ns - call.start_ns) FROM spans call JOIN spans work"
         " ON arg(call.id, 'correlation') = arg(work.id, 'correlation')"
         " WHERE call.category = 'cuda_runtime' AND work.category = 'kernel'"
     )
-    table.add("`query`, time by name", f"tracegold query {shlex.quote(by_name)} a.json")
+    table.add("`query`, time by category", f"tracegold query {shlex.quote(by_category)} a.json")
     table.add("`query`, a join by argument", f"tracegold query {shlex.quote(by_argument)} a.json")
 
 

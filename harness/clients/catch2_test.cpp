@@ -82,8 +82,7 @@ target_link_libraries(tests PRIVATE Catch2::Catch2WithMain tracegold::catch2)
   // The compact reporter does not wrap lines.
   CHECK_HAS(run("STEP=save TRACEGOLD_KEEP=kept build/tests [good] -r compact | tee printed; false", false), "\"save\"");
   CHECK_FALSE(project.files("kept").empty());
-  run("sed -n 's/.*accept it with: //p' printed >accept.sh; STEP=save sh accept.sh && STEP=save build/tests [good]",
-      true);
+  run("sed -n 's/.*Accept:  //p' printed >accept.sh; STEP=save sh accept.sh && STEP=save build/tests [good]", true);
 }
 
 }  // namespace

@@ -115,8 +115,7 @@ TEST_CASE("the pytest fixture gives each call its own golden, and says how to ac
 
   CHECK_HAS(run_python(project, "STEP=save pytest tests -k named >printed || cat printed", true), "4 failed");
   CHECK(project.files("tests/tracegold") == goldens);
-  run_python(project, "export STEP=save; eval \"$(sed -n 's/^E.*accept it with: //p' printed)\"; pytest tests -k named",
-             true);
+  run_python(project, "export STEP=save; eval \"$(sed -n 's/^E.*Accept:  //p' printed)\"; pytest tests -k named", true);
 }
 
 TEST_CASE("the pytest fixture passes neither a fault nor what was not judged", "[package]") {
@@ -127,7 +126,7 @@ TEST_CASE("the pytest fixture passes neither a fault nor what was not judged", "
   const std::string printed = run_python(project, "pytest tests/test_bad.py --tracegold-update", false);
   for (const char* part : {"4 failed", "error clock.mixed", "Did you mean \"expect\"?", "absent.json"})
     CHECK_HAS(printed, part);
-  CHECK_FALSE(contains(printed, "accept it with"));
+  CHECK_FALSE(contains(printed, "Accept:"));
   CHECK_FALSE(project.has("tests/tracegold"));
   CHECK_HAS(run_python(project, "pytest tests -k TestTwo --tracegold-program absent", false),
             "absent cannot be started");

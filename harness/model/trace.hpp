@@ -1,6 +1,7 @@
 // A trace as typed events on tracks: 36 bytes an event, with names and tracks stored once.
 #pragma once
 
+#include <boost/container/deque.hpp>
 #include <cstdint>
 #include <deque>
 #include <limits>
@@ -97,6 +98,11 @@ class Event {
 #pragma pack(pop)
 static_assert(sizeof(Event) == 36);
 
+// A deque never holds two copies while it grows. The standard one has blocks of 14 events, and each rule's pass over a
+// large trace would wait for memory at every one.
+using Events =
+    boost::container::deque<Event, void, boost::container::deque_options_t<boost::container::block_size<2048>>>;
+
 // From a cause to its effect: a begin to its end, along a flow, or a launch to its work.
 struct Link {
   EventIndex from = 0;
@@ -149,7 +155,7 @@ struct Trace {
   Clock clock = Clock::unknown;
   std::optional<Window> session;
 
-  std::deque<Event> events;  // in file order; a deque never holds two copies while it grows
+  Events events;  // in file order
   std::vector<Label> labels;
   std::vector<Track> tracks;
   ArgumentStore arguments;

@@ -22,6 +22,7 @@ void TraceBuilder::add(const NewEvent& given) {
   event.track = track_for(given.pid, given.tid);
   event.timed = given.start.has_value();
   event.lacks_duration = given.lacks_duration;
+  has_halves_ = has_halves_ || event.is_begin() || event.is_end();
   if (given.start) {
     event.set_start(*given.start);
     if (magnitude(*given.start) >= kFarthestTime) note_unheld(Oddity::Field::start, trace_.keys.start, *given.start);
@@ -133,7 +134,7 @@ Trace TraceBuilder::finish(std::string path, Time tick, Findings& faults) {
     if (const auto named = process_names_.find(track.pid); named != process_names_.end())
       track.process_name = named->second;
   }
-  pair_spans(trace_, async_halves_, version_, unsorted_);
+  if (has_halves_) pair_spans(trace_, async_halves_, version_, unsorted_);
   link_flowing_spans(trace_, std::move(flowing_spans_));
   link_flows(trace_, std::move(flow_parts_));
   if (oddities_left_out_ > 0) {

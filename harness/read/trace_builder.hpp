@@ -81,6 +81,7 @@ class TraceBuilder {
   GoldenVersion version_;
   bool unsorted_ = false;
   size_t added_ = 0;
+  bool has_halves_ = false;
   std::uint32_t last_track_ = 0;
   std::array<std::uint32_t, 512> recent_labels_{};
   std::unordered_map<Hash, std::uint32_t> labels_;
