@@ -17,6 +17,7 @@ const std::map<std::string, std::string> kHealthy{
     {"et.json", R"({"schema": "1.1.1-chakra.0.0.4", "nodes": [
 {"id": 3, "name": "forward", "attrs": [{"name": "rf_id", "type": "uint64", "value": 7}, {"name": "tid", "value": 8}]},
 {"id": 4, "name": "backward", "attrs": [{"name": "rf_id", "type": "uint64", "value": 8}]}]})"},
+    {"memory.json", R"([[10, "create", 64], [25, "destroy", -64]])"},
     {"ops.csv", "name,calls,self_us\nforward,1,5.50\nbackward,1,9.25\n"},
     {"ops.json",
      R"({"ops": [{"name": "forward", "calls": 1, "self_us": 5.5}, {"name": "backward", "calls": 1, "self_us": 9.25}]})"}};
@@ -40,6 +41,9 @@ TEST_CASE("each recipe for a query holds of a healthy output and fails on a brok
       {"A CSV equals", "ops.json", "9.25", "9.250000000000000001", R"(ops.csv:3 row 2 "backward", column "self_us")"},
       {"A CSV equals", "ops.json", "}]", R"(}, {"name": "extra"}])", "stored=7"},
       {"An execution trace's", "et.json", R"("uint64", "value": 8)", R"("uint64", "value": 9)", "node=NULL"},
+      {"An execution trace's", "et.json", R"("name": "tid")", R"("name": "rf_id", "value": 9}, {"name": "tid")",
+       "rf_id=9"},
+      {"Records that are lists", "memory.json", "-64", "-65", "bytes_held=-1"},
       {"A metadata key", "trace.json", "distributedInfo", "distributed", "has none"}};
   for (const Breakage& breakage : breakages) {
     INFO(breakage.recipe);
@@ -47,7 +51,7 @@ TEST_CASE("each recipe for a query holds of a healthy output and fails on a brok
     for (const auto& file : kHealthy) project.write("cases/c/files/" + file.first, file.second);
     project.add_case("c",
                      fmt::format(R"({{"run": ["cp", "-r", "${{case}}/files/.", "."], "off": {{"agree.*": "made up"}},
-        "outputs": {{"trace.json": {{"golden": "none"}}, "et.json": {{}}, "ops.csv": {{}}, "ops.json": {{}}}}, "expect": [{}]}})",
+        "outputs": {{"trace.json": {{"golden": "none"}}, "et.json": {{}}, "memory.json": {{}}, "ops.csv": {{}}, "ops.json": {{}}}}, "expect": [{}]}})",
                                  block_after("### " + breakage.recipe)));
     const Ran healthy = project.tracegold("update");
     INFO(healthy.printed);
