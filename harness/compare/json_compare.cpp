@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "findings/interruption.hpp"
+#include "text/contrast.hpp"
 #include "text/quoting.hpp"
 
 namespace tracegold {
@@ -42,8 +43,9 @@ SideBySide side_by_side(const Value& expected, const Value& actual) {
     const Value* second = find(actual, key);
     Differences probe = Differences::probe();
     if (first != nullptr && second != nullptr) compare_values(*first, *second, {}, probe);
-    picture.fields.push_back({abridge(key), first != nullptr ? abridge(to_json(*first), 300) : "",
-                              second != nullptr ? abridge(to_json(*second), 300) : "",
+    const std::string was = first != nullptr ? to_json(*first) : "";
+    const std::string is = second != nullptr ? to_json(*second) : "";
+    picture.fields.push_back({abridge(key), abridge_against(was, is), abridge_against(is, was),
                               first == nullptr || second == nullptr || probe.any()});
   };
   if (expected.items.size() + actual.items.size() > 2 * kMostFields) return picture;

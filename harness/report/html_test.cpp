@@ -79,6 +79,12 @@ TEST_CASE("the page draws a changed row once, with its changed columns in view")
   CHECK(times_in(page_of(diff("Name,N\na,1\nb,2\n", "Name,N\na,3\nb,4\n")), "<thead>") == 2);
 }
 
+TEST_CASE("the page keeps the changed part of a long cell") {
+  const std::string half(400, 'k');
+  const auto table = [&](const char* type) { return fmt::format("Name,Kernel\nadd,{}<{}>{}\n", half, type, half); };
+  CHECK_HAS(page_of(diff(table("float"), table("double"))), "<mark>double");
+}
+
 TEST_CASE("the page's timeline draws or names every track with a fault") {
   std::vector<std::string> events;
   const auto add = [&](int count, int thread, std::int64_t start) {

@@ -22,17 +22,21 @@ size_t shared_start(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string in_quotes_against(std::string_view text, std::string_view other) {
+std::string abridge_against(std::string_view text, std::string_view other) {
   const size_t change = shared_start(text, other);
-  if (text.size() <= kLongestWhole || text == other || change <= kStartKept + kKeptBeforeChange) return in_quotes(text);
+  if (text.size() <= kLongestWhole || text == other || change <= kStartKept + kKeptBeforeChange) return abridge(text);
   const auto boundary = [&](size_t at) {
     while (at > 0 && at < text.size() && continues_code_point(text[at])) --at;
     return std::min(at, text.size());
   };
   const size_t from = boundary(change - kKeptBeforeChange);
   const size_t to = boundary(change + kKeptFromChange);
-  return in_quotes(fmt::format("{}...{}{}", text.substr(0, boundary(kStartKept)), text.substr(from, to - from),
-                               to < text.size() ? "..." : ""));
+  return abridge(fmt::format("{}...{}{}", text.substr(0, boundary(kStartKept)), text.substr(from, to - from),
+                             to < text.size() ? "..." : ""));
+}
+
+std::string in_quotes_against(std::string_view text, std::string_view other) {
+  return in_quotes(abridge_against(text, other));
 }
 
 void LongNames::add(std::string_view name) {

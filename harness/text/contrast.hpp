@@ -7,7 +7,8 @@
 
 namespace tracegold {
 
-// As in_quotes, but keeps the place where `text` first differs from `other`.
+// As abridge and in_quotes, but they keep the place where `text` first differs from `other`.
+std::string abridge_against(std::string_view text, std::string_view other);
 std::string in_quotes_against(std::string_view text, std::string_view other);
 
 // Names that may stand in one report, such as kernels that differ in one template argument.
