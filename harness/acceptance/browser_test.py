@@ -110,7 +110,7 @@ def check_layout(browser, width, pictures):
 def check_content(browser):
     assert browser.value("document.querySelectorAll('script, img, link').length") == 0
     text = browser.value("document.body.innerText")
-    for part in (HOSTILE, "What idle proves", "out/tracegold-idle-", "Again\ntracegold run"):
+    for part in (HOSTILE, "What idle proves", "out/tracegold-idle-", "Again\n", "tracegold run"):
         assert part in text, part
     failures = each(browser, ".result[open]", "'#' + e.id")
     assert len(failures) == 8

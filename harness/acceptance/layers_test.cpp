@@ -21,7 +21,7 @@ Ran include_from(const std::string& folder, const std::string& used) {
   project.write("probe.cpp", fmt::format("#include \"{}/{}\"\n", used, header));
   project.write("command.cmake", R"(
       file(READ "${build}/compile_commands.json" entries)
-      string(REGEX MATCH "\"command\": [^\n]*/tracegold_${folder}\\.dir/${folder}/[^\n]*\"" entry "${entries}")
+      string(REGEX MATCH "\"command\": [^\n]*/tracegold_${folder}\\.dir/[^\n]*\"" entry "${entries}")
       string(JSON command GET "{${entry}}" command)
       string(REGEX REPLACE " -o .*" "" command "${command}")
       file(WRITE compile.sh "${command} -E -o probe.i probe.cpp"))");

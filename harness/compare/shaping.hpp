@@ -39,7 +39,9 @@ class Shaper {
  public:
   Shaper(const Profile& profile, const Leeway& leeway);
 
-  // With addresses, the machine's paths, the lines of Python frames and the case's text masks taken out.
+  // With addresses, the machine's paths and the case's text masks taken out.
+  std::string masked_text(std::string text);
+  // And the lines of Python frames, which an exact golden keeps.
   std::string stable_text(std::string text);
   StableName stable_name(std::string name);
 
@@ -63,7 +65,6 @@ class Shaper {
   std::vector<std::string> span_names;
 
  private:
-  std::string masked_text(std::string text);
   std::string without_positions(std::string text);
   void stabilise(Value& value, Path& path);
 };

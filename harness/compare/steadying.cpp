@@ -41,7 +41,7 @@ class Steadier {
       steady(*document.tree);
     }
     if (roles_.tidy != nullptr) roles_.tidy(document.text.lines);
-    for (TextLine& line : document.text.lines) line.text = shaper_.stable_text(std::move(line.text));
+    for (TextLine& line : document.text.lines) line.text = shaper_.masked_text(std::move(line.text));
     for (Table& table : document.text.tables) steady(table);
     return document;
   }
@@ -81,7 +81,7 @@ class Steadier {
     } else if (auto text = value.kind == Kind::null ? std::nullopt : replacement(key, value.text)) {
       value = {Kind::string, std::move(*text), std::move(value.key)};
     } else if (value.kind == Kind::string) {
-      value.text = shaper_.stable_text(std::move(value.text));
+      value.text = shaper_.masked_text(std::move(value.text));
     }
   }
 
@@ -91,7 +91,7 @@ class Steadier {
         Cell& cell = row.cells[column];
         const std::string& header = table.columns[column].header;
         if (auto text = is_address(header) ? "*" : replacement(header, cell.text)) cell = {std::move(*text)};
-        if (!cell.is_number) cell.text = shaper_.stable_text(std::move(cell.text));
+        if (!cell.is_number) cell.text = shaper_.masked_text(std::move(cell.text));
       }
     }
   }

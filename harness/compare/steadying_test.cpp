@@ -57,6 +57,11 @@ TEST_CASE("under scripted clocks, a golden has every time and no id's value") {
   CHECK(rules_of(form_of_run(run_of(700, 701), R"({"renumber": ["jobs"]})").misfits) == "case.selector");
 }
 
+TEST_CASE("under scripted clocks, a golden keeps the line of a Python frame") {
+  const std::string run = edited(run_of(700, 701), "\"store\"", "\"model.py(12): store\"");
+  CHECK_HAS(write_form(form_of_run(run, kJobs)), "model.py(12): store");
+}
+
 TEST_CASE("one more read of a clock is one finding, and a tolerance in ticks allows it") {
   const Findings read = diff_runs(run_of(7, 8), run_of(7, 8, 1009));
   CHECK(rules_of(read) == "diff.value");
