@@ -60,8 +60,9 @@ FlameGraph flame_around(const Profile& profile, size_t measure, const FrameSet& 
           {abridge(at.name), at.level - 1, path.meant ? expected : std::nullopt, path.share, path.meant});
       if (path.meant) deepest = std::max(deepest, at.level);
     }
-    for (auto callee = path.callees.rbegin(); callee != path.callees.rend(); ++callee)
-      pending.push_back({callee->first, callee->second, at.level + 1});
+    // The last one is taken first.
+    for (const auto& [name, callee] : path.callees) pending.push_back({name, callee, at.level + 1});
+    std::reverse(pending.end() - std::ssize(path.callees), pending.end());
   }
   if (deepest > 0)
     std::erase_if(picture.frames,
