@@ -122,7 +122,7 @@ Document TraceEditor::finish_in_tree() {
       *original = records[i];
     }
   }
-  std::ranges::find(formats(), document_.format, &Format::name)->read_tree(document_);
+  format_named(document_.format).read_tree(document_);
   return std::move(document_);
 }
 
