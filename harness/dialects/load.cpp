@@ -78,13 +78,13 @@ bool speaks_of_rows(const Declaration& declaration) {
   return declaration.expects_rows || !declaration.tables.empty() || !declaration.kept.empty();
 }
 
-// Up to format 2, text and JSON of stacks were plain, and a case that speaks of their rows or keys still means that.
+// The text and JSON that format 3 reads as stacks or spans were plain before, and a case can still mean that. It says
+// so, or it speaks of rows and keys, which stacks no longer have. Spans keep theirs beside the trace.
 bool is_meant_as_plain(const Document& document, const Declaration& declaration) {
   const auto format = std::ranges::find(formats(), document.format, &Format::name);
-  if (!document.calls || document.binary || format == formats().end() || format->since <= GoldenVersion::two)
-    return false;
-
-  return declaration.dialect == "plain" || (declaration.dialect.empty() && speaks_of_rows(declaration));
+  if (document.binary || format == formats().end() || format->since < GoldenVersion::three) return false;
+  if (!declaration.dialect.empty()) return declaration.dialect == "plain";
+  return document.calls && speaks_of_rows(declaration);
 }
 
 }  // namespace
@@ -109,10 +109,7 @@ ReadOptions read_options(const Declaration& declaration, const Needs& needs) {
 
 Profile describe_document(std::shared_ptr<const Document> document, const Declaration& declaration) {
   Profile profile = undescribed(std::move(document));
-  // Earlier releases saw no trace in these, and a case may go on treating them as plain JSON.
-  if (profile.trace && declaration.dialect == "plain" &&
-      (profile.trace->ids || profile.document->format == "json-lines"))
-    profile.trace.reset();
+  if (is_meant_as_plain(*profile.document, declaration)) profile.trace.reset();
   const bool cuts_rows =
       std::ranges::any_of(declaration.tables, [](const DeclaredTable& table) { return table.lines.has_value(); });
   const Dialect& dialect =
@@ -135,7 +132,8 @@ Profile describe_document(std::shared_ptr<const Document> document, const Declar
 Profile load_profile(const Source& source, const Declaration& declaration, const Needs& needs) {
   ReadOptions options = read_options(declaration, needs);
   Document document = read_document(source, options);
-  if (is_meant_as_plain(document, declaration)) {
+  // A reader of stacks makes no rows, so the plain file has to be read anew.
+  if (document.calls && is_meant_as_plain(document, declaration)) {
     options.version = GoldenVersion::two;
     document = read_document(source, options);
     document.version = needs.version;
