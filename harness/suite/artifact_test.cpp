@@ -124,6 +124,18 @@ TEST_CASE("a plain folder is judged, and what needs the run is said to be unchec
   CHECK_HAS(project.shell("mkdir all; mv nap all/twin; tracegold run --from all").printed, "FAIL twin");
 }
 
+TEST_CASE("a plain folder leaves a weight of \"run\" unchecked, and checks the rest") {
+  const Project project;
+  project.add_shell_case("demo", "false", R"("outputs": {"s.folded": {"golden": "none", "roles": {"period": "10ms"},
+      "expect": [{"frame": "heavy", "weight": "run", "inside": "main"}]}})");
+  project.write("given/s.folded", "main;heavy 300\nmain;light 100\n");
+  const Ran ran = project.tracegold("run --from given");
+  CHECK(ran.status == 0);
+  CHECK_HAS(ran.printed, "the bound \"run\" on s.folded");
+  project.write("given/s.folded", "other;heavy 300\nmain;light 100\n");
+  CHECK(project.tracegold("run --from given").status == 1);
+}
+
 TEST_CASE("diff against a case's golden applies the case's settings") {
   const Project project;
   project.add_shell_case("a/b", R"(echo '{"host": "one", "calls": 3}' >r.json)",

@@ -9,25 +9,18 @@
 namespace tracegold {
 namespace {
 
-template <class Expectations>
-bool has_run_bound(const Expectations& expectations) {
-  return std::ranges::any_of(expectations, [](const auto& expectation) {
-    return (expectation.min && expectation.min->is_run) || (expectation.max && expectation.max->is_run);
-  });
+// Every bound of an Output, which may be const.
+template <class AnyOutput>
+auto bounds_of(AnyOutput& output) {
+  std::vector<decltype(&output.expectations.front().min)> bounds;
+  for (auto& event : output.expectations) bounds.insert(bounds.end(), {&event.min, &event.max});
+  for (auto& frame : output.frame_expectations) bounds.insert(bounds.end(), {&frame.weight, &frame.min, &frame.max});
+  return bounds;
 }
 
-template <class Expectations>
-void drop_run_bounds(Expectations& expectations) {
-  for (auto& expectation : expectations) {
-    for (std::optional<Bound>* bound : {&expectation.min, &expectation.max}) {
-      if (*bound && (*bound)->is_run) bound->reset();
-    }
-  }
-}
+bool is_run_bound(const std::optional<Bound>* bound) { return *bound && (*bound)->is_run; }
 
-bool has_run_bound(const Output& output) {
-  return has_run_bound(output.expectations) || has_run_bound(output.frame_expectations);
-}
+bool has_run_bound(const Output& output) { return std::ranges::any_of(bounds_of(output), is_run_bound); }
 
 bool needs_run(const Pin& pin, const Output& output) {
   return std::ranges::any_of(pin.rules, [&](Rule rule) {
@@ -55,8 +48,9 @@ Case without_run(Case test, Findings& findings) {
       if (needs_run(pin, output))
         message += fmt::format("\n- that {} must fire on {}", pin.statement.text(), output.name);
     }
-    drop_run_bounds(output.expectations);
-    drop_run_bounds(output.frame_expectations);
+    for (std::optional<Bound>* bound : bounds_of(output)) {
+      if (is_run_bound(bound)) bound->reset();
+    }
     drop_queries_of_run(output.query_expectations, message);
   }
   drop_queries_of_run(test.query_expectations, message);
