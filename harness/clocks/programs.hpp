@@ -17,9 +17,9 @@
 namespace tracegold::clocks {
 
 // Whether a list such as "a:b" has this item.
-inline bool lists(std::string_view list, std::string_view item, std::string_view separators = ":") {
+inline bool lists(std::string_view list, std::string_view item) {
   while (true) {
-    const size_t end = std::min(list.find_first_of(separators), list.size());
+    const size_t end = std::min(list.find(':'), list.size());
     if (end == item.size() && list.starts_with(item)) return true;
     if (end == list.size()) return false;
     list.remove_prefix(end + 1);

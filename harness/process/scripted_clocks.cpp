@@ -78,9 +78,10 @@ std::string explain(Breach breach, const std::string& program) {
 // A scenario that hangs has stopped reading, and one that polls sleeps between its reads.
 bool is_spinning(const SharedState& shared, std::chrono::nanoseconds timeout) {
   constexpr std::uint64_t kFewestReads = 100;
+  const auto recently = timeout / 4;  // a share of the limit, since a busy machine may hold a spinning process up
   const auto since_read =
       std::chrono::steady_clock::now().time_since_epoch() - std::chrono::nanoseconds(shared.recent_read_real_ns);
-  return shared.reads_since_sleep >= kFewestReads && since_read < timeout / 4;
+  return shared.reads_since_sleep >= kFewestReads && since_read < recently;
 }
 
 // Workers log times that are ahead of the main thread's.

@@ -81,8 +81,8 @@ Artifacts choose_kept(const fs::path& folder, const std::vector<Artifact>& kept,
     }
   }
   if (!others.empty())
-    found.notes.push_back(
-        fmt::format("It also has cases that are not selected, or not here: {}.", abridge(join(others, ", "), 300)));
+    found.notes.push_back(fmt::format("It also has cases that are not selected, or not here: {}.",
+                                      abridge(join(others, ", "), kLongestListOfNames)));
   return found;
 }
 
@@ -122,8 +122,8 @@ Artifacts choose_plain(const Suite& suite, const fs::path& folder, const std::ve
   }
   // Many cases have a trace.json, and `update` would make one file the golden of them all.
   if (sharing.size() > 1 && !std::ranges::all_of(sharing, [&](const auto& name) { return is_among(named, name); }))
-    refuse_folder(
-        folder, fmt::format("these outputs could be those of {}. Name the case.", abridge(join(sharing, " or "), 300)));
+    refuse_folder(folder, fmt::format("these outputs could be those of {}. Name the case.",
+                                      abridge(join(sharing, " or "), kLongestListOfNames)));
   return found;
 }
 

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 #include <set>
 
 #include "read/json.hpp"
 #include "suite/artifact.hpp"
 #include "suite/case.hpp"
+#include "suite/scratch.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -28,11 +28,6 @@ fs::path root_in_checkout(const fs::path& root) {
   return shown.is_relative() ? shown : root.filename();
 }
 
-void write_carried_file(const fs::path& file, const Value& json) {
-  if (!(std::ofstream(file, std::ios::binary) << to_indented_json(json) << std::flush))
-    throw Stop(Rule::input_unreadable, {}, "This cannot be written.", shown_path(file));
-}
-
 }  // namespace
 
 fs::path write_carried_case(const Suite& suite, const fs::path& kept, const Value& test) {
@@ -42,8 +37,8 @@ fs::path write_carried_case(const Suite& suite, const fs::path& kept, const Valu
   Value owner = make_object();
   add(owner, "root", make_string(root_in_checkout(suite.root)));
   add(owner, "variant", make_string(suite.variant));
-  write_carried_file(folder / kOwnerFile, owner);
-  write_carried_file(folder / kCaseFile, test);
+  write_scratch_file(folder / kOwnerFile, to_indented_json(owner));
+  write_scratch_file(folder / kCaseFile, to_indented_json(test));
   return folder;
 }
 

@@ -17,6 +17,8 @@
 namespace tracegold {
 namespace {
 
+constexpr Time kLongestTimeout = kDay * 365;  // so that a deadline fits 64 bits of nanoseconds
+
 Arguments read_command(const CaseField& field) {
   if (field.is(Kind::string))
     field.fail(R"(A command is a list of arguments, such as ["python3", "scenario.py"]. No shell reads it.)");
@@ -108,7 +110,7 @@ Case case_from(const Value& json, const std::filesystem::path& folder, const std
       variable.fail("This is not the name of an environment variable.");
     parsed.environment[variable.key()] = variable.text();
   }
-  if (const auto timeout = root["timeout"]) parsed.timeout = std::min(timeout->duration(), kDay * 365);
+  if (const auto timeout = root["timeout"]) parsed.timeout = std::min(timeout->duration(), kLongestTimeout);
   if (const auto clocks = root["clocks"]) {
     parsed.scripted = clocks->choice({"real", "scripted"}) == 1;
     if (parsed.scripted && parsed.commands.empty()) clocks->fail("A case without \"run\" has no clocks to script.");

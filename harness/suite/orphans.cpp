@@ -47,7 +47,8 @@ bool may_be_case_file(const fs::path& file) {
   const std::string name = file.filename().string();
   if (near_name.matches_all_of(name)) return true;
   if (std::error_code ignored; !contains(lower_case(name), ".js") || !fs::is_regular_file(file, ignored)) return false;
-  std::string head(16 << 10, '\0');
+  constexpr size_t kSearchedBytes = 16 << 10;  // the file may as well be a large recorded output
+  std::string head(kSearchedBytes, '\0');
   std::ifstream(file, std::ios::binary).read(head.data(), static_cast<std::streamsize>(head.size()));
   return contains(head, R"("outputs")");
 }

@@ -184,7 +184,7 @@ void show_unexplained_changes(const Suite& suite, const std::vector<Golden>& gol
     if (std::ranges::count(result.findings, path, &Finding::stated_in) > 0) continue;
     std::vector<std::string> lines =
         changed_lines(stored_golden(path, suite.limits), text_of_golden(goldens[i], suite.limits), kMostLines);
-    for (std::string& line : lines) line = abridge(line, 240);
+    for (std::string& line : lines) line = abridge(line, kLongestShownLine);
     result.notes.push_back(fmt::format("{}:\n  {}", path, join(lines, "\n  ")));
   }
 }

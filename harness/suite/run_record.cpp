@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 #include <thread>
 
 #include "process/clock_script.hpp"
 #include "read/json.hpp"
 #include "suite/case_field.hpp"
+#include "suite/scratch.hpp"
 #include "suite/suite.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -172,8 +172,7 @@ void write_record(const std::filesystem::path& folder, const RunRecord& record) 
   add(root, "end_of_stderr", make_string(without_zeros(record.error_tail)));
   Value& goldens = add(root, "goldens", make_object());
   for (const auto& [name, fingerprint] : record.goldens) add(goldens, name, make_string(fingerprint));
-  if (!(std::ofstream(record_file(folder), std::ios::binary) << to_indented_json(root) << std::flush))
-    throw Stop(Rule::input_unreadable, {}, "This cannot be written.", shown_path(record_file(folder)));
+  write_scratch_file(record_file(folder), to_indented_json(root));
 }
 
 RunRecord read_record(const std::filesystem::path& folder, const Limits& limits) {

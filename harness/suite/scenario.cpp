@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 #include <fstream>
 
 #include "numbers/hard_values.hpp"
@@ -35,15 +34,8 @@ std::string last_lines(std::string_view text) {
   const std::vector<std::string_view> lines = split(trim(text), '\n');
   std::string shown = "\nThe end of its standard error:";
   for (size_t i = lines.size() - std::min(lines.size(), kMostLines); i < lines.size(); ++i)
-    shown += "\n| " + abridge(lines[i], 240);
+    shown += "\n| " + abridge(lines[i], kLongestShownLine);
   return shown;
-}
-
-void write_file(const fs::path& path, std::string_view content) {
-  if (!(std::ofstream(path, std::ios::binary) << content << std::flush)) {
-    throw Stop(Rule::input_unreadable, {},
-               fmt::format("{} cannot be written: {}.", path.string(), std::strerror(errno)));
-  }
 }
 
 void define_folders(Variables& variables, const Suite& suite, const Case& test, const fs::path& directory) {
@@ -94,8 +86,8 @@ std::string Scenario::expand(const std::string& text, std::uint32_t line) {
               "There is no variable {}.{}\nDefine it with --var {}=VALUE, or write $${{{}}} to pass the text on.",
               in_quotes(name), suggest(name, names), name, name)));
     } else {
-      if (name == "hard_doubles") write_file(variable->second, join(hard_doubles(case_.seed), "\n") + "\n");
-      if (name == "hard_integers") write_file(variable->second, join(hard_integers(case_.seed), "\n") + "\n");
+      if (name == "hard_doubles") write_scratch_file(variable->second, join(hard_doubles(case_.seed), "\n") + "\n");
+      if (name == "hard_integers") write_scratch_file(variable->second, join(hard_integers(case_.seed), "\n") + "\n");
       result += variable->second;
     }
   }
@@ -234,7 +226,7 @@ Source Scenario::open_output(const std::string& name) const {
   const std::vector<std::string> matching = files_matching(name);
   if (matching.size() == 1) return open_file(matching[0]);
   const std::vector<std::string> present = files();
-  const std::string listed = abridge(join(matching.empty() ? present : matching, ", "), 300);
+  const std::string listed = abridge(join(matching.empty() ? present : matching, ", "), kLongestListOfNames);
   if (!matching.empty())
     throw Stop(Rule::scenario_no_output, {},
                fmt::format("{0} files match, where one must: {1}.\nTo take them all, add \"files\": {0}.",
@@ -287,7 +279,8 @@ RunRecord Scenario::begin_record() const {
   const fs::path folder = directory() / kRecordFolder;
   fs::remove_all(folder);  // the scenario must not be able to speak for tracegold
   fs::create_directory(folder);
-  if (std::ranges::count(streams_, kStandardOutput) == 0) write_file(folder / kStandardOutput, standard_output_);
+  if (std::ranges::count(streams_, kStandardOutput) == 0)
+    write_scratch_file(folder / kStandardOutput, standard_output_);
   return {.case_name = case_.name,
           .root = printable(suite_.root.string()),
           .kept_at = now<std::chrono::system_clock>(),

@@ -4,7 +4,9 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 
+#include "findings/finding.hpp"
 #include "text/pattern.hpp"
 
 namespace tracegold {
@@ -12,10 +14,17 @@ namespace tracegold {
 namespace fs = std::filesystem;
 
 std::string scratch_stem(const std::string& case_name) {
+  constexpr size_t kLongestName = 60;  // the whole name of a nested case may be too long for a folder's
   static const Pattern unusual(R"([^\w-]+)");
   std::string name = case_name;
   unusual.replace(name, "-");
-  return "tracegold-" + name.substr(0, 60);
+  return "tracegold-" + name.substr(0, kLongestName);
+}
+
+void write_scratch_file(const fs::path& file, std::string_view content) {
+  if (!(std::ofstream(file, std::ios::binary) << content << std::flush))
+    throw Stop(Rule::input_unreadable, {},
+               fmt::format("{} cannot be written: {}.", shown_path(file), std::strerror(errno)));
 }
 
 Scratch::Scratch(const Suite& suite, const std::string& case_name) {

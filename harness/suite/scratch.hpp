@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 #include "suite/suite.hpp"
 
@@ -10,6 +11,9 @@ namespace tracegold {
 
 // The name of a case's scratch folders, up to the dash before their random part.
 std::string scratch_stem(const std::string& case_name);
+
+// For a file in such a folder, and never for a golden. Throws Stop.
+void write_scratch_file(const std::filesystem::path& file, std::string_view content);
 
 // A folder of its own, which is removed with it unless it is kept.
 class Scratch {

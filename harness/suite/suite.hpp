@@ -10,6 +10,10 @@
 
 namespace tracegold {
 
+// In a message, so that it stays within a few lines of a terminal.
+constexpr size_t kLongestListOfNames = 300;
+constexpr size_t kLongestShownLine = 240;
+
 using Variables = std::map<std::string, std::string>;
 
 struct Suite {

@@ -7,8 +7,6 @@
 #include <bit>
 #include <fstream>
 
-#include "findings/finding.hpp"
-
 namespace tracegold {
 namespace {
 
@@ -62,8 +60,7 @@ Surroundings::Surroundings(const Suite& suite, Condition condition) : folder_(su
     content = "not a zone file\n";
   }
   std::filesystem::create_directories(file_.parent_path());
-  if (!(std::ofstream(file_, std::ios::binary) << content << std::flush))
-    throw Stop(Rule::input_unreadable, {}, file_.string() + " cannot be written.");
+  write_scratch_file(file_, content);
   const std::array<timespec, 2> never_read{{{0, 0}, {0, UTIME_OMIT}}};
   ::utimensat(AT_FDCWD, file_.c_str(), never_read.data(), 0);
 }
