@@ -248,10 +248,6 @@ void apply_declaration(const Declaration& declaration, Profile& profile) {
   }
   if (declaration.weights) declare_weights(*declaration.weights, profile);
   if (!profile.trace && !profile.document->calls) guess_row_spans(profile);
-  if (declaration.predates_spans && profile.trace && profile.roles.trace.sporadic) {
-    profile.roles.trace.clock = Clock::unknown;
-    profile.roles.trace.made_up_times = true;
-  }
   for (const Kept& kept : declaration.kept) keep(kept, profile);
   if (declaration.clock || !declaration.session.empty() || !declaration.device_categories.empty())
     declare_trace(declaration, profile);

@@ -55,8 +55,6 @@ struct Declaration {
   std::vector<DeclaredTable> tables;
   std::vector<Kept> kept;
   bool expects_rows = false;
-  // The case dates from when spans outside trace events were plain JSON or tables, and may copy a recording of them.
-  bool predates_spans = false;
 };
 
 std::vector<std::string> declarable_roles();

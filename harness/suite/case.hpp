@@ -57,7 +57,8 @@ struct Output {
   std::string glob;   // of one of those files, which `name` then names
   std::string label;  // its rank or its place in their order
   std::vector<QueryExpectation> query_expectations;
-  bool queried = false;  // by itself or by its case, so all its arguments are kept
+  bool queried = false;                            // by itself or by its case, so all its arguments are kept
+  GoldenVersion golden_version = kCurrentVersion;  // of the golden that it is judged against
 };
 
 // Whether it is a glob with "files", as opposed to one of its files.

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "suite/files.hpp"
-#include "suite/golden_check.hpp"
 #include "suite/judge.hpp"
 #include "suite/many_files.hpp"
 #include "suite/variant.hpp"
@@ -87,8 +86,6 @@ Result diff_with_case_settings(const std::string& expected, const std::string& a
     Output settings = with_diff_flags(*output, flags);
     settings.leeway.rewrites =
         Scenario(suite, test, artifact_around(golden_is_first ? actual : expected, limits)).path_rewrites();
-    settings.declaration.predates_spans =
-        stored_version(suite, test, *output, memory_source("", "")) < GoldenVersion::three;
     const bool other_is_raw = !golden_is_first || !owner_of_golden(actual, limits);
     result = diff_files(expected, actual, settings, limits, {!golden_is_first, golden_is_first && other_is_raw});
     attribute_to_case(result.findings, suite, test.name);

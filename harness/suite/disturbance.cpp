@@ -238,13 +238,7 @@ Findings run_under_own_condition(const Suite& suite, const Case& test, std::opti
       const auto fired = [&](const Finding& finding) {
         return concerns(finding, output) && pin.rules.contains(finding.rule);
       };
-      if (!needs_comparison(pin) || std::ranges::any_of(changes, fired)) continue;
-      append(
-          changes,
-          {error_stated_at(pin.statement.line(), Rule::expect_must_flag,
-                           fmt::format("{} had to fire but did not. If the fault is mended, remove it from must_flag.",
-                                       pin.statement.text()))},
-          output.name);
+      if (needs_comparison(pin) && std::ranges::none_of(changes, fired)) append(changes, {unmet_pin(pin)}, output.name);
     }
   }
   return changes;

@@ -5,21 +5,13 @@
 #include <algorithm>
 #include <future>
 
-#include "dialects/load.hpp"
+#include "formats/format.hpp"
 #include "model/golden_header.hpp"
 #include "suite/inspection.hpp"
 #include "suite/substance.hpp"
 
 namespace tracegold {
 namespace {
-
-Form read_raw_form(const Source& source, const Output& settings, GoldenVersion version) {
-  if (!settings.leeway.tick || settings.golden != GoldenKind::exact || find_golden_header(head_of(source)))
-    return read_form(source, settings, version);
-  // A format that streams its text keeps it where there is a sink.
-  return form_of(load_profile(source, settings.declaration, {.version = version, .records = [](const RawEvent&) {}}),
-                 settings, source.limits);
-}
 
 // Nothing where it cannot be read; `findings` then say why.
 std::optional<Form> read_side(const Source& source, const Output& settings, GoldenVersion version, bool raw,

@@ -13,7 +13,7 @@ namespace tracegold {
 std::vector<Result> check_files(const std::vector<std::string>& files, const Output& settings, bool same_run,
                                 const Limits& limits);
 
-// Which of two files are a scenario's raw output. Under scripted clocks those are steadied, which a golden is already.
+// Which of two files are a scenario's raw output, as opposed to a golden.
 struct RawSides {
   bool expected = false;
   bool actual = false;

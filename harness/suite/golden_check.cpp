@@ -52,9 +52,19 @@ Findings excuse_misfits(Findings misfits, const Source& golden) {
 
 }  // namespace
 
+GoldenVersion stated_version(const Suite& suite, const Case& test, const Output& output) {
+  if (output.golden == GoldenKind::none) return kCurrentVersion;
+  const unsigned version = version_at(golden_path(suite, test, output), false, suite.limits);
+  return is_of_later_release(version) ? kCurrentVersion : known_version(version);
+}
+
 GoldenVersion stored_version(const Suite& suite, const Case& test, const Output& output, const Source& source) {
   if (output.golden == GoldenKind::none) return kCurrentVersion;
   return known_version(version_at(golden_path(suite, test, output), is_binary(source), suite.limits));
+}
+
+Finding no_golden_yet(const std::filesystem::path& path) {
+  return error(Rule::diff_no_golden, {}, fmt::format("There is no golden {} yet.", shown_path(path)));
 }
 
 GoldenCheck::GoldenCheck(const Suite& suite, const Case& test, const Output& output, Inspected& inspected)
@@ -68,7 +78,7 @@ GoldenCheck::GoldenCheck(const Suite& suite, const Case& test, const Output& out
 
 Findings GoldenCheck::compare_with(const Source& golden, GoldenVersion version) const {
   std::optional<Form> as_then;
-  if (version != read_for_ && inspected_.source) as_then = read_form(*inspected_.source, output_, version);
+  if (version != read_for_ && inspected_.source) as_then = read_raw_form(*inspected_.source, output_, version);
   const Form& form = as_then ? *as_then : form_;
   try {
     std::optional<Form> own;
@@ -90,11 +100,11 @@ void GoldenCheck::compare() {
   compared_ = true;
   if (!std::filesystem::exists(path_)) {
     findings = form_.misfits;
-    findings.push_back(error(Rule::diff_no_golden, {}, fmt::format("There is no golden {} yet.", shown_path(path_))));
+    findings.push_back(no_golden_yet(path_));
     return;
   }
   const unsigned version = version_at(path_, form_.binary, suite_.limits);
-  if (version > static_cast<unsigned>(kCurrentVersion))
+  if (is_of_later_release(version))
     throw Stop(Rule::golden_unreadable, {"", 1}, "This golden is in a later format. Upgrade tracegold.",
                shown_path(path_));
   // An update of a variant would not rewrite a default golden.
@@ -141,9 +151,9 @@ std::optional<Golden> GoldenCheck::replacement(const std::string& scratch) {
   try {
     if (!compared_ || !suite_.variant.empty()) compare();
   } catch (const Stop& stop) {
-    const bool of_later_release =
-        version_at(path_, form_.binary, suite_.limits) > static_cast<unsigned>(kCurrentVersion);
-    if (stop.finding().rule != Rule::golden_unreadable || of_later_release) throw;
+    if (stop.finding().rule != Rule::golden_unreadable ||
+        is_of_later_release(version_at(path_, form_.binary, suite_.limits)))
+      throw;
     damaged = true;
   }
   // Too few samples make no golden. A file that is checked in, or that an earlier format's golden holds, is not sampled

@@ -10,8 +10,14 @@
 
 namespace tracegold {
 
+// What the output's golden says of itself. It is the current version where there is no golden, or it says nothing, or
+// it is of a later release, which comparing reports.
+GoldenVersion stated_version(const Suite& suite, const Case& test, const Output& output);
+
 // The version in which the output has to be read to be compared with the golden that the case has now.
 GoldenVersion stored_version(const Suite& suite, const Case& test, const Output& output, const Source& source);
+
+Finding no_golden_yet(const std::filesystem::path& path);
 
 class GoldenCheck {
  public:
@@ -19,10 +25,10 @@ class GoldenCheck {
   GoldenCheck(const Suite& suite, const Case& test, const Output& output, Inspected& inspected);
 
   void compare();
-  // Does not compare again, if `findings` are still those of `compare`.
   // What `update` would write, proved against the output. A golden of this version that still compares equal stays as
   // it is, unless it holds values that are now masked. `scratch` is the name of the folder that the scenario ran in, if
   // it did. A variant gets a golden only where the default one does not fit, and else loses its own.
+  // Does not compare again, if `findings` are still those of `compare`.
   std::optional<Golden> replacement(const std::string& scratch);
 
   std::optional<Form>* remembered = nullptr;  // holds the golden once it is read, for the next check against it

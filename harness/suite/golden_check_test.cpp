@@ -12,6 +12,11 @@ void copy_version(int version, const Project& project) {
                         std::filesystem::copy_options::recursive);
 }
 
+void rename_relu(const Project& project) {
+  for (const auto& [name, content] : project.files("cases"))
+    project.write("cases/" + name, replace_all(content, "relu", "gelu"));
+}
+
 TEST_CASE("goldens of version 1 pass, with one note, until update rewrites them") {
   const Project project;
   copy_version(1, project);
@@ -35,22 +40,58 @@ TEST_CASE("goldens of version 1 pass, with one note, until update rewrites them"
 TEST_CASE("goldens of version 1 still see a change") {
   const Project project;
   copy_version(1, project);
-  for (const auto& [name, content] : project.files("cases"))
-    project.write("cases/" + name, replace_all(content, "relu", "gelu"));
+  rename_relu(project);
   const Ran ran = project.tracegold("run");
   CHECK_HAS(ran.printed, "0 passed, 13 failed\n");
   CHECK_HAS(ran.printed, "regenerating mends the golden");
 }
 
-TEST_CASE("goldens of version 2 pass, still see a change, and can be rewritten") {
+TEST_CASE("goldens of versions 2 and 3 pass, still see a change, and can be rewritten") {
+  const auto [version, cases] = GENERATE(table<int, std::string>({{2, "19"}, {3, "32"}}));
   const Project project;
-  copy_version(2, project);
-  CHECK_HAS(project.tracegold("run").printed, "19 passed, 0 failed");
-  for (const auto& [name, content] : project.files("cases"))
-    project.write("cases/" + name, replace_all(content, "relu", "gelu"));
-  CHECK_HAS(project.tracegold("run").printed, "0 passed, 19 failed\n");
+  copy_version(version, project);
+  CHECK_HAS(project.tracegold("run").printed, cases + " passed, 0 failed");
+  rename_relu(project);
+  CHECK_HAS(project.tracegold("run").printed, "0 passed, " + cases + " failed\n");
   CHECK(project.tracegold("update").status == 0);
-  CHECK_HAS(project.tracegold("run").printed, "19 passed, 0 failed");
+  CHECK_HAS(project.tracegold("run").printed, cases + " passed, 0 failed");
+}
+
+TEST_CASE("a variant's goldens of version 3 pass, and still see a change") {
+  const Project project;
+  copy_version(3, project);
+  CHECK(project.tracegold("run --variant next variant").status == 0);
+  rename_relu(project);
+  const Ran ran = project.tracegold("run --variant next variant");
+  CHECK(ran.status == 1);
+  CHECK_HAS(ran.printed, "golden/variant/@next/table.txt.shape");
+  CHECK_HAS(ran.printed, "golden/variant/names.query");
+}
+
+TEST_CASE("an output under scripted clocks is steadied for a golden of version 2 too") {
+  const Project project;
+  project.add_shell_case("demo", R"(printf 'name,pid,calls\nrelu,%s,%s\n' $$ ${CALLS:-3})",
+                         R"("clocks": "scripted", "outputs": {"stdout": {}})");
+  project.write("golden/demo/stdout.txt", "# tracegold text 2\n! name | pid | calls\n| relu | #1 | 3\n");
+  CHECK(project.tracegold("run").status == 0);
+  CHECK(project.shell("CALLS=4 tracegold run").status == 1);
+}
+
+TEST_CASE("an output under scripted clocks is not steadied for a golden of version 1") {
+  const Project project;
+  project.add_shell_case("demo", R"(printf 'name,pid\nrelu,7\n')",
+                         R"("clocks": "scripted", "outputs": {"stdout": {}})");
+  project.write("golden/demo/stdout.txt", "# tracegold text 1\n! name | pid\n| relu | 7\n");
+  CHECK(project.tracegold("run").status == 0);
+}
+
+TEST_CASE("a golden of a later release is named, and the output is still checked") {
+  const Project project;
+  project.add_shell_case("demo", R"(printf 'name,time_ms\nrelu,-3\n')");
+  project.write("golden/demo/stdout.txt", "# tracegold text 99\n");
+  const Ran ran = project.tracegold("run");
+  CHECK_HAS(ran.printed, "golden.unreadable  golden/demo/stdout.txt");
+  CHECK_HAS(ran.printed, "time.negative");
 }
 
 TEST_CASE("update does not renew a golden of version 2 whose successor would fail") {

@@ -42,6 +42,45 @@ std::string_view idle_choice(const Profile& profile, const Output& output, bool 
   return choice.exact ? R"(A root applies to the shape of a trace. Add "golden": "shape", or --shape.)" : "";
 }
 
+// These three fill in the form, and return the statements of the case that matched nothing.
+std::vector<Unused> add_stack_shape(const Profile& profile, const Output& output, Form& form) {
+  StackShape shaped = shape_stacks(profile, output.leeway, output.stacks, form.limits);
+  form.shape = std::move(shaped.shape);
+  form.shares = std::move(shaped.detail);
+  form.misfits = std::move(shaped.misfits);
+  return std::move(shaped.unused);
+}
+
+std::vector<Unused> add_shape(const Profile& profile, const Output& output, const std::string& root, Form& form) {
+  Shaped shaped = shape_of(profile, output.leeway, output.arrangement, form.limits, root);
+  form.shape = std::move(shaped.shape);
+  if (shaped.lacks_root) {
+    form.misfits.push_back(error_stated_at(
+        output.stacks.line, Rule::case_selector,
+        fmt::format("The trace has no span {} to be the root.{}", in_quotes(root), suggest(root, shaped.span_names))));
+    form.misfits.back().key = root;
+  } else if (shaped.emptied) {
+    const bool drops = !output.leeway.dropped.empty();
+    form.misfits.push_back(error_stated_at(
+        (drops ? output.leeway.dropped : output.leeway.ignored).front().statement.line(), Rule::case_nothing,
+        fmt::format(R"("{}" leaves nothing of this output in its shape, so the golden would check nothing.)",
+                    drops ? "drop" : "ignore")));
+  }
+  return std::move(shaped.unused);
+}
+
+std::vector<Unused> add_exact_form(const Profile& profile, const Output& output, std::optional<ExactForm> made,
+                                   Form& form) {
+  form.exact = made ? std::move(*made) : exact_form(profile, output.leeway);
+  std::vector<Unused> unused = form.exact.unused;
+  if (output.leeway.renumbered.empty()) return unused;
+  const std::vector<std::string> names = selectable_names(*profile.document);
+  for (const Statement& key : output.leeway.renumbered) {
+    if (std::ranges::count(names, key.text()) == 0) unused.push_back({key, "key to renumber"});
+  }
+  return unused;
+}
+
 }  // namespace
 
 std::optional<unsigned> version_of_golden(const Source& golden, bool of_binary_output) {
@@ -86,38 +125,12 @@ Form form_of(const Profile& profile, const Output& output, const Limits& limits,
   const bool has_stacks = profile.document->calls && profile.document->version >= GoldenVersion::three;
   const std::string_view idle = idle_choice(profile, output, has_stacks);
   if (!idle.empty()) form.misfits.push_back(error_stated_at(output.line, Rule::case_selector, std::string(idle)));
-  if (output.golden == GoldenKind::shape && has_stacks) {
-    StackShape shaped = shape_stacks(profile, output.leeway, output.stacks, limits);
-    form.shape = std::move(shaped.shape);
-    form.shares = std::move(shaped.detail);
-    form.misfits = std::move(shaped.misfits);
-    unused = std::move(shaped.unused);
-  } else if (output.golden == GoldenKind::shape) {
-    Shaped shaped =
-        shape_of(profile, output.leeway, output.arrangement, limits, idle.empty() ? output.stacks.root : "");
-    form.shape = std::move(shaped.shape);
-    unused = std::move(shaped.unused);
-    if (shaped.lacks_root) {
-      const std::string& root = output.stacks.root;
-      form.misfits.push_back(error_stated_at(output.stacks.line, Rule::case_selector,
-                                             fmt::format("The trace has no span {} to be the root.{}", in_quotes(root),
-                                                         suggest(root, shaped.span_names))));
-      form.misfits.back().key = root;
-    } else if (shaped.emptied) {
-      const bool drops = !output.leeway.dropped.empty();
-      form.misfits.push_back(error_stated_at(
-          (drops ? output.leeway.dropped : output.leeway.ignored).front().statement.line(), Rule::case_nothing,
-          fmt::format(R"("{}" leaves nothing of this output in its shape, so the golden would check nothing.)",
-                      drops ? "drop" : "ignore")));
-    }
+  if (output.golden != GoldenKind::shape) {
+    unused = add_exact_form(profile, output, std::move(exact), form);
+  } else if (has_stacks) {
+    unused = add_stack_shape(profile, output, form);
   } else {
-    form.exact = exact ? std::move(*exact) : exact_form(profile, output.leeway);
-    unused = form.exact.unused;
-    const std::vector<std::string> names =
-        output.leeway.renumbered.empty() ? std::vector<std::string>{} : selectable_names(*profile.document);
-    for (const Statement& key : output.leeway.renumbered) {
-      if (std::ranges::count(names, key.text()) == 0) unused.push_back({key, "key to renumber"});
-    }
+    unused = add_shape(profile, output, idle.empty() ? output.stacks.root : "", form);
   }
   // The names are only for suggestions, and take another pass over the output.
   if (!unused.empty()) append(form.misfits, report_unused(unused, selectable_names(*profile.document)));
@@ -140,6 +153,15 @@ Form read_form(const Source& source, const Output& output, GoldenVersion version
     form.misfits = report_unused(form.exact.unused, selectable_names(rest));
   }
   return form;
+}
+
+Form read_raw_form(const Source& source, const Output& output, GoldenVersion version) {
+  // Format 1 came before scripted clocks.
+  const bool is_steadied = output.leeway.tick && output.golden == GoldenKind::exact && version > GoldenVersion::one;
+  if (!is_steadied || find_golden_header(head_of(source))) return read_form(source, output, version);
+  // A format that streams its text keeps it where there is a sink.
+  return form_of(load_profile(source, output.declaration, {.version = version, .records = [](const RawEvent&) {}}),
+                 output, source.limits);
 }
 
 Form read_golden(Source golden, const Form& like, const Output& output) {

@@ -24,11 +24,14 @@ struct Form {
 // The version that a golden was written in, which may be of a later release. Nothing for plain JSON, which is the same
 // in all versions, unless it stands for a binary output.
 std::optional<unsigned> version_of_golden(const Source& golden, bool of_binary_output);
+inline bool is_of_later_release(unsigned version) { return version > static_cast<unsigned>(kCurrentVersion); }
 bool is_shape_golden(const Source& source);
 
 // These throw Stop for malformed input.
 // Of the kind that `output` asks for. The source may also be a golden of that kind.
 Form read_form(const Source& source, const Output& output, GoldenVersion version = kCurrentVersion);
+// As read_form, for a scenario's raw output. Under scripted clocks that is steadied, which a golden is already.
+Form read_raw_form(const Source& source, const Output& output, GoldenVersion version);
 // As read_form, with a name from which it is plain that a lone value such as null is JSON, where `like` is.
 Form read_golden(Source golden, const Form& like, const Output& output);
 // Of a profile that is read already. A shape needs all its arguments. `exact` is its exact form, where that was made

@@ -70,6 +70,25 @@ bool has_fixed_times(const Profile& profile, const Output& output) {
   return std::ranges::none_of(output.leeway.masks, [&](const Selector& mask) { return mask.matches(start); });
 }
 
+// Up to format 2, spans with ids and rows with a start and an end were plain JSON or tables. A case of that time may
+// copy a recording of them.
+bool may_be_copied_spans(const Profile& profile, const Output& output) {
+  return output.golden_version < GoldenVersion::three && profile.trace && profile.roles.trace.sporadic;
+}
+
+// Marks the times that cannot be set against the run.
+void excuse_made_up_times(Profile& profile, const Output& output) {
+  TraceRoles& roles = profile.roles.trace;
+  if (has_fixed_times(profile, output)) {
+    roles.made_up_times = true;
+    if (profile.trace && profile.trace->ids) roles.clock = output.declaration.clock.value_or(Clock::unknown);
+  }
+  if (may_be_copied_spans(profile, output) && !output.declaration.clock) {
+    roles.made_up_times = true;
+    roles.clock = Clock::unknown;
+  }
+}
+
 // `load` fills in the profile.
 Inspected inspect_loaded(const std::string& name, const std::function<void(Inspected&)>& load, const Output& output,
                          const std::optional<RunWindow>& run, std::uint64_t seed) {
@@ -79,11 +98,7 @@ Inspected inspect_loaded(const std::string& name, const std::function<void(Inspe
     load(inspected);
     Profile& profile = *inspected.profile;
     profile.file = name;
-    if (has_fixed_times(profile, output)) {
-      profile.roles.trace.made_up_times = true;
-      if (profile.trace && profile.trace->ids)
-        profile.roles.trace.clock = output.declaration.clock.value_or(Clock::unknown);
-    }
+    excuse_made_up_times(profile, output);
     const RuleContext context{output.thresholds, run};
     // Hard values are impossible measurements on purpose.
     Verdict verdict = output.round_trips.empty() ? apply_rules(profile, context) : Verdict{faults_of(profile)};

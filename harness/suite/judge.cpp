@@ -25,12 +25,7 @@ void pin(const Output& output, Findings& own, Findings& between_outputs) {
         fired = finding.pinned = true;
       }
     }
-    if (fired) continue;
-    own.push_back(
-        error_stated_at(wanted.statement.line(), Rule::expect_must_flag,
-                        fmt::format("{} had to fire but did not. If the fault is mended, remove it from must_flag.",
-                                    wanted.statement.text())));
-    own.back().key = wanted.statement.text();
+    if (!fired) own.push_back(unmet_pin(wanted));
   }
 }
 
@@ -140,6 +135,15 @@ std::vector<Golden> draft_after_check(const Suite& suite, const Case& test, cons
 
 }  // namespace
 
+Finding unmet_pin(const Pin& pin) {
+  const std::string& rules = pin.statement.text();
+  Finding finding = error_stated_at(
+      pin.statement.line(), Rule::expect_must_flag,
+      fmt::format("{} had to fire but did not. If the fault is mended, remove it from must_flag.", rules));
+  finding.key = rules;
+  return finding;
+}
+
 bool has_fault_beyond_goldens(Findings findings) {
   std::erase_if(findings, is_difference);
   return has_error(findings);
@@ -156,8 +160,7 @@ Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, 
   for (Output& output : outputs) {
     output.leeway.rewrites = rewrites;
     // An update writes the current format, so it judges as the run after it will.
-    output.declaration.predates_spans =
-        purpose != Purpose::update && stored_version(suite, test, output, memory_source("", "")) < GoldenVersion::three;
+    if (purpose != Purpose::update) output.golden_version = stated_version(suite, test, output);
     inspected.push_back(
         planted != nullptr && planted->output == inspected.size()
             ? inspect_document(output.name, planted->document, output, scenario.window(), test.seed)

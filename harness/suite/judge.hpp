@@ -25,6 +25,9 @@ enum class Purpose : std::uint8_t {
   check_and_draft,  // as check; where only goldens differ, `stale` is filled in too, from the same reading
 };
 
+// For a pin of which no rule fired. Its key is the pin's text.
+Finding unmet_pin(const Pin& pin);
+
 // Whether there is an error that new goldens would not mend.
 bool has_fault_beyond_goldens(Findings findings);
 

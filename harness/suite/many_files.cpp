@@ -109,12 +109,12 @@ void share_pins(const std::vector<Output>& outputs, std::vector<Inspected>& insp
   std::map<std::pair<std::string, std::string>, size_t> misses;  // by glob and pin
   for (size_t i = 0; i < outputs.size(); ++i) {
     for (const Finding& finding : inspected[i].findings) {
-      if (finding.rule == Rule::expect_must_flag) ++misses[{outputs[i].glob, finding.message}];
+      if (finding.rule == Rule::expect_must_flag) ++misses[{outputs[i].glob, finding.key}];
     }
   }
   for (size_t i = 0; i < outputs.size(); ++i) {
     std::erase_if(inspected[i].findings, [&](const Finding& finding) {
-      return finding.rule == Rule::expect_must_flag && misses[{outputs[i].glob, finding.message}] < outputs[i].files;
+      return finding.rule == Rule::expect_must_flag && misses[{outputs[i].glob, finding.key}] < outputs[i].files;
     });
   }
 }

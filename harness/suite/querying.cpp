@@ -4,14 +4,11 @@
 
 #include <algorithm>
 
-#include "model/golden_header.hpp"
 #include "process/supervision.hpp"
 #include "query/answer_text.hpp"
 #include "query/holds.hpp"
-#include "suite/case_queries.hpp"
-#include "suite/variant.hpp"
+#include "suite/query_golden.hpp"
 #include "text/quoting.hpp"
-#include "text/strings.hpp"
 
 namespace tracegold {
 namespace {
@@ -57,97 +54,6 @@ Findings check_all_hold(const std::vector<QueryExpectation>& expectations, std::
   return findings;
 }
 
-struct StoredRow {
-  std::string text;
-  std::uint32_t line = 0;
-};
-
-std::vector<StoredRow> read_query_golden(const std::filesystem::path& path, const Limits& limits) {
-  std::vector<StoredRow> rows;
-  try {
-    const std::string text = read_all(open_source(path, "", limits));
-    const auto header = find_golden_header(text);
-    if (!header)
-      throw Stop(Rule::golden_unreadable, {"", 1},
-                 "This golden has lost its first line. Restore it, or regenerate it.");
-    known_version(header->version);
-    std::uint32_t number = 0;
-    for (const std::string_view line : split(text, '\n')) {
-      refuse_conflict_marker(line, ++number);
-      if (number > header->line && !trim(line).empty()) rows.push_back({std::string(trim(line)), number});
-    }
-  } catch (const Stop& stop) {
-    throw Stop(stop.finding().rule, stop.finding().place, stop.what(), shown_path(path));
-  }
-  return rows;
-}
-
-// The first line of each side names the columns.
-Findings compare_query_rows(const GoldenQuery& query, const std::vector<StoredRow>& stored,
-                            const std::vector<std::string>& lines) {
-  Findings findings;
-  if (std::ranges::equal(stored, lines, {}, &StoredRow::text)) return findings;
-  std::multiset<std::string_view> unmatched(lines.begin(), lines.end());
-  Instances missing;
-  for (const StoredRow& row : stored) {
-    if (const auto match = unmatched.find(row.text); match != unmatched.end()) {
-      unmatched.erase(match);
-    } else {
-      missing.add([&] { return Example{{"", row.line}, abridge(row.text, 200)}; });
-    }
-  }
-  Instances extra;
-  for (const std::string_view line : unmatched) extra.add([&] { return Example{{}, abridge(line, 200)}; });
-  const std::string result = "The result of the query " + in_quotes(query.name);
-  missing.report(findings, Rule::diff_missing, Severity::error,
-                 fmt::format("{} lacks {} of its golden.", result, counted(missing.count(), "row")));
-  extra.report(findings, Rule::diff_extra, Severity::error,
-               fmt::format("{} has {} that its golden does not.", result, counted(extra.count(), "row")));
-  if (!findings.empty()) return findings;
-  const auto moved = std::ranges::mismatch(stored, lines, {}, &StoredRow::text);
-  return {error(Rule::diff_moved, {"", moved.in1->line},
-                fmt::format("{} has its rows in another order.\nExpected here: {}\nFound: {}", result,
-                            abridge(moved.in1->text, 200), abridge(*moved.in2, 200)))};
-}
-
-Findings compare_with_query_golden(const Suite& suite, const GoldenQuery& query, const std::filesystem::path& path,
-                                   const std::vector<std::string>& lines) {
-  if (!std::filesystem::exists(path)) {
-    return {error(Rule::diff_no_golden, {}, fmt::format("There is no golden {} yet.", shown_path(path)))};
-  }
-  Findings differences = compare_query_rows(query, read_query_golden(path, suite.limits), lines);
-  for (Finding& difference : differences) {
-    difference.file = difference.stated_in = shown_path(path);
-    difference.stated_line = difference.place.line;
-  }
-  return differences;
-}
-
-// As for an output, a damaged golden is replaced, and one of a later release is not.
-bool is_query_golden_stale(const Suite& suite, const GoldenQuery& query, const std::filesystem::path& path,
-                           const std::vector<std::string>& lines) {
-  try {
-    return !compare_with_query_golden(suite, query, path, lines).empty();
-  } catch (const Stop& stop) {
-    if (stop.finding().rule != Rule::golden_unreadable) throw;
-    const auto header = find_golden_header(read_all(open_source(path, "", suite.limits)));
-    if (header && header->version > static_cast<unsigned>(kCurrentVersion)) throw;
-    return true;
-  }
-}
-
-std::optional<Golden> renewed_query_golden(const Suite& suite, const Case& test, const GoldenQuery& query,
-                                           const std::vector<std::string>& lines) {
-  const auto is_stale = [&](const std::string& name) {
-    return is_query_golden_stale(suite, query, suite.goldens() / test.name / name, lines);
-  };
-  if (!suite.variant.empty() && !is_stale(golden_name(query)))
-    return removal_of_own_golden(suite, test.name, golden_name(query));
-  const std::string name = variant_folder(suite) + golden_name(query);
-  if (!is_stale(name)) return std::nullopt;
-  return Golden{name, write_golden_header(HeaderKind::text) + join(lines, "\n") + "\n"};
-}
-
 void rewrite_paths_in(Answer& answer, const std::vector<Rewrite>& rewrites) {
   for (AnswerRow& row : answer.rows) {
     for (Value& value : row) {
@@ -189,8 +95,7 @@ void check_query_goldens(const Suite& suite, const Case& test, const Scenario& s
       rewrite_paths_in(answer, scenario.path_rewrites());
       const std::vector<std::string> lines = answer_as_lines(answer, query.sql);
       if (purpose != Purpose::update) {
-        append(judgement.findings,
-               compare_with_query_golden(suite, query, golden_in_use(suite, test.name, golden_name(query)), lines));
+        append(judgement.findings, check_query_golden(suite, test, query, lines));
       } else if (auto golden = renewed_query_golden(suite, test, query, lines)) {
         judgement.stale.push_back(std::move(*golden));
       }
