@@ -6,7 +6,7 @@
 namespace tracegold::testing {
 namespace {
 
-TEST_CASE("--all lists each row that differs from a query's golden") {
+TEST_CASE("each row that differs from a query's golden is listed with --all") {
   const Project project;
   project.add_case("c", R"({"outputs": {"t.json": {"golden": "none"}}, "queries": {"q": "SELECT name FROM spans"}})");
   const auto give_spans = [&](const std::string& prefix) {
