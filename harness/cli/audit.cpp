@@ -1,3 +1,4 @@
+// `tracegold audit`: which planted faults each case would miss.
 #include "authoring/audit.hpp"
 
 #include "cli/commands.hpp"

@@ -1,3 +1,4 @@
+// `tracegold check`: the rules on files that have no case.
 #include "cli/commands.hpp"
 #include "cli/delivery.hpp"
 #include "cli/settings.hpp"

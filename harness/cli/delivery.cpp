@@ -43,6 +43,12 @@ void write_report(const std::string& path, std::string (*reporter)(const Report&
          path);
 }
 
+// `review` sums up in its own words, and a client's test runner does so for `judge`.
+bool needs_summary(const std::string& command, size_t results) {
+  if (command == "review" || command == "judge") return false;
+  return results > 1 || (command != "check" && command != "diff");
+}
+
 int deliver(const Options& options, Report report, bool with_summary) {
   for (Result& result : report.results) result = with_strictness(options, std::move(result));
   Findings failures;
@@ -88,9 +94,14 @@ void print_results(const Options& options, const std::vector<Result>& results) {
   for (const Result& result : results) print(rendered(options, result));
 }
 
+void add_aside(const Options& options, Result aside, std::vector<Result>& results) {
+  if (aside.notes.empty() && aside.findings.empty()) return;
+  print(rendered(options, aside));
+  results.push_back(std::move(aside));
+}
+
 int conclude(const Options& options, std::vector<Result> results) {
-  const bool with_summary = options.command != "review" && options.command != "judge" &&
-                            (results.size() > 1 || (options.command != "check" && options.command != "diff"));
+  const bool with_summary = needs_summary(options.command, results.size());
   return deliver(options, {options.command, std::move(results)}, with_summary);
 }
 

@@ -17,6 +17,9 @@ std::vector<Result> work_through(const Options& options, const std::vector<std::
 // For results that work_through has not printed.
 void print_results(const Options& options, const std::vector<Result>& results);
 
+// Prints a result that belongs to no case and adds it to `results`, unless it has nothing to say.
+void add_aside(const Options& options, Result aside, std::vector<Result>& results);
+
 // Prints the summary or the JSON report, writes the report files, and returns the exit status.
 int conclude(const Options& options, std::vector<Result> results);
 

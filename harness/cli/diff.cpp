@@ -1,3 +1,4 @@
+// `tracegold diff`: two files, compared exactly or by shape.
 #include "cli/commands.hpp"
 #include "cli/delivery.hpp"
 #include "cli/settings.hpp"

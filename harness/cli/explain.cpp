@@ -1,3 +1,4 @@
+// `tracegold explain`: the catalogue of rules as text, as JSON, or as the page docs/rules.md.
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
@@ -51,18 +52,24 @@ std::string wrapped(std::string_view text, size_t indent) {
   return lines;
 }
 
+std::string_view first_sentence(std::string_view text) {
+  const size_t stop = text.find(". ");
+  return stop == std::string_view::npos ? text : text.substr(0, stop + 1);
+}
+
 std::string as_text(const std::vector<RuleEntry>& rules, bool in_full) {
+  constexpr size_t kIdColumn = 20;
+  constexpr size_t kHeadingColumn = 13;
   std::string text;
   for (const RuleEntry& rule : rules) {
     if (!in_full) {
-      text += fmt::format(
-          "{:20}{}\n", rule.id,
-          wrapped(rule.meaning.substr(0, std::min(rule.meaning.find(". "), rule.meaning.size() - 1) + 1), 20));
+      text += fmt::format("{:{}}{}\n", rule.id, kIdColumn, wrapped(first_sentence(rule.meaning), kIdColumn));
       continue;
     }
     text += fmt::format("{}{}\n", text.empty() ? "" : "\n", rule.id);
     for (const auto& [heading, paragraph] : paragraphs_of(rule))
-      text += fmt::format("  {:11}{}\n", heading, wrapped(replace_all(paragraph, "`", ""), 13));
+      text += fmt::format("{:{}}{}\n", "  " + heading, kHeadingColumn,
+                          wrapped(replace_all(paragraph, "`", ""), kHeadingColumn));
   }
   return text;
 }

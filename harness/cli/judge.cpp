@@ -51,6 +51,7 @@ std::vector<LocalPath> paths_of_test(const Options& options, const Suite& suite)
     if (!is_folder) paths.push_back({printable(path.parent_path().string()), "${scratch}"});
   }
   for (const auto& [name, value] : suite.variables) {
+    // The prefix of the system's own Python is shared with everything else that is installed.
     if (value.starts_with('/') && value != "/usr") paths.push_back({printable(value), fmt::format("${{{}}}", name)});
   }
   std::ranges::stable_sort(paths, std::greater{}, [](const LocalPath& one) { return one.path.size(); });

@@ -1,3 +1,4 @@
+// `tracegold list`: the selected cases. ctest finds its tests with it.
 #include <fmt/format.h>
 
 #include <algorithm>

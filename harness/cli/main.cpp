@@ -1,3 +1,4 @@
+// Reads the command line, vets the report files, and runs one command.
 #include <csignal>
 #include <cstdio>
 #include <map>

@@ -1,3 +1,4 @@
+// `tracegold new`: checks its arguments, and has a case made from the command after --.
 #include <fmt/format.h>
 
 #include "authoring/new_case.hpp"

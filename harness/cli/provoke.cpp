@@ -1,3 +1,4 @@
+// `tracegold provoke`: the selected cases under the selected conditions.
 #include "authoring/provoke.hpp"
 
 #include <fmt/format.h>
@@ -18,9 +19,8 @@ std::vector<Condition> conditions_from(const Options& options) {
   const std::vector<std::string> names = condition_names();
   for (const std::string& name : options.under) {
     if (std::ranges::count(names, name) > 0) continue;
-    throw Stop(Rule::usage_invalid, {},
-               fmt::format("There is no condition {}.{}\nConditions: {}.", in_quotes(name), suggest(name, names),
-                           join(names, ", ")));
+    wrong_usage(fmt::format("There is no condition {}.{}\nConditions: {}.", in_quotes(name), suggest(name, names),
+                            join(names, ", ")));
   }
   std::vector<Condition> conditions;
   for (size_t i = 0; i < names.size(); ++i) {

@@ -1,3 +1,4 @@
+// `tracegold query`: answers SQL about files, or lists their tables.
 #include <unistd.h>
 
 #include <deque>

@@ -26,7 +26,8 @@ constexpr ReportKind kJunit{"--junit", "a JUnit report",
 constexpr ReportKind kHtml{"--html", "an HTML report", R"((?s)^<!doctype html>.*<title>tracegold [a-z]*: \d+ passed)"};
 
 bool is_report(const fs::path& file, const ReportKind& kind) {
-  std::string head(1024, '\0');
+  constexpr size_t kOpeningBytes = 1024;  // both patterns end well before this
+  std::string head(kOpeningBytes, '\0');
   head.resize(static_cast<size_t>(
       std::ifstream(file, std::ios::binary).read(head.data(), static_cast<std::streamsize>(head.size())).gcount()));
   return Pattern(std::string(kind.opening)).found_in(head);
@@ -87,7 +88,8 @@ std::string objection(const std::string& path, const ReportKind& kind, const std
   std::error_code absent;
   const fs::file_status given = fs::status(path, absent);
   if (fs::is_character_file(given) || fs::is_fifo(given) || fs::is_socket(given)) return "";
-  const bool words_are_cases = options.command == "run" || options.command == "update" || options.command == "audit";
+  const bool words_are_cases = options.command == "run" || options.command == "update" || options.command == "audit" ||
+                               options.command == "provoke";
   if (!words_are_cases &&
       std::ranges::any_of(options.words, [&](const std::string& input) { return is_same_file(path, input); }))
     return "it is an input of this command";

@@ -1,3 +1,4 @@
+// `tracegold review`: offers each golden that kept outputs would change, and writes those that are accepted.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -154,17 +155,13 @@ int review_command(const Options& options) {
   for (const std::string& name : selection.names) {
     if (!was_interrupted()) results.push_back(review.take_case(name, *artifact_for(selection, name)));
   }
-  if (std::ranges::any_of(results, [](const Result& result) { return !result.changes.empty(); })) {
-    if (Result listed = enlist_variant(suite, results, false); !listed.notes.empty() || !listed.findings.empty()) {
-      print_results(options, {listed});
-      results.push_back(std::move(listed));
-    }
-  }
+  if (std::ranges::any_of(results, [](const Result& result) { return !result.changes.empty(); }))
+    add_aside(options, enlist_variant(suite, results, false), results);
   review.sum_up();
   if (was_interrupted()) {
-    results.push_back(
-        {"tracegold", {error(Rule::input_interrupted, {}, "Interrupted. What was accepted is written.")}});
-    print_results(options, {results.back()});
+    add_aside(options,
+              {"tracegold", {error(Rule::input_interrupted, {}, "Interrupted. What was accepted is written.")}},
+              results);
   }
   return conclude(options, std::move(results));
 }

@@ -1,3 +1,4 @@
+// `tracegold run`: judges the selected cases, and warns of goldens that no case owns.
 #include <algorithm>
 
 #include "cli/commands.hpp"
@@ -8,6 +9,14 @@
 #include "suite/run_case.hpp"
 
 namespace tracegold {
+namespace {
+
+// Only a run of the whole suite does, and of a run in shards only the first.
+bool looks_for_orphans(const Options& options, const Suite& suite) {
+  return options.words.empty() && suite.carried.empty() && (options.shard.empty() || options.shard.starts_with("1/"));
+}
+
+}  // namespace
 
 int run_cases_command(const Options& options) {
   const Suite suite = suite_from(options);
@@ -20,14 +29,7 @@ int run_cases_command(const Options& options) {
   const bool interrupted = !std::ranges::all_of(results, &Result::is_case);
   if (!options.from) mark_superseded(suite, results);
   tell_passed_over(options, selection, results);
-  // Of a run in shards, one says it.
-  if (options.words.empty() && suite.carried.empty() && (options.shard.empty() || options.shard.starts_with("1/")) &&
-      !interrupted) {
-    if (Result orphans = warn_of_orphans(suite); !orphans.findings.empty()) {
-      print_results(options, {orphans});
-      results.push_back(std::move(orphans));
-    }
-  }
+  if (looks_for_orphans(options, suite) && !interrupted) add_aside(options, warn_of_orphans(suite), results);
   return conclude(options, std::move(results));
 }
 

@@ -20,9 +20,8 @@ const Artifact* artifact_for(const Selection& selection, const std::string& name
 }
 
 void tell_passed_over(const Options& options, const Selection& selection, std::vector<Result>& results) {
-  if (!options.from || selection.artifacts.notes.empty()) return;
-  results.push_back({.name = *options.from, .notes = selection.artifacts.notes, .is_aside = true});
-  print_results(options, {results.back()});
+  if (options.from)
+    add_aside(options, {.name = *options.from, .notes = selection.artifacts.notes, .is_aside = true}, results);
 }
 
 }  // namespace tracegold

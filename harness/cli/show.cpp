@@ -1,3 +1,4 @@
+// `tracegold show`: prints a file as its golden would have it.
 #include <unistd.h>
 
 #include "cli/commands.hpp"

@@ -1,3 +1,4 @@
+// `tracegold update`: regenerates the goldens of the selected cases, and prunes those that no case owns.
 #include <algorithm>
 
 #include "cli/commands.hpp"
@@ -21,11 +22,7 @@ int update_command(const Options& options) {
   std::vector<Result> results = work_through(options, selection.names, update);
   const bool interrupted = !std::ranges::all_of(results, &Result::is_case);
   if (!options.from && !options.dry_run) mark_superseded(suite, results);
-  if (Result listed = enlist_variant(suite, results, options.dry_run);
-      !listed.notes.empty() || !listed.findings.empty()) {
-    print_results(options, {listed});
-    results.push_back(std::move(listed));
-  }
+  add_aside(options, enlist_variant(suite, results, options.dry_run), results);
   if (options.prune && !interrupted) {
     results.push_back(prune_orphans(suite, results, options.dry_run));
     print_results(options, {results.back()});
