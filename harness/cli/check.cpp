@@ -13,7 +13,9 @@ int check_command(const Options& options) {
   std::vector<Result> results;
   {
     const Progress progress("checking " + join(options.words, " "));
-    results = check_files(options.words, output_from(options), options.same_run, limits_from(options));
+    const bool with_sensitivity = options.verbose || options.format == "json";
+    results =
+        check_files(options.words, output_from(options), options.same_run, limits_from(options), with_sensitivity);
   }
   print_results(options, results);
   return conclude(options, std::move(results));

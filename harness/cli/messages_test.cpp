@@ -139,6 +139,19 @@ TEST_CASE("a moved event says where it was and where it is") {
             "\"a\" moved from position 0 (first) to 2 (after \"c\")");
 }
 
+TEST_CASE("check says how small a clock offset could show only with -v, and in JSON") {
+  const Project project;
+  project.write("trace.json", trace_of({span("a", "1750000000000000", "5"), span("b", "1750000000000010", "5"),
+                                        span("c", "5000", "5")}));
+  const std::string plain = project.tracegold("check trace.json").printed;
+  CHECK_HAS(plain, "clock.mixed");
+  CHECK_FALSE(contains(plain, "could show"));
+  CHECK_HAS(project.tracegold("check -v trace.json").printed, "could show");
+  CHECK_HAS(project.tracegold("check --format json trace.json").printed, "could show");
+  project.write("table.csv", "Name,Calls,Total (ms)\nadd,2,1.5\n");
+  CHECK_HAS(project.tracegold("check table.csv").printed, "assumed: ");
+}
+
 TEST_CASE("a clock finding names each track that has strays") {
   std::vector<std::string> events;
   const auto add = [&](std::string_view name, int thread, std::int64_t start, int count) {

@@ -183,6 +183,7 @@ void add_file_commands(CLI::App& app, Options& options) {
   check.add_flag("--same-run", options.same_run, "The files are of one run, and must agree with each other.");
   add_list(check, "--off", options.off, "RULE", "Switch a rule off.");
   add_list(check, "--set", options.thresholds, "NAME=VALUE", "Change a threshold, such as clock_slack=5ms.");
+  check.add_flag("-v,--verbose", options.verbose, "With a clock finding, also print how small an offset could show.");
   add_reading(check, options);
   add_strict(check, options);
   add_reports(check, options);

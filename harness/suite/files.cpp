@@ -61,7 +61,7 @@ Findings compare_files(const Source& expected, const Source& actual, const Outpu
 }  // namespace
 
 std::vector<Result> check_files(const std::vector<std::string>& files, const Output& settings, bool same_run,
-                                const Limits& limits) {
+                                const Limits& limits, bool with_sensitivity) {
   Output rules_alone = settings;
   rules_alone.golden = GoldenKind::none;
   std::vector<Inspected> inspected;
@@ -71,6 +71,7 @@ std::vector<Result> check_files(const std::vector<std::string>& files, const Out
         file, [&] { return open_source(file, file, limits); }, rules_alone));
     const std::optional<Profile>& profile = inspected.back().profile;
     lacks.push_back(profile ? lack_of_substance(*profile, inspected.back().inspection.coverage) : std::nullopt);
+    if (profile && !with_sensitivity) inspected.back().inspection.assumptions = profile->roles.assumptions;
     inspected.back().source.reset();
     if (!same_run) inspected.back().profile.reset();
   }

@@ -10,8 +10,9 @@
 namespace tracegold {
 
 // One result for each file; with `same_run`, contradictions are added to the file that they name.
+// `with_sensitivity` lists among the assumptions how small a fault a rule could have seen.
 std::vector<Result> check_files(const std::vector<std::string>& files, const Output& settings, bool same_run,
-                                const Limits& limits);
+                                const Limits& limits, bool with_sensitivity);
 
 // Which of two files are a scenario's raw output. Under scripted clocks those are steadied, which a golden is already.
 struct RawSides {
