@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
+#include "authoring/varying_text.hpp"
 #include "dialects/header_guess.hpp"
-#include "text/pattern.hpp"
 #include "text/strings.hpp"
 
 namespace tracegold {
@@ -17,6 +17,7 @@ class ExactLearner {
       : runs_(runs), leeways_(std::move(leeways)) {}
 
   std::optional<Lesson> run() {
+    // Each round covers more keys, and a report lists only so many differences.
     constexpr int kMostRounds = 20;
     for (int round = 0; round < kMostRounds; ++round) {
       const Findings differences = compare_runs();
@@ -38,7 +39,7 @@ class ExactLearner {
       Leeway leeway = leeways_[run];
       for (const std::string& key : renumbered_) leeway.renumbered.emplace_back(key);
       for (const std::string& key : masks_) leeway.masks.emplace_back(key);
-      for (const std::string& mask : text_masks_) leeway.text_masks.push_back({Statement(mask), Pattern(mask)});
+      add_text_masks(leeway, text_masks_);
       return exact_form(*runs_[run].profile, leeway);
     };
     const ExactForm first = form(0);
@@ -66,12 +67,10 @@ class ExactLearner {
 
   [[nodiscard]] Lesson lesson() const {
     Lesson lesson{{}, "its times are the same in every run, so its golden is exact", true};
-    const auto add_key = [&](const char* name, const std::set<std::string>& values, const char* comment) {
-      if (!values.empty()) lesson.keys.push_back({name, make_strings({values.begin(), values.end()}), comment});
-    };
-    add_key("renumber", renumbered_, "These ids differed between runs. Which events share one still counts.");
-    add_key("mask", masks_, "These values differed between runs. Their keys still count.");
-    add_key("mask_text", text_masks_, "The part in parentheses differed between runs.");
+
+    lesson.add_list("renumber", renumbered_, "These ids differed between runs. Which events share one still counts.");
+    lesson.add_list("mask", masks_, "These values differed between runs. Their keys still count.");
+    lesson.add_list("mask_text", text_masks_, "The part in parentheses differed between runs.");
     return lesson;
   }
 

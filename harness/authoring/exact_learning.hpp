@@ -4,7 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "authoring/learning.hpp"
+#include "authoring/lesson.hpp"
+#include "suite/inspection.hpp"
 
 namespace tracegold {
 

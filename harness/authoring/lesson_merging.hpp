@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "authoring/learning.hpp"
+#include "authoring/lesson.hpp"
 
 namespace tracegold {
 

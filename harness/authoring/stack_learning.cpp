@@ -25,6 +25,8 @@ constexpr double kSafeSamples = kFewestSamples * 1.2;
 constexpr double kTellingShare = 0.15;
 // A slow or busy machine stays within this factor of the usual total, and a period that is ten times off does not.
 constexpr double kTotalFactor = 5;
+// Below a lighter root, the golden would leave out most of the profile.
+constexpr double kLeastRootShare = 0.5;
 constexpr size_t kMostRootsTried = 20;
 constexpr size_t kMostProposed = 4;
 
@@ -39,6 +41,12 @@ Counting known_counting(const Profile& profile) {
   const CallGraph& graph = *profile.document->calls;
   const Counting counting = profile.roles.stacks.measures[graph.main_measure].counting;
   return counting == Counting::sampled ? graph.measures[graph.main_measure].kind.counting : counting;
+}
+
+// "timed" is declared only where nothing says yet how the weights were counted, or where "exact" was refuted.
+bool can_use(Allowance allowance, Counting counting) {
+  if (allowance == Allowance::timing) return counting != Counting::sampled && counting != Counting::timed;
+  return counting != Counting::exact;
 }
 
 class StackLearner {
@@ -56,7 +64,7 @@ class StackLearner {
 
   std::variant<Lesson, std::string> run() {
     if (counting_ == Counting::exact || counting_ == Counting::unknown) {
-      for (const std::string& root : possible_roots(counting_ == Counting::exact ? 0 : 0.5)) {
+      for (const std::string& root : possible_roots(counting_ == Counting::exact ? 0 : kLeastRootShare)) {
         if (auto lesson = with_exact_tree(root)) return *lesson;
       }
     }
@@ -66,10 +74,8 @@ class StackLearner {
                          advice_on_samples(count_samples(profile_, graph_.main_measure)));
     }
     for (const Allowance allowance : {Allowance::sampling, Allowance::timing, Allowance::wide}) {
-      if (allowance == Allowance::timing ? counting_ == Counting::sampled || counting_ == Counting::timed
-                                         : counting_ == Counting::exact)
-        continue;
-      for (const std::string& root : possible_roots(0.5)) {
+      if (!can_use(allowance, counting_)) continue;
+      for (const std::string& root : possible_roots(kLeastRootShare)) {
         // Below a function that calls nothing of weight, a golden would only say 100 %.
         if (fewest_samples(root) < kSafeSamples || telling_functions(root).empty()) continue;
         if (auto lesson = with_shares(root, allowance)) return *lesson;
@@ -174,11 +180,8 @@ class StackLearner {
     if (allowance == Allowance::wide)
       lesson.keys.push_back(
           {"margin", make_string(kWideMargin), "The shares differed between runs by more than sampling explains."});
-    if (allowance == Allowance::timing) {
-      Value roles = make_object();
-      add(roles, "counting", make_string("timed"));
-      lesson.keys.push_back({"roles", roles, "The weights differed by more than counts of samples would."});
-    }
+    if (allowance == Allowance::timing)
+      lesson.add_object("roles", "counting", "timed", "The weights differed by more than counts of samples would.");
     if (!holds(lesson.keys)) return std::nullopt;
     Value list = make_array();
     const auto try_adding = [&](const Value& expectation) {

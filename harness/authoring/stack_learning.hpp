@@ -3,7 +3,8 @@
 
 #include <variant>
 
-#include "authoring/learning.hpp"
+#include "authoring/lesson.hpp"
+#include "suite/inspection.hpp"
 
 namespace tracegold {
 
