@@ -11,6 +11,7 @@
 #include "authoring/learning.hpp"
 #include "authoring/lesson_merging.hpp"
 #include "authoring/output_search.hpp"
+#include "suite/command_line.hpp"
 #include "suite/many_files.hpp"
 #include "suite/run_case.hpp"
 #include "text/quoting.hpp"
@@ -71,6 +72,34 @@ std::string write_lesson(const Output& output, Lesson lesson) {
   return fmt::format("    {}: {{\n{}\n    }}", json_string(output.name), join(keys, ",\n"));
 }
 
+std::string write_case(const NewCase& request, const Arguments& command, const std::vector<std::string>& outputs) {
+  std::string text = "{\n  // Say here what the case proves.\n";
+  const auto add_key = [&](std::string_view key, const std::string& json) {
+    text += fmt::format("  \"{}\": {},\n", key, json);
+  };
+  add_key("description", json_string("The output of " + fs::path(request.command.back()).filename().string()));
+  add_key("run", to_json(make_strings(command)));
+  if (request.scripted) add_key("clocks", json_string("scripted"));
+  if (!request.timeout.empty()) add_key("timeout", json_string(request.timeout));
+  return text + fmt::format("  \"outputs\": {{\n{}\n  }}\n}}\n", join(outputs, ",\n"));
+}
+
+std::string command_for_scripted_clocks(Suite suite, const NewCase& request) {
+  std::string verb = "new --clocks scripted";
+  if (!request.timeout.empty()) verb += " --timeout " + shell_word(request.timeout);
+  for (const std::string& output : request.outputs) verb += " --output=" + shell_word(output);
+  suite.no_skip = false;  // the environment can set it, and `new` has no such flag
+  std::string command = command_for(suite, verb, request.name) + " --";
+  for (const std::string& word : request.command) command += " " + shell_word(word);
+  return command;
+}
+
+// Whether one more run to learn from could remove this finding.
+bool may_be_learned_away(const Finding& finding) {
+  return is_difference(finding) || category_of(finding.rule) == Category::expectation ||
+         finding.severity == Severity::warning;
+}
+
 class CaseMaker {
  public:
   CaseMaker(const Suite& suite, const NewCase& request, Result& result)
@@ -105,10 +134,7 @@ class CaseMaker {
       runs_.emplace_back(suite_, has_tree ? padded_ : case_).run(true);
       Findings findings = judge(trial, learned, runs_.back(), Purpose::check).findings;
       if (!has_error(findings)) return write(*text, learned, std::move(findings));
-      if (tries == kMostTries || !std::ranges::all_of(findings, [](const Finding& finding) {
-            return is_difference(finding) || category_of(finding.rule) == Category::expectation ||
-                   finding.severity == Severity::warning;
-          })) {
+      if (tries == kMostTries || !std::ranges::all_of(findings, may_be_learned_away)) {
         return refuse(std::move(findings), runs_.back(), "a fresh run did not confirm it.");
       }
     }
@@ -144,10 +170,10 @@ class CaseMaker {
       }
     });
     if (gaining.empty()) return;
-    result_.notes.push_back(
-        fmt::format("Under scripted clocks the times of {} repeat, and could be in an exact golden. For that, use new "
-                    "--clocks scripted.",
-                    join(gaining, " and ")));
+    result_.notes.push_back(fmt::format(
+        "Under scripted clocks the times of {} repeat, and could be in an exact golden. For that, remove {} and the "
+        "goldens below, and run: {}",
+        join(gaining, " and "), shown_path(case_.folder / kCaseFile), command_for_scripted_clocks(suite_, request_)));
   }
 
   static Inspected inspect_for_learning(const Scenario& run, const std::string& name) {
@@ -203,14 +229,7 @@ class CaseMaker {
       result_.notes.push_back(fmt::format("{} ({}): {}.", output.name, profile.roles.dialect, lesson.summary));
     }
 
-    return fmt::format(
-        "{{\n  // Say here what the case proves.\n  \"description\": {},\n  \"run\": {},\n{}  \"outputs\": {{\n{}\n  "
-        "}}\n}}\n",
-        json_string("The output of " + fs::path(request_.command.back()).filename().string()),
-        to_json(make_strings(case_.commands[0])),
-        std::string(case_.scripted ? "  \"clocks\": \"scripted\",\n" : "") +
-            (request_.timeout.empty() ? "" : fmt::format("  \"timeout\": {},\n", json_string(request_.timeout))),
-        join(entries, ",\n"));
+    return write_case(request_, case_.commands[0], entries);
   }
 
   void write(const std::string& text, const Case& learned, Findings warnings) {

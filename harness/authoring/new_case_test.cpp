@@ -39,6 +39,18 @@ TEST_CASE("new says when scripted clocks would give a stronger golden, and only 
         std::string::npos);
 }
 
+TEST_CASE("the command that new prints for scripted clocks works as printed") {
+  const Project project;
+  const std::string printed =
+      project.shell(R"(TRACEGOLD_NO_SKIP=1 tracegold new --root 'my suite' "it's" -- sh -c 'tracegold-specimen trace')")
+          .printed;
+  const std::string_view label = "and run: ";
+  REQUIRE(contains(printed, label));
+  const std::string command(split(std::string_view(printed).substr(printed.find(label) + label.size()), '\n').front());
+  CHECK(project.shell("rm my*/cases/*/case.json my*/golden/*/trace.json.shape && " + command).status == 0);
+  CHECK(project.has("my suite/golden/it's/trace.json"));
+}
+
 TEST_CASE("under scripted clocks, a sleep that is 1 us longer fails the case that new wrote") {
   const Project project;
   project.write("profile.sh", "exec tracegold-specimen $FAULT trace report");

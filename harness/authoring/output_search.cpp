@@ -55,16 +55,35 @@ std::string without_host(std::string file) {
   return file;
 }
 
+bool is_in_every_run(const std::deque<Scenario>& runs, const std::string& name) {
+  Findings ignored;
+  return std::ranges::all_of(
+      runs, [&](const Scenario& run) { return attempt(ignored, "", [&] { (void)run.open_output(name); }); });
+}
+
+// The name or glob by which a case will find this file of the first run in later ones.
+std::string lasting_name(const std::deque<Scenario>& runs, const std::string& file) {
+  // A name with a date may hold for all these runs and change in the next second.
+  static const Pattern dated(R"(\d{4}[-_]?\d\d[-_]?\d\d)");
+  const std::string glob = generalise(without_host(file));
+  // As outputs of their own, the files of two ranks would have to agree.
+  const bool is_of_rank = rank_in_name(file) && steady_count(runs, glob) > 0;
+  std::string name = is_in_every_run(runs, file) && !dated.found_in(file) && !is_of_rank ? file : glob;
+  // XProf names the folder after the time, and the file after the host.
+  if (const size_t at = file.find("plugins/profile/"); at != std::string::npos)
+    name = fmt::format("{}plugins/profile/*/*{}", file.substr(0, at),
+                       file.ends_with(".pb") ? ".xplane.pb" : ".trace.json.gz");
+  if (is_in_every_run(runs, name) || steady_count(runs, name) > 0) return name;
+  return (fs::path(generalise(file)).parent_path() / ("*" + fs::path(file).extension().string())).string();
+}
+
 }  // namespace
 
 std::vector<Output> find_outputs(const std::deque<Scenario>& runs, const std::vector<std::string>& named,
                                  std::vector<std::string>& notes) {
-  constexpr size_t kMostOutputs = 20;
-  const auto in_every_run = [&](const std::string& name) {
-    Findings ignored;
-    return std::ranges::all_of(
-        runs, [&](const Scenario& run) { return attempt(ignored, "", [&] { (void)run.open_output(name); }); });
-  };
+  constexpr size_t kMostOutputs = 20;  // a case file that people still read
+  constexpr size_t kLongestList = 300;
+
   std::vector<std::string> candidates = runs[0].files();
   candidates.emplace_back(kStandardOutput);
   std::vector<Output> outputs;
@@ -86,20 +105,10 @@ std::vector<Output> find_outputs(const std::deque<Scenario>& runs, const std::ve
   std::vector<std::string> passed_over;
   for (const std::string& file : candidates) {
     if (taken.contains(file)) continue;
-    // A name with a date may hold for all these runs and change in the next second. XPlane's has the host's name.
-    static const Pattern dated(R"(\d{4}[-_]?\d\d[-_]?\d\d)");
-    std::string name = in_every_run(file) && !dated.found_in(file) ? file : generalise(without_host(file));
-    // As outputs of their own, the files of two ranks would have to agree.
-    if (rank_in_name(file) && steady_count(runs, generalise(without_host(file))) > 0)
-      name = generalise(without_host(file));
-    if (contains(file, "plugins/profile/"))
-      name = fmt::format("{}plugins/profile/*/*{}", file.substr(0, file.find("plugins/profile/")),
-                         file.ends_with(".pb") ? ".xplane.pb" : ".trace.json.gz");
-    if (!in_every_run(name) && steady_count(runs, name) == 0)
-      name = (fs::path(generalise(file)).parent_path() / ("*" + fs::path(file).extension().string())).string();
+    const std::string name = lasting_name(runs, file);
     const size_t files = steady_count(runs, name);
     const std::vector<std::string> matching = files > 0 ? files_matching(name, runs[0]) : std::vector{name};
-    const bool wanted = outputs.size() < kMostOutputs && (files > 0 || in_every_run(name)) &&
+    const bool wanted = outputs.size() < kMostOutputs && (files > 0 || is_in_every_run(runs, name)) &&
                         std::ranges::count(outputs, name, &Output::name) == 0 &&
                         std::ranges::all_of(matching, [&](const std::string& one) {
                           return !taken.contains(one) && is_profile(runs[0], one);
@@ -115,7 +124,7 @@ std::vector<Output> find_outputs(const std::deque<Scenario>& runs, const std::ve
     outputs.push_back({std::string(kStandardOutput)});
   if (!passed_over.empty())
     notes.push_back("Passed over, as no trace, report or table that every run writes: " +
-                    abridge(join(passed_over, ", "), 300) + ". To take one, add --output FILE.");
+                    abridge(join(passed_over, ", "), kLongestList) + ". To take one, add --output FILE.");
   return outputs;
 }
 
