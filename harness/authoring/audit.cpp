@@ -8,8 +8,8 @@
 #include "authoring/planting.hpp"
 #include "compare/trace_scope.hpp"
 #include "dialects/load.hpp"
-
 #include "findings/interruption.hpp"
+#include "read/text.hpp"
 #include "suite/golden_check.hpp"
 #include "suite/many_files.hpp"
 #include "suite/run_case.hpp"
@@ -25,18 +25,29 @@ struct FaultRecord {
 };
 
 // Which rules a planted output makes fail.
-using Trial = std::function<std::set<std::string>(Document planted)>;
+using Trial = std::function<std::set<std::string>(const Planting&)>;
 
 std::vector<FaultRecord> try_plantings(const std::vector<Planting>& plantings, const Trial& trial) {
   std::vector<FaultRecord> records;
   for (const Planting& planting : plantings) {
     auto record = std::ranges::find(records, planting.fault, &FaultRecord::fault);
     if (record == records.end()) record = records.insert(records.end(), {planting.fault});
-    std::set<std::string> rules = trial(planting.plant());
+    std::set<std::string> rules = trial(planting);
     if (rules.empty() && record->missed == nullptr) record->missed = &planting;
     record->caught_by.merge(rules);
   }
   return records;
+}
+
+std::vector<Planting> plantings_for(const Profile& profile, const Output& output) {
+  const Document& document = *profile.document;
+  // A golden of every field holds the file's own text or tree, which a fault in the call graph would not change.
+  if (document.calls && output.golden != GoldenKind::exact)
+    return plant_in_stacks(profile, output.stacks.measures.empty() ? "" : output.stacks.measures[0],
+                           output.stacks.root);
+  const bool has_editable_spans = document.trace && profile.trace && (document.records || profile.trace->ids);
+  if (!has_editable_spans) return plant_in_tables(profile);
+  return plant_in_trace(profile, events_out_of_scope(profile, output.leeway, output.stacks.root));
 }
 
 // Returns how many faults it planted.
@@ -47,16 +58,7 @@ size_t audit_output(const Output& output, const Source& source, GoldenVersion ve
   attempt(unreadable, "",
           [&] { profile = load_profile(source, output.declaration, {.version = version, .all_arguments = true}); });
   if (std::ranges::any_of(unreadable, is_refusal)) throw Stop(unreadable.front());
-  std::vector<Planting> plantings;
-  // A golden of every field holds the file's own text or tree, which a fault in the call graph would not change.
-  if (profile && profile->document->calls && output.golden != GoldenKind::exact) {
-    plantings =
-        plant_in_stacks(*profile, output.stacks.measures.empty() ? "" : output.stacks.measures[0], output.stacks.root);
-  } else if (profile) {
-    plantings = profile->document->trace && profile->trace && (profile->document->records || profile->trace->ids)
-                    ? plant_in_trace(*profile, events_out_of_scope(*profile, output.leeway, output.stacks.root))
-                    : plant_in_tables(*profile);
-  }
+  std::vector<Planting> plantings = profile ? plantings_for(*profile, output) : std::vector<Planting>{};
 
   if (plantings.empty())
     result.notes.push_back(fmt::format("{}: no fault applies, since it has no readable span or row", output.name));
@@ -97,8 +99,10 @@ Result audit_case(const Suite& suite, const std::string& name) {
         for (size_t target = 0; target < test.outputs.size(); ++target) {
           stop_if_interrupted();
           std::optional<Form> golden;
-          const Trial trial = [&](Document document) {
-            const Planted planted{target, std::make_shared<const Document>(std::move(document)), &golden};
+          std::string text;  // only where `line` expectations need it
+          const Trial trial = [&](const Planting& planting) {
+            const Planted planted{target, std::make_shared<const Document>(planting.plant()), &golden,
+                                  planting.plant_in_text && !text.empty() ? planting.plant_in_text(text) : text};
             std::set<std::string> rules;
             for (const Finding& finding : judge(suite, test, scenario, Purpose::check, &planted).findings) {
               if (finding.severity == Severity::error)
@@ -109,6 +113,7 @@ Result audit_case(const Suite& suite, const std::string& name) {
           const Output& output = test.outputs[target];
           attempt(result.findings, output.name, [&] {
             const Source source = scenario.open_output(output.name);
+            if (!output.expected_lines.empty()) text = undecorated(read_all(source));
             plantings += audit_output(output, source, stored_version(suite, test, output, source), trial, result);
           });
         }

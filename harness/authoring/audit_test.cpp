@@ -35,6 +35,29 @@ TEST_CASE("audit reports what a case with everything masked would miss, and its 
   CHECK_HAS(audit_with(", " + std::string(advice->front())).printed, "caught a unit slip");
 }
 
+std::string audit_of_printed_table(const std::string& keys) {
+  const Project project;
+  project.write("cases/demo/table.txt",
+                "Summary\n\nName  Calls  Total (ms)\nrelu      3         3.5\nadd       2         1.5\n");
+  project.add_case("demo", R"({"outputs": {"table.txt": {"golden": "none", )" + keys + "}}}");
+  return project.tracegold("audit").printed;
+}
+
+TEST_CASE("audit credits line expectations with the faults that they would catch, and no others") {
+  const std::string both =
+      audit_of_printed_table(R"("expect": [{"line": "^relu +3 +3.5$", "count": 1}, {"line": "^add ", "count": 1}])");
+  for (const char* fault : {"a lost row", "a doubled row", "a renamed row", "a unit slip"})
+    CHECK_HAS(both, std::string("caught ") + fault + " (expect.line)");
+  const std::string one = audit_of_printed_table(R"("expect": [{"line": "^relu ", "count": 1}])");
+  CHECK_HAS(one, R"(would not notice a lost row: row 2 "add")");
+  CHECK_HAS(one, "would not notice a unit slip");
+}
+
+TEST_CASE("a pinned line expectation does not make audit take every fault for caught") {
+  CHECK_HAS(audit_of_printed_table(R"("must_flag": ["expect.line"], "expect": [{"line": "^gone"}])"),
+            "would not notice a lost row");
+}
+
 TEST_CASE("audit plants faults in links, ids and memory records") {
   const Project project;
   project.write("cases/demo/trace.json",

@@ -11,8 +11,6 @@
 namespace tracegold {
 namespace {
 
-constexpr std::string_view kShapeAdvice = R"("golden": "shape" with fewer masks)";
-
 class LinkPlanter {
  public:
   explicit LinkPlanter(const Profile& profile)
@@ -40,14 +38,11 @@ class LinkPlanter {
     std::int64_t value;
   };
 
-  static std::string rule_advice(Rule rule) { return fmt::format("{} switched on, {}", id_of(rule), kGoldenAdvice); }
+  static std::string rule_advice(Rule rule) { return fmt::format("{} switched on, or {}", id_of(rule), kGoldenAdvice); }
 
   [[nodiscard]] const SpanRole& role_of(EventIndex event) const { return roles_.labels[trace_.events[event].label]; }
 
-  [[nodiscard]] bool is_racy(EventIndex event) const {
-    return std::ranges::any_of(profile_.roles.shape.racy_events,
-                               [&](const Pattern& pattern) { return pattern.matches_all_of(name_of(trace_, event)); });
-  }
+  [[nodiscard]] bool is_racy(EventIndex event) const { return is_racy_event(profile_, event); }
 
   [[nodiscard]] std::vector<Argument> integers(const std::string& key, bool (*wanted)(const SpanRole&)) const {
     std::vector<Argument> found;
@@ -59,9 +54,7 @@ class LinkPlanter {
     return found;
   }
 
-  [[nodiscard]] std::string where(EventIndex event) const {
-    return fmt::format("{} at {}", in_quotes(name_of(trace_, event)), place_of(trace_, event).path);
-  }
+  [[nodiscard]] std::string where(EventIndex event) const { return name_and_place(trace_, event); }
 
   void add(std::string fault, std::string place, std::string_view advice,
            const std::function<void(TraceEditor&)>& edit) {
@@ -104,7 +97,7 @@ class LinkPlanter {
       if (!is_racy(launch.from) && !is_racy(launch.to)) work.push_back(launch.to);
     }
     for (const EventIndex event : spread(work))
-      change("work without its launch", event, roles_.correlation_key, 0, kShapeAdvice);
+      change("work without its launch", event, roles_.correlation_key, 0, kGoldenAdvice);
 
     std::vector<EventIndex> kernels;
     for (EventIndex index = 0; index < trace_.events.size(); ++index) {
@@ -112,7 +105,7 @@ class LinkPlanter {
       if (event.is_span() && event.duration() > Time{} && role_of(index).launched) kernels.push_back(index);
     }
     if (kernels.empty()) return;
-    add("kernels that last 0", "all device work", kShapeAdvice, [kernels, &trace = trace_](TraceEditor& editor) {
+    add("kernels that last 0", "all device work", kGoldenAdvice, [kernels, &trace = trace_](TraceEditor& editor) {
       for (const EventIndex kernel : kernels) editor.move(kernel, trace.events[kernel].start(), {});
     });
   }
@@ -153,7 +146,7 @@ class LinkPlanter {
         readings.emplace_back(event, keys.front());
     });
     for (const auto& reading : spread(readings)) {
-      add("a null counter", where(reading.first), kShapeAdvice,
+      add("a null counter", where(reading.first), kGoldenAdvice,
           [=](TraceEditor& editor) { editor.set_argument(reading.first, reading.second, {}); });
     }
   }

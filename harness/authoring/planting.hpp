@@ -14,6 +14,8 @@ struct Planting {
   std::string where;
   std::string advice;               // what would catch it
   std::function<Document()> plant;  // none where this workload cannot show the fault
+  // The same fault in the output's text, for `line` expectations. Only that of a printed table has one.
+  std::function<std::string(std::string_view text)> plant_in_text;
 };
 
 // Each gives the faults that would change this output. The plantings refer to the profile.
@@ -31,7 +33,12 @@ std::vector<T> spread(std::vector<T> candidates) {
   return {candidates.front(), candidates[candidates.size() / 2], candidates.back()};
 }
 
+// Whether the event comes and goes between healthy runs, so that no case could notice its loss.
+bool is_racy_event(const Profile& profile, EventIndex event);
+std::string name_and_place(const Trace& trace, EventIndex event);
+
 // What to add where a golden would have to see the fault.
-constexpr std::string_view kGoldenAdvice = R"(or "golden": "shape" with fewer masks)";
+constexpr std::string_view kGoldenAdvice = R"("golden": "shape" with fewer masks)";
+constexpr const char* kSentinelAdvice = "number.sentinel switched on";
 
 }  // namespace tracegold

@@ -93,7 +93,7 @@ Planting swapped_weights(const Profile& profile, size_t measure, const std::vect
   planting.where =
       fmt::format("{} and {} have each other's weight", in_quotes(paths[0].name), in_quotes(lighter->name));
   planting.advice =
-      fmt::format(R"({{"frame": {}, "share": "N%"}} to "expect", {})", json_string(paths[0].name), kGoldenAdvice);
+      fmt::format(R"({{"frame": {}, "share": "N%"}} to "expect", or {})", json_string(paths[0].name), kGoldenAdvice);
   planting.plant =
       changed(profile, [first = paths[0], second = *lighter](CallGraph& graph) { swap_weights(graph, first, second); });
   return planting;
@@ -122,7 +122,7 @@ Planting lost_caller(const Profile& profile, const std::vector<NamedPath>& paths
         parents.emplace_back(node, graph.nodes[lost].parent);
     }
     return {"a lost caller", fmt::format("{} is missing above {}", in_quotes(name_of(caller)), in_quotes(path.name)),
-            fmt::format(R"({{"frame": {}, "inside": {}}} to "expect", {})", json_string(path.name),
+            fmt::format(R"({{"frame": {}, "inside": {}}} to "expect", or {})", json_string(path.name),
                         json_string(name_of(caller)), kGoldenAdvice),
             changed(profile, [parents, caller](CallGraph& planted) {
               for (const auto& [node, parent] : parents) planted.nodes[node].parent = parent;

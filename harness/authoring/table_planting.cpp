@@ -1,24 +1,32 @@
+// Faults in tables and lone figures: rows that are lost, doubled or renamed, wrong times, lost digits, and IDLE.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "authoring/planting.hpp"
-
 #include "rules/rule.hpp"
 #include "text/quoting.hpp"
+#include "text/strings.hpp"
 
 namespace tracegold {
 namespace {
 
+constexpr double kBusyShare = 0.8;  // of a total that has idle time planted in it
+constexpr int kDoubleDigits = 17;
+
 // A copy of the output in which one table can be edited, whether it is printed or in JSON.
 class EditedTable {
  public:
-  EditedTable(const Profile& profile, size_t index)
-      : document(*profile.document), original_(*profile.roles.tables[index].read), index_(index) {}
+  // The lines of `printed`, the output's text, are edited along with the rows of a printed table.
+  EditedTable(const Profile& profile, size_t index, std::string_view printed = "")
+      : document(*profile.document), original_(*profile.roles.tables[index].read), index_(index) {
+    for (const std::string_view line : split(printed, '\n')) lines_.emplace_back(line);
+  }
 
   void set(size_t row, size_t column, std::string text) {
     if (!original_.from_json) {
+      set_in_line(row, column, text);
       document.text.tables[index_].rows[row].cells[column] = make_cell(std::move(text));
     } else if (Value* cell = follow(*document.tree, place_of(original_, row, column).path)) {
       // In a map of records, the name is the key.
@@ -27,7 +35,10 @@ class EditedTable {
   }
 
   void repeat(size_t row, size_t times) {
-    if (!original_.from_json) return repeat_in(document.text.tables[index_].rows, row, times);
+    if (!original_.from_json) {
+      if (const auto line = line_of(row)) repeat_in(lines_, *line, times);
+      return repeat_in(document.text.tables[index_].rows, row, times);
+    }
     const std::string& path = original_.rows[row].path;
     Value* list = follow(*document.tree, path.substr(0, path.rfind('/')));
     const auto position = static_cast<size_t>(follow(*document.tree, path) - list->items.data());
@@ -35,9 +46,31 @@ class EditedTable {
     if (list->kind == Kind::object && times > 1) list->items[position + 1].key += " again";
   }
 
+  [[nodiscard]] std::string printed() const { return join(lines_, "\n"); }
+
   Document document;
 
  private:
+  [[nodiscard]] std::optional<size_t> line_of(size_t row) const {
+    const size_t number = original_.rows[row].line;
+    return number > 0 && number <= lines_.size() ? std::optional(number - 1) : std::nullopt;
+  }
+
+  // A cell that is printed otherwise than it was read, as 1,234 is, stays as it is.
+  void set_in_line(size_t row, size_t column, const std::string& text) {
+    const auto index = line_of(row);
+    if (!index) return;
+    std::string& line = lines_[*index];
+    const std::vector<Cell>& cells = document.text.tables[index_].rows[row].cells;
+    size_t from = 0;
+    for (size_t before = 0; before < column; ++before) {
+      const std::string_view cell = cells[before].text;
+      if (const size_t at = line.find(cell, from); at != std::string::npos) from = at + cell.size();
+    }
+    const std::string_view old = cells[column].text;
+    if (const size_t at = line.find(old, from); at != std::string::npos) line.replace(at, old.size(), text);
+  }
+
   template <class Item>
   static void repeat_in(std::vector<Item>& items, size_t index, size_t times) {
     const Item item = items[index];
@@ -46,6 +79,7 @@ class EditedTable {
 
   const Table& original_;
   size_t index_;
+  std::vector<std::string> lines_;
 };
 
 std::string scaled(const Cell& cell, std::string_view factor) {
@@ -91,6 +125,12 @@ class TablePlanter {
            edit(copy);
            return std::move(copy.document);
          }});
+    if (table_.read->from_json) return;
+    plantings_.back().plant_in_text = [edit, &profile = profile_, index = index_](std::string_view text) {
+      EditedTable copy(profile, index, text);
+      edit(copy);
+      return copy.printed();
+    };
   }
 
   [[nodiscard]] const std::string& name(size_t row) const { return table_.rows[row].cells[naming_].text; }
@@ -99,7 +139,7 @@ class TablePlanter {
     const auto count =
         std::ranges::count_if(table_.rows, [&](const Row& other) { return other.cells[naming_].text == name(row); });
     const std::string advice =
-        fmt::format(R"("expect": [{{"row": {}, "count": {}}}], {})", json_string(name(row)), count, kGoldenAdvice);
+        fmt::format(R"("expect": [{{"row": {}, "count": {}}}], or {})", json_string(name(row)), count, kGoldenAdvice);
     const std::string where = place_of(table_, row, naming_).path;
     add("a lost row", where, advice, [row](EditedTable& copy) { copy.repeat(row, 0); });
     add("a doubled row", where, advice, [row](EditedTable& copy) { copy.repeat(row, 2); });
@@ -123,10 +163,10 @@ class TablePlanter {
         fmt::format(R"("expect": [{{"row": {}, "column": {}, "max": "{}"}}], or "max": "run")", json_string(name(row)),
                     header, scaled(cell, "100")),
         [=, text = scaled(cell, "1000")](EditedTable& copy) { copy.set(row, column, text); });
-    add("a sentinel", where, "number.sentinel switched on",
+    add("a sentinel", where, kSentinelAdvice,
         [=, text = fmt::format("1.0e103{}", symbol(cell.unit))](EditedTable& copy) { copy.set(row, column, text); });
     if (table_.read->from_json) return;
-    add("blank times", "every cell of " + header, R"("golden": "shape" with fewer masks)",
+    add("blank times", "every cell of " + header, std::string(kGoldenAdvice),
         [column, rows = rows_](EditedTable& copy) {
           for (const size_t each : rows) copy.set(each, column, "");
         });
@@ -162,9 +202,9 @@ class TablePlanter {
             const auto column = column_for(view, role);
             for (const size_t row : column ? view.rows : std::vector<size_t>{}) {
               const Cell& cell = table.rows[row].cells[*column];
-              const int decimals = table.exact ? 17 : std::clamp(-cell.last_place, 0, 17);
+              const int decimals = table.exact ? kDoubleDigits : std::clamp(-cell.last_place, 0, kDoubleDigits);
               if (cell.is_number)
-                copy.set(row, *column, fmt::format("{:.{}f}{}", cell.value * 0.8, decimals, symbol(cell.unit)));
+                copy.set(row, *column, fmt::format("{:.{}f}{}", cell.value * kBusyShare, decimals, symbol(cell.unit)));
             }
           }
         });
@@ -185,7 +225,7 @@ void plant_in_figures(const Profile& profile, std::vector<Planting>& plantings) 
   for (const DescribedFigure& figure : profile.roles.figures) {
     if (profile.document->tree && is_duration(figure.quantity) && figure.cell.value > 0) times.push_back(&figure);
   }
-  for (const DescribedFigure* figure : plantings.empty() ? spread(times) : std::vector<const DescribedFigure*>{}) {
+  for (const DescribedFigure* figure : spread(times)) {
     const auto replace_by = [&](const std::string& text) {
       return [&profile, figure, text] {
         Document copy = *profile.document;
@@ -195,7 +235,7 @@ void plant_in_figures(const Profile& profile, std::vector<Planting>& plantings) 
     };
     plantings.push_back({"a unit slip", figure->place.path, "an exact golden, or a round trip",
                          replace_by(scaled(figure->cell, "1000"))});
-    plantings.push_back({"a sentinel", figure->place.path, "number.sentinel switched on", replace_by("1.0e103")});
+    plantings.push_back({"a sentinel", figure->place.path, kSentinelAdvice, replace_by("1.0e103")});
   }
 }
 
@@ -212,7 +252,7 @@ std::vector<Planting> plant_in_tables(const Profile& profile) {
     plantings.push_back(
         {.fault = "any fault",
          .advice = fmt::format("it is planted only in the first {} of {} tables", index, profile.roles.tables.size())});
-  plant_in_figures(profile, plantings);
+  if (plantings.empty()) plant_in_figures(profile, plantings);
   return plantings;
 }
 

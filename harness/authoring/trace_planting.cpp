@@ -1,3 +1,4 @@
+// Faults in a trace's spans: another clock or unit, float32, a sentinel, and spans that are lost, doubled or renamed.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -17,9 +18,8 @@ class TracePlanter {
     for (EventIndex index = 0; index < trace_.events.size(); ++index) {
       const Event& event = trace_.events[index];
       const SpanRole& role = profile.roles.trace.labels[event.label];
-      const auto is_racy = [&](const Pattern& pattern) { return pattern.matches_all_of(name_of(trace_, index)); };
-      if (event.is_span() && !role.bookkeeping && !role.aggregate &&
-          std::ranges::none_of(profile.roles.shape.racy_events, is_racy)) {
+
+      if (event.is_span() && !role.bookkeeping && !role.aggregate && !is_racy_event(profile, index)) {
         spans_.push_back(index);
         if (out_of_scope.empty() || !out_of_scope[index]) in_scope_.push_back(index);
       }
@@ -82,12 +82,12 @@ class TracePlanter {
   void plant_in_event(EventIndex index) {
     const Event event = trace_.events[index];
     const std::string& name = name_of(trace_, index);
-    const std::string where = fmt::format("{} at {}", in_quotes(name), place_of(trace_, index).path);
+    const std::string where = name_and_place(trace_, index);
     const auto count = std::ranges::count_if(trace_.events, [&](const Event& other) {
       return other.is_occurrence() && trace_.labels[other.label].name == name;
     });
     const std::string counting =
-        fmt::format(R"("expect": [{{"event": {}, "count": {}}}], {})", json_string(name), count, kGoldenAdvice);
+        fmt::format(R"("expect": [{{"event": {}, "count": {}}}], or {})", json_string(name), count, kGoldenAdvice);
     const auto move_to = [&](Time start, Time duration) {
       return [=](TraceEditor& editor) { editor.move(index, start, duration); };
     };
@@ -95,14 +95,14 @@ class TracePlanter {
     const bool dated = event.start() + profile_.roles.trace.origin > kEpoch / 2;
     add("another clock", where, R"("roles": {"clock": "steady"} or "system", and clock.mixed switched on)",
         move_to(dated ? event.start() - kEpoch : event.start() + kEpoch, event.duration()));
-    add("a sentinel", where, "number.sentinel switched on",
-        move_to(event.start(), kNanosecond * (std::int64_t{1} << 62) * 4 - kNanosecond));
+    const Time unsigned_minus_one = kNanosecond * (std::int64_t{1} << 62) * 4 - kNanosecond;  // 2^64 - 1 ns
+    add("a sentinel", where, kSentinelAdvice, move_to(event.start(), unsigned_minus_one));
     add("a lost event", where, counting, [=](TraceEditor& editor) { editor.remove(index); });
     add("a doubled event", where, counting, [=](TraceEditor& editor) { editor.repeat(index); });
     add("a renamed event", where, counting, [=](TraceEditor& editor) { editor.rename(index, "renamed " + name); });
     if (!trace_.ids || trace_.parents[index] == kNoEvent) return;
     add("a lost parent", where,
-        fmt::format(R"("expect": [{{"event": {}, "inside": {}}}], {})", json_string(name),
+        fmt::format(R"("expect": [{{"event": {}, "inside": {}}}], or {})", json_string(name),
                     json_string(name_of(trace_, trace_.parents[index])), kGoldenAdvice),
         [=](TraceEditor& editor) { editor.cut_from_parent(index); });
   }
@@ -115,6 +115,16 @@ class TracePlanter {
 };
 
 }  // namespace
+
+bool is_racy_event(const Profile& profile, EventIndex event) {
+  const std::string& name = name_of(*profile.trace, event);
+  return std::ranges::any_of(profile.roles.shape.racy_events,
+                             [&](const Pattern& racy) { return racy.matches_all_of(name); });
+}
+
+std::string name_and_place(const Trace& trace, EventIndex event) {
+  return fmt::format("{} at {}", in_quotes(name_of(trace, event)), place_of(trace, event).path);
+}
 
 std::vector<Planting> plant_in_trace(const Profile& profile, const std::vector<bool>& out_of_scope) {
   std::vector<Planting> plantings = TracePlanter(profile, out_of_scope).run();

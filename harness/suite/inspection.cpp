@@ -70,9 +70,9 @@ bool has_fixed_times(const Profile& profile, const Output& output) {
   return std::ranges::none_of(output.leeway.masks, [&](const Selector& mask) { return mask.matches(start); });
 }
 
-// `load` fills in the profile.
+// `load` fills in the profile. `text` stands for the source where it fills in none.
 Inspected inspect_loaded(const std::string& name, const std::function<void(Inspected&)>& load, const Output& output,
-                         const std::optional<RunWindow>& run, std::uint64_t seed) {
+                         const std::optional<RunWindow>& run, std::uint64_t seed, std::string_view text = "") {
   Inspected inspected{.inspection = {name}};
   inspected.run = run;
   const bool read = attempt(inspected.findings, name, [&] {
@@ -91,8 +91,9 @@ Inspected inspect_loaded(const std::string& name, const std::function<void(Inspe
       check_expectation(expectation, profile, context, verdict);
     for (const FrameExpectation& expectation : output.frame_expectations)
       check_frame_expectation(expectation, profile, context, verdict);
-    if (inspected.source && !output.expected_lines.empty())
-      check_lines(output.expected_lines, undecorated(read_all(*inspected.source)), verdict);
+    if (!output.expected_lines.empty())
+      check_lines(output.expected_lines,
+                  inspected.source ? undecorated(read_all(*inspected.source)) : std::string(text), verdict);
     check_round_trips(*profile.document, output, seed, verdict);
     drop_switched_off(verdict.findings, output);
     for (const Rule rule : output.off) verdict.looked_at.erase(id_of(rule));
@@ -126,12 +127,12 @@ Inspected inspect(const std::string& name, const std::function<Source()>& open, 
   return inspect_loaded(name, load, output, run, seed);
 }
 
-Inspected inspect_document(const std::string& name, std::shared_ptr<const Document> document, const Output& output,
-                           const std::optional<RunWindow>& run, std::uint64_t seed) {
+Inspected inspect_document(const std::string& name, std::shared_ptr<const Document> document, std::string_view text,
+                           const Output& output, const std::optional<RunWindow>& run, std::uint64_t seed) {
   const auto load = [&](Inspected& inspected) {
     inspected.profile = describe_document(std::move(document), output.declaration);
   };
-  return inspect_loaded(name, load, output, run, seed);
+  return inspect_loaded(name, load, output, run, seed, text);
 }
 
 Findings inspect_together(std::vector<Inspected>& outputs, const std::vector<Thresholds>& thresholds, bool asked) {

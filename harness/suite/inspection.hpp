@@ -24,9 +24,9 @@ struct Inspected {
 // `open` may throw Stop, which becomes a finding. Rules that the output has switched off are left out.
 Inspected inspect(const std::string& name, const std::function<Source()>& open, const Output& output,
                   const std::optional<RunWindow>& run = std::nullopt, std::uint64_t seed = 0);
-// The same for a document that is read already.
-Inspected inspect_document(const std::string& name, std::shared_ptr<const Document> document, const Output& output,
-                           const std::optional<RunWindow>& run, std::uint64_t seed);
+// The same for a document that is read already. `line` expectations look at `text`.
+Inspected inspect_document(const std::string& name, std::shared_ptr<const Document> document, std::string_view text,
+                           const Output& output, const std::optional<RunWindow>& run, std::uint64_t seed);
 
 // `asked` is for --same-run. Counts what it looked at in each output's inspection.
 Findings inspect_together(std::vector<Inspected>& outputs, const std::vector<Thresholds>& thresholds, bool asked);

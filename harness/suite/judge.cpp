@@ -160,7 +160,7 @@ Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, 
         purpose != Purpose::update && stored_version(suite, test, output, memory_source("", "")) < GoldenVersion::three;
     inspected.push_back(
         planted != nullptr && planted->output == inspected.size()
-            ? inspect_document(output.name, planted->document, output, scenario.window(), test.seed)
+            ? inspect_document(output.name, planted->document, planted->text, output, scenario.window(), test.seed)
             : inspect(
                   output.name, [&] { return opener.open(output.name); }, output, scenario.window(), test.seed));
   }

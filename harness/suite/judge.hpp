@@ -33,6 +33,7 @@ struct Planted {
   size_t output = 0;
   std::shared_ptr<const Document> document;
   std::optional<Form>* golden = nullptr;  // keeps that output's golden from one planted fault to the next
+  std::string text;                       // undecorated, for `line` expectations
 };
 
 Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, Purpose purpose,
