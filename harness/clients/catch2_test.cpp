@@ -39,6 +39,14 @@ constexpr const char* kMatcherTests = R"cpp(
   }
   TEST_CASE("misspelt") { CHECK_THAT(write("t.json", "a"), !MatchesGolden(R"({"expct": []})")); }
   TEST_CASE("generated") { CHECK_THAT(write("t.json", GENERATE("a", "b")), MatchesGolden()); }
+  TEST_CASE("query") {
+    const char* step = std::getenv("STEP");
+    CHECK_THAT(write("t.json", step ? step : "load"), MatchesGolden(R"({"golden": "none",
+        "expect": [{"each": "SELECT id, name FROM spans", "holds": "name = 'load'"}]})"));
+  }
+  TEST_CASE("wrong sql") {
+    CHECK_THAT(write("t.json", "a"), !MatchesGolden(R"({"expect": [{"each": "SELECT nme FROM spans", "holds": "1"}]})"));
+  }
   TEST_CASE("twice") {
     CHECK_THAT(write("t.json", "a"), MatchesGolden());
     CHECK_THAT(write("t.json", "a"), MatchesGolden());
@@ -75,6 +83,9 @@ target_link_libraries(tests PRIVATE Catch2::Catch2WithMain tracegold::catch2)
   CHECK_HAS(run("TRACEGOLD_PROGRAM=true build/tests [good]", false), "true could not judge");
   CHECK_HAS(run("TRACEGOLD_UPDATE=1 build/tests late", false), "clock.mixed");
   CHECK_HAS(run("build/tests misspelt", false), "case.invalid");
+  run("build/tests query", true);
+  CHECK_HAS(run("STEP=save build/tests query", false), "error expect.holds");
+  CHECK_HAS(run("build/tests 'wrong sql'", false), "could not judge");
   CHECK(project.files("src/tracegold/golden").size() == 3);
   CHECK_HAS(run("TRACEGOLD_UPDATE=1 build/tests twice", false), "has the same goldens");
   CHECK_HAS(run("TRACEGOLD_UPDATE=1 build/tests generated", false), "error diff.");

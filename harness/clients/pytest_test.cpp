@@ -66,6 +66,25 @@ def test_nothing(tracegold):
     tracegold()
 )py";
 
+constexpr const char* kQueryTests = R"py(
+from recorder import *
+
+IS_LOAD = [{"each": ["SELECT id, name", "FROM spans"], "holds": "name = 'load'"}]
+
+def test_true(tracegold):
+    tracegold(record(), golden="none", expect=IS_LOAD)
+
+def test_false(tracegold):
+    tracegold(record("save"), golden="none", expect=IS_LOAD)
+
+def test_wrong_sql(tracegold):
+    tracegold(record(), golden="none", expect=[{"each": "SELECT nme FROM spans", "holds": "1"}])
+
+def test_of_two_files(tracegold):
+    both = {"each": "SELECT count(DISTINCT output) AS outputs FROM spans", "holds": "outputs = 2"}
+    tracegold(record(), record(), golden="none", case={"expect": [both]})
+)py";
+
 constexpr const char* kClassTests = R"py(
 import unittest
 from pytest_tracegold import assert_profile
@@ -131,6 +150,18 @@ TEST_CASE("the pytest fixture passes neither a fault nor what was not judged", "
   CHECK_HAS(run_python(project, "pytest tests -k TestTwo --tracegold-program absent", false),
             "absent cannot be started");
   CHECK_HAS(run_python(project, "TRACEGOLD_PROGRAM=true pytest tests -k TestTwo", false), "true could not judge");
+}
+
+TEST_CASE("the pytest fixture takes queries as expectations", "[package]") {
+  const Project project;
+  if (skips_without_pytest(project)) return;
+  set_up(project);
+  project.write("tests/test_query.py", kQueryTests);
+  CHECK_HAS(run_python(project, "pytest tests/test_query.py -k 'true or two_files'", true), "2 passed");
+  const std::string untrue = run_python(project, "pytest tests/test_query.py -k false --tracegold-update", false);
+  for (const char* part : {"ProfileMismatch", "error expect.holds", R"(name="save")"}) CHECK_HAS(untrue, part);
+  const std::string wrong = run_python(project, "pytest tests/test_query.py -k wrong_sql", false);
+  for (const char* part : {"TracegoldError", R"(Did you mean "name"?)"}) CHECK_HAS(wrong, part);
 }
 
 TEST_CASE("a unittest class has the same goldens under unittest and pytest, with the plugin from pip", "[package]") {
