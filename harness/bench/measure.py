@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import random
+import resource
 import shlex
 import shutil
 import subprocess
@@ -38,6 +39,12 @@ def run_once(command: str, status: int = 0) -> Run:
     if done.returncode != status or len(done.stdout) > LONGEST_REPORT:
         raise SystemExit(f"{command} exited with {done.returncode}, after {len(done.stdout)} bytes of report")
     return Run(seconds, int(Path("peak").read_text()) * 1024)
+
+
+def cpu_of_children() -> float:
+    """In seconds, of all commands that have ended so far."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def seconds_for(command: str, status: int = 0) -> float:

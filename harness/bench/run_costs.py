@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import resource
 import shutil
 import signal
 import subprocess
@@ -12,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from measure import STEPS_FOR_200_MB, run_once, shell, working_folder
+from measure import STEPS_FOR_200_MB, cpu_of_children, run_once, shell, working_folder
 
 AUDITED_MEGABYTES = 7
 SCRATCH = Path("scratch")
@@ -25,11 +24,6 @@ class Cost:
     seconds: float
     cpu_seconds: float
     peak_bytes: int
-
-
-def cpu_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def cost_of(command: str, repeats: int, status: int = 0, before: Callable[[], None] = lambda: None) -> Cost:

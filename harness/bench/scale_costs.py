@@ -3,12 +3,11 @@
 import argparse
 import json
 import random
-import resource
 from collections.abc import Iterable
 from pathlib import Path
 from statistics import median
 
-from measure import run_once, shell, working_folder
+from measure import cpu_of_children, run_once, shell, working_folder
 
 KEYS = 60_000
 OUTPUTS = 3_000
@@ -17,11 +16,6 @@ CHECKED_ROWS = 500_000
 HEADERS = ("name", "calls", "total_us", "avg_us", "device")
 
 Row = tuple[str, int, float, float, str]
-
-
-def processor_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 class CostTable:
@@ -33,9 +27,9 @@ class CostTable:
         seconds = []
         peak = 0
         for _ in range(self.repeats):
-            before = processor_seconds()
+            before = cpu_of_children()
             peak = max(peak, run_once(f"tracegold {arguments} >/dev/null", status).peak_bytes)
-            seconds.append(processor_seconds() - before)
+            seconds.append(cpu_of_children() - before)
         size = sum(Path(word).stat().st_size for word in arguments.split() if Path(word).is_file())
         ratio = f"{peak / size:.1f}" if size else ""
         print(f"| {what} | `{arguments}` | {median(seconds):.2f} | {peak / 1e6:.0f} | {ratio} |", flush=True)
