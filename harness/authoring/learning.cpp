@@ -93,8 +93,7 @@ bool may_pass_for_ranking_with_idle(const Profile& profile) {
   });
 }
 
-Lesson learn_from_varying_times(const std::vector<Inspected>& runs, const RewritesOfRuns& rewrites,
-                                const Limits& limits) {
+Lesson learn_without_script(const std::vector<Inspected>& runs, const RewritesOfRuns& rewrites, const Limits& limits) {
   const auto learned = learn_golden(runs, rewrites, limits);
   Lesson lesson = std::holds_alternative<Lesson>(learned) ? std::get<Lesson>(learned)
                                                           : without_golden(runs, std::get<std::string>(learned));
@@ -112,13 +111,12 @@ Lesson learn_from_varying_times(const std::vector<Inspected>& runs, const Rewrit
 
 Lesson learn_output(const std::vector<Inspected>& runs, const std::vector<std::vector<Rewrite>>& rewrites,
                     const Limits& limits, bool scripted) {
-  if (!scripted || !runs[0].profile->roles.shape.unstable.empty())
-    return learn_from_varying_times(runs, rewrites, limits);
+  if (!scripted || !runs[0].profile->roles.shape.unstable.empty()) return learn_without_script(runs, rewrites, limits);
   std::vector<Leeway> leeways;
   for (const std::vector<Rewrite>& paths : rewrites)
     leeways.push_back({.rewrites = paths, .tick = kNanosecond * kTickNs});
   if (auto lesson = learn_exact(runs, std::move(leeways))) return std::move(*lesson);
-  Lesson lesson = learn_from_varying_times(runs, rewrites, limits);
+  Lesson lesson = learn_without_script(runs, rewrites, limits);
   lesson.summary += ". Even under scripted clocks its times or its order differed between runs, as when threads race";
   return lesson;
 }

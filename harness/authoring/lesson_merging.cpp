@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "suite/case.hpp"
+
 namespace tracegold {
 namespace {
 

@@ -40,7 +40,7 @@ std::map<std::string, size_t> count_names(const Profile& profile) {
 Value propose_expectations(const std::vector<Inspected>& runs) {
   const Profile& first = *runs[0].profile;
   constexpr size_t kMostProposed = 5;
-  // No more than five names can have this share, so such a name makes any list of the top five.
+  // At most five self times can have this share, so such a row makes any list of the top five.
   constexpr double kSafeShare = 0.2;
   std::map<std::string, size_t> shared = count_names(first);
   std::set<std::string> uneven;

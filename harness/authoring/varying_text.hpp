@@ -8,6 +8,7 @@
 
 #include "authoring/lesson.hpp"
 #include "compare/leeway.hpp"
+#include "compare/masker.hpp"
 
 namespace tracegold {
 
