@@ -58,6 +58,20 @@ TEST_CASE("a pinned line expectation does not make audit take every fault for ca
             "would not notice a lost row");
 }
 
+TEST_CASE("audit plants no unit slip that would change nothing") {
+  const Project project;
+  project.add_case("demo", R"({"outputs": {"trace.json": {}}})");
+  const auto audit_lasting = [&](const char* duration) {
+    project.write("cases/demo/trace.json", trace_of({span("a", "10", "0"), span("b", "20", duration)}));
+    REQUIRE(project.tracegold("update").status == 0);
+    const Ran ran = project.tracegold("audit");
+    CHECK(ran.status == 0);
+    return ran.printed;
+  };
+  CHECK_HAS(audit_lasting("0"), "a unit slip does not apply: every span lasts 0");
+  CHECK_HAS(audit_lasting("1"), "caught a unit slip");
+}
+
 TEST_CASE("audit plants faults in links, ids and memory records") {
   const Project project;
   project.write("cases/demo/trace.json",

@@ -29,19 +29,27 @@ class TracePlanter {
   std::vector<Planting> run() {
     for (const EventIndex index : spread(in_scope_)) plant_in_event(index);
     if (spans_.empty()) return {};
-    const EventIndex longest =
-        std::ranges::max(spans_, {}, [&](EventIndex index) { return trace_.events[index].duration(); });
-    const Time usual = trace_.events[longest].duration();
-    const std::string bounds = fmt::format(
-        R"("expect": [{{"event": {}, "min": "{}us", "max": "{}us"}}], or better a known sleep and "max": "run")",
-        json_string(name_of(trace_, longest)), spell_in(usual / 100, Unit::us), spell_in(usual * 100, Unit::us));
-    rescale("a unit slip", "every duration divided by 1000", bounds, [](Time duration) { return duration / 1000; });
-    rescale("a unit slip", "every duration multiplied by 1000", bounds, [](Time duration) { return duration * 1000; });
+    plant_unit_slips();
     plant_float32();
     return std::move(plantings_);
   }
 
  private:
+  void plant_unit_slips() {
+    const EventIndex longest =
+        std::ranges::max(spans_, {}, [&](EventIndex index) { return trace_.events[index].duration(); });
+    const Time usual = trace_.events[longest].duration();
+    if (usual == Time{}) {
+      plantings_.push_back({.fault = "a unit slip", .advice = "every span lasts 0"});
+      return;
+    }
+    const std::string bounds = fmt::format(
+        R"("expect": [{{"event": {}, "min": "{}us", "max": "{}us"}}], or better a known sleep and "max": "run")",
+        json_string(name_of(trace_, longest)), spell_in(usual / 100, Unit::us), spell_in(usual * 100, Unit::us));
+    rescale("a unit slip", "every duration divided by 1000", bounds, [](Time duration) { return duration / 1000; });
+    rescale("a unit slip", "every duration multiplied by 1000", bounds, [](Time duration) { return duration * 1000; });
+  }
+
   void add(std::string fault, std::string where, std::string advice, const std::function<void(TraceEditor&)>& edit) {
     plantings_.push_back({std::move(fault), std::move(where), std::move(advice), edited_by(*profile_.document, edit)});
   }
