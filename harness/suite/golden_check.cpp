@@ -76,6 +76,7 @@ Findings GoldenCheck::compare_with(const Source& golden, GoldenVersion version) 
     const Form& expected = stored ? *stored : stored.emplace(read_golden(golden, form, output_));
     Leeway leeway = output_.leeway;
     leeway.listing = suite_.all_differences ? Listing::all : Listing::grouped;
+    if (remembered != nullptr) leeway.listing = Listing::first;  // an audit asks only whether anything differs
     Findings differences = compare_forms(expected, form, leeway);
     append(differences, differences.empty() ? form.misfits : excuse_misfits(form.misfits, golden));
     return differences;
