@@ -8,7 +8,7 @@
 #include <map>
 
 #include "formats/format.hpp"
-#include "model/golden_header.hpp"
+#include "formats/version_stamp.hpp"
 #include "read/call_graph_builder.hpp"
 #include "read/protobuf.hpp"
 #include "text/pattern.hpp"
@@ -115,7 +115,7 @@ Document read(const Source& source, const ReadOptions& options) {
   }
 
   Value tree = make_object();
-  add(tree, std::string(kVersionKey), make_number(std::to_string(static_cast<int>(options.version))));
+  stamp_version(tree, options.version);
   add(tree, "period_us", make_number(period));
   add(tree, "sample", std::move(samples));
   add(tree, "memory map", std::move(map_lines));

@@ -6,7 +6,7 @@
 #include "formats/format.hpp"
 #include "formats/perfetto_records.hpp"
 #include "formats/perfetto_trace.hpp"
-#include "model/golden_header.hpp"
+#include "formats/version_stamp.hpp"
 
 namespace tracegold::format::perfetto {
 namespace {
@@ -78,7 +78,7 @@ Value tree_of(const Survey& survey, GoldenVersion version) {
       add(session, name, make_number(spell_in(*offset, Unit::ns)));
   }
   Value tree = make_object();
-  add(tree, std::string(kVersionKey), make_number(std::to_string(static_cast<int>(version))));
+  stamp_version(tree, version);
   add(tree, "perfetto", std::move(session));
   add(tree, "traceEvents", make_array());
   return tree;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/golden_header.hpp"
+#include "formats/version_stamp.hpp"
 
 namespace tracegold {
 namespace {
@@ -16,10 +16,7 @@ Value take_cell(Message& record, const FieldColumn& column) {
 }  // namespace
 
 Document TreeWriter::finish(Value tree) const {
-  if (is_whole()) {
-    add(tree.kind == Kind::array ? tree.items[0] : tree, std::string(kVersionKey),
-        make_number(std::to_string(static_cast<int>(version_))));
-  }
+  if (is_whole()) stamp_version(tree.kind == Kind::array ? tree.items[0] : tree, version_);
   return {.binary = true, .figures = unnamed_measurements(tree), .tree = std::move(tree)};
 }
 

@@ -1,0 +1,13 @@
+// The call graph of a pprof profile: its samples, what their values measure, and the session.
+#pragma once
+
+#include "model/call_graph.hpp"
+#include "read/pprof_tables.hpp"
+#include "read/source.hpp"
+
+namespace tracegold::format::pprof {
+
+// Streams the samples past `tables`, which note what the samples use and what they lack. Throws Stop.
+CallGraph read_graph(const Source& source, PprofTables& tables, Findings& faults);
+
+}  // namespace tracegold::format::pprof
