@@ -3,6 +3,9 @@
 
 #include "dialects/describe.hpp"
 #include "dialects/frame_names.hpp"
+#include "formats/austin_header.hpp"
+#include "model/call_graph_notes.hpp"
+#include "read/folded_lines.hpp"
 
 namespace tracegold::dialect {
 namespace {
@@ -10,8 +13,7 @@ namespace {
 bool is_folded(const Profile& profile) { return profile.document->format == "folded"; }
 
 bool has_note(const Profile& profile, std::string_view key) {
-  return is_folded(profile) && profile.document->calls &&
-         std::ranges::any_of(profile.document->calls->notes, [&](const auto& note) { return note.first == key; });
+  return is_folded(profile) && profile.document->calls && find_note(*profile.document->calls, key) != nullptr;
 }
 
 void describe_as(Profile& profile, Counting counting) {
@@ -40,7 +42,7 @@ void describe_austin(Profile& profile) {
 namespace austin {
 Dialect entry() {
   return {.name = "austin",
-          .recognise = [](const Profile& profile) { return certain_if(has_note(profile, "austin")); },
+          .recognise = [](const Profile& profile) { return certain_if(has_note(profile, AustinHeader::kLabel)); },
           .describe = describe_austin,
           .can_describe = is_folded,
           .since = GoldenVersion::three};
@@ -51,7 +53,7 @@ Dialect entry() {
 namespace heaptrack {
 Dialect entry() {
   return {.name = "heaptrack",
-          .recognise = [](const Profile& profile) { return likely_if(has_note(profile, "stacks end with")); },
+          .recognise = [](const Profile& profile) { return likely_if(has_note(profile, kStacksEndWith)); },
           .describe = [](Profile& profile) { describe_as(profile, Counting::exact); },
           .can_describe = is_folded,
           .since = GoldenVersion::three};

@@ -135,17 +135,15 @@ class Reader {
   }
 
   void start_part(const Words& events) {
-    // Each is held for every function and call. Callgrind has about 25.
-    constexpr size_t kMostEvents = 256;
     if (events.empty()) malformed("The line \"events:\" names no event.");
+    if (events.size() > kMostMeasures)
+      throw Stop(Rule::input_unsupported, {"", line_}, fmt::format("At most {} events are read.", kMostMeasures));
     if (!part_.measures.empty()) end_part();
     const std::vector<CallGraph::Measure>& measures = builder_.graph().measures;
     for (const std::string_view event : events) {
       const auto known = std::ranges::find(measures, event, &CallGraph::Measure::name);
       part_.measures.push_back(static_cast<size_t>(known - measures.begin()));
       if (known == measures.end()) builder_.add_measure(std::string(event), kind_of(event));
-      if (std::max(measures.size(), part_.measures.size()) > kMostEvents)
-        throw Stop(Rule::input_unsupported, {"", line_}, fmt::format("At most {} events are read.", kMostEvents));
     }
     part_.sums.resize(events.size());
   }
@@ -276,14 +274,12 @@ class Reader {
   }
 
   void add_odd_call(CallGraph::Call& call, size_t measure, const std::string& cost) {
-    constexpr size_t kMostOddities = 1000;
-    CallGraph::Measure& odd = builder_.graph().measures[measure];
     const Weight weight = parse_weight(cost).value_or(Weight{});
     if (weight < Weight{} && weight > Weight{} - kImpossibleWeight) {
       call.inclusive[measure] += weight;
-      if (odd.kind.may_be_signed) return;
+      if (builder_.graph().measures[measure].kind.may_be_signed) return;
     }
-    if (odd.oddities.size() < kMostOddities) odd.oddities.push_back({cost, {"", line_}});
+    builder_.note_oddity(measure, cost, {"", line_});
   }
 
   // One for all the places from which a function calls another.

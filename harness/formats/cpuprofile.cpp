@@ -200,7 +200,9 @@ class CpuProfileReader {
         }))
       return;
     // DevTools gives samples of "(program)" to the function around them, and leaves its hit count as it was.
-    const auto is_program = [&](size_t node) { return name_of(node) == R"j("(program)")j"; };
+    const auto is_program = [&](size_t node) {
+      return member(frame_of(*listed_[node].value), "functionName").text == "(program)";
+    };
     double moved = 0;
     for (size_t i = 0; i < listed_.size(); ++i) {
       if (is_program(i))
@@ -214,7 +216,7 @@ class CpuProfileReader {
       const std::string& text = member(*listed_[i].value, "hitCount").text;
       const auto samples = static_cast<double>(nodes_[i].samples);
       if (*hits < Weight{} || *hits >= kImpossibleWeight) {
-        builder_.graph().measures[0].oddities.push_back({text, {place_of(i).path + "/hitCount", place_of(i).line}});
+        builder_.note_oddity(0, text, {place_of(i).path + "/hitCount", place_of(i).line});
       } else if (std::max(approximately(*hits), samples) >
                  std::min(approximately(*hits), samples) * kMostHitsForEachSample + kUncountedSamples + moved) {
         unequal.add([&] {

@@ -1,13 +1,14 @@
 // Folded stacks, as flame graphs take them: a line for each stack, "main;work;leaf 12". The file is streamed.
 //
-// A difference of two profiles has two weights on a line. Austin's variant has a header of comments that says what the
-// weights are, a line for each sample, and the process and the thread as its first two frames.
+// A difference of two profiles has two weights on a line. austin_header.hpp has the one variant that says what its
+// weights are.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
-#include <set>
+#include <optional>
 
+#include "formats/austin_header.hpp"
 #include "formats/format.hpp"
 #include "read/call_graph_builder.hpp"
 #include "read/folded_lines.hpp"
@@ -31,7 +32,7 @@ Confidence recognise(const Opening& opening) {
   static const Pattern named(R"(\.(?:folded|collapsed)$)");
   static const Pattern other(R"(\.(?:csv|tsv|json|jsonl|ndjson|pb)$)");
   if (opening.binary || other.found_in(opening.name) || opening.text.starts_with("{\"")) return Confidence::none;
-  if (opening.text.starts_with("# austin: ") && !contains(opening.text, "# mode: where")) return Confidence::certain;
+  if (AustinHeader::stands_above_stacks(opening.text)) return Confidence::certain;
   return named.found_in(opening.name) || survey_folded(opening.source).is_folded ? Confidence::likely
                                                                                  : Confidence::none;
 }
@@ -47,9 +48,11 @@ class FoldedReader {
 
   void add(std::string_view line, bool ended) {
     // A carriage return alone ends a line too.
-    for (size_t end = 0; (end = line.find('\r')) < line.find_last_not_of('\r'); line.remove_prefix(end + 1))
+    const bool ends_with_return = line.ends_with('\r');
+    line = line.substr(0, line.find_last_not_of('\r') + 1);
+    for (size_t end = 0; (end = line.find('\r')) != std::string_view::npos; line.remove_prefix(end + 1))
       add_line(line.substr(0, end), true);
-    add_line(line, ended || line.ends_with('\r'));
+    add_line(line, ended || ends_with_return);
   }
 
   Document finish() {
@@ -64,14 +67,11 @@ class FoldedReader {
     if (!typed_) return std::move(document_);
     add_measures();
     CallGraph& graph = document_.calls.emplace(builder_.finish());
-    graph.threads.assign(threads_.begin(), threads_.end());
-    if (stacks_ > 0 && all_end_with_separator_) graph.notes.emplace_back("stacks end with", ";");
-    if (!has_line_for_each_sample_) {
+    if (stacks_ > 0 && all_end_with_separator_) graph.notes.emplace_back(kStacksEndWith, ";");
+    if (header_) {
+      header_->finish(graph, place(), document_.faults);
+    } else {
       count_samples(graph);
-    } else if (!graph.duration && document_.faults.empty()) {
-      document_.faults.push_back(
-          warning(Rule::trace_incomplete, place(),
-                  "The closing \"# duration\" is missing: the file is cut short, or the sampler was killed."));
     }
     return std::move(document_);
   }
@@ -107,24 +107,17 @@ class FoldedReader {
     CallGraph& graph = builder_.graph();
     if (!parts) return;
     if (graph.notes.size() < kMostNotes) graph.notes.emplace_back(parts->label, parts->value);
-    if (parts->label == "austin" && stacks_ == 0) has_line_for_each_sample_ = true;
-    if (!has_line_for_each_sample_) return;
-    if (parts->label == "mode") mode_ = parts->value;
-    if (parts->label == "interval") interval_ = parse_weight(parts->value).value_or(Weight{});
-    if (parts->label == "duration") graph.duration = parse_time(parts->value, Unit::us);
+    if (parts->label == AustinHeader::kLabel && stacks_ == 0 && !header_) header_.emplace();
+    if (header_) header_->read_comment(*parts, graph);
   }
 
   // Once the header is read.
   void add_measures() {
     CallGraph& graph = builder_.graph();
     if (!graph.measures.empty()) return;
-    if (has_line_for_each_sample_) {
+    if (header_) {
       has_two_weights_ = false;
-      graph.counts_samples = true;
-      if (mode_ != "memory")
-        builder_.add_measure(mode_ == "cpu" ? "cpu" : "wall", {Unit::us, Counting::sampled, interval_});
-      if (mode_ == "memory" || mode_ == "full")
-        builder_.add_measure("memory", {Unit::byte, Counting::sampled, {}, true});
+      header_->add_measures(builder_);
     } else if (has_two_weights_) {
       builder_.add_measure("before");
       graph.main_measure = builder_.add_measure("after");
@@ -142,11 +135,11 @@ class FoldedReader {
       parts = split_folded_line(parts->stack);
       if (!parts) return false;
       weights_.insert(weights_.begin(), parts->weight);
-    } else if (mode_ == "full") {
-      weights_ = split(parts->weight, ',');
-      if (weights_.size() != 3) return false;
-      weights_.erase(weights_.begin() + 1);  // whether the thread was idle
+    } else if (header_ && !header_->split_weights(parts->weight, weights_)) {
+      return false;
     }
+    // A later header, as of a run that was appended, cannot add a measure.
+    if (weights_.size() > builder_.graph().measures.size()) return false;
     for (const std::string_view weight : weights_) {
       if (contains(weight, ",")) return false;
       if (const auto limit = number_past_limit(weight, limits_)) refuse(limits_, *limit, place());
@@ -157,10 +150,9 @@ class FoldedReader {
     const NodeIndex node = node_of(parts->stack);
     for (size_t i = 0; i < weights_.size(); ++i) builder_.add_weight(node, i, weights_[i], [&] { return place(); });
     all_end_with_separator_ = all_end_with_separator_ && (parts->stack.empty() || parts->stack.ends_with(';'));
-    if (has_line_for_each_sample_) {
+    if (header_) {
       ++builder_.graph().nodes[node].samples;
-      const std::string_view thread = parts->stack.substr(0, parts->stack.find(';', parts->stack.find(';') + 1));
-      if (!threads_.contains(thread)) threads_.emplace(thread);
+      header_->note_thread(parts->stack);
     }
     return true;
   }
@@ -203,14 +195,11 @@ class FoldedReader {
   bool typed_;
   bool must_keep_lines_;
   bool has_two_weights_;
-  bool has_line_for_each_sample_ = false;
   bool all_end_with_separator_ = true;
-  std::string mode_;
-  Weight interval_;
+  std::optional<AustinHeader> header_;
 
   CallGraphBuilder builder_;
   Document document_;
-  std::set<std::string, std::less<>> threads_;
   Instances unreadable_;
   Instances misencoded_;
   std::uint32_t line_ = 0;

@@ -124,5 +124,11 @@ TEST_CASE("the text of large folded stacks is held only for an exact golden") {
   CHECK(inspected(bytes).profile->document->text.lines.size() == 300);
 }
 
+TEST_CASE("a second Austin header cannot add a measure") {
+  const std::string full = "# austin: 3.7.0\n# mode: full\nP1;T0:1;a.py:f:1 100,0,-64\n# duration: 900000\n";
+  CHECK(rules_of(check(kAustin + full)) == "trace.malformed");
+  CHECK(weights_of(full + full, 1) == "f -128/-128");
+}
+
 }  // namespace
 }  // namespace tracegold::testing

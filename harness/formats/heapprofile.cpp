@@ -92,7 +92,7 @@ class HeapReader {
         return Example{place("size"), fmt::format("The size of sample {} is missing or no number.", index)};
       });
     } else if (!size || *size < Weight{} || *size >= kImpossibleWeight) {
-      builder_.graph().measures[0].oddities.push_back({text, place("size")});
+      builder_.note_oddity(0, text, place("size"));
     }
     const std::string& id = member(sample, "nodeId").text;
     if (const auto node = by_id_.find(id); node != by_id_.end()) {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "formats/format.hpp"
 #include "read/json_tables.hpp"
@@ -39,6 +40,9 @@ class JaegerReader {
  public:
   Trace read(const std::vector<JsonRecord>& traces, Findings& faults) {
     for (const JsonRecord& trace : traces) {
+      services_.clear();
+      for (const Value& process : member(*trace.value, "processes").items)
+        services_.emplace(process.key, member(process, "serviceName").text);
       size_t index = 0;
       for (const Value& span : builder_.elements_of(member(*trace.value, "spans"), trace.path))
         read_span(span, *trace.value, fmt::format("{}/spans/{}", trace.path, index++));
@@ -91,14 +95,14 @@ class JaegerReader {
   std::string service_of(const Value& span, const Value& trace, const std::string& path) {
     if (const Value& own = member(span, "process"); own.kind == Kind::object) return member(own, "serviceName").text;
     const std::string& id = member(span, "processID").text;
-    const Value* process = find(member(trace, "processes"), id);
-    if (process != nullptr) return member(*process, "serviceName").text;
+    if (const auto listed = services_.find(id); listed != services_.end()) return std::string(listed->second);
     if (find(trace, "processes") != nullptr)
       builder_.note_malformed({path, span.line}, fmt::format("The trace lists no process {}.", in_quotes(id)));
     return "";
   }
 
   SpanTreeBuilder builder_{Unit::us, kKeys};
+  std::unordered_map<std::string_view, std::string_view> services_;  // of the present trace, by process id
 };
 
 void read(Document& document) { document.trace = JaegerReader().read(traces_in(*document.tree), document.faults); }

@@ -56,6 +56,11 @@ Confidence recognise(const Opening& opening) {
   return records >= enough ? Confidence::certain : Confidence::none;
 }
 
+bool is_one_document(const Source& source) {
+  Findings stops;
+  return attempt(stops, "", [&] { read_json(source); });
+}
+
 // In the list, a line that is cut short would show only on the next one.
 void verify_line(std::string_view line, std::uint32_t number, const Source& source) {
   try {
@@ -63,8 +68,13 @@ void verify_line(std::string_view line, std::uint32_t number, const Source& sour
   } catch (const Stop& stop) {
     Finding finding = stop.finding();
     finding.place.line = number;
-    if (finding.rule == Rule::json_syntax)
-      finding.message = fmt::format("Line {} is not one JSON value. {}", number, finding.message);
+    if (finding.rule == Rule::json_syntax) {
+      const std::string cause =
+          is_one_document(source)
+              ? "The file is one JSON document over several lines. Write a value on each line, or name the file .json."
+              : finding.message;
+      finding.message = fmt::format("Line {} is not one JSON value. {}", number, cause);
+    }
     throw Stop(std::move(finding));
   }
 }

@@ -14,12 +14,15 @@ namespace {
 enum : std::uint8_t { kSnapshotClocks = 1, kSnapshotPrimary = 2 };
 enum : std::uint8_t { kClockId = 1, kClockCount = 2, kClockIncremental = 3, kClockUnit = 4 };
 
+// The ids of the clocks that each sequence defines for itself.
+enum : std::uint8_t { kFirstOfSequence = 64, kLastOfSequence = 127 };
+
 // Real chains have two links: from a sequence's clock to MONOTONIC, and from there to BOOTTIME.
 constexpr size_t kLongestChain = 16;
 
 bool is_of_sequence(ClockKey clock) {
   const auto id = static_cast<std::uint32_t>(clock);
-  return id >= 64 && id < 128;
+  return id >= kFirstOfSequence && id <= kLastOfSequence;
 }
 
 }  // namespace

@@ -103,22 +103,18 @@ void add_event(const Decoder& decoder, Message event, Value& record) {
 
   if (event.peek(kEventName) == typed.name) event.take_bytes(kEventName);
   event.take_repeated(kEventAnnotations);
-  for (size_t i = 0; i < decoded.flows.size(); ++i) event.take_real(kEventFlows);
-  for (size_t i = 0; i < decoded.ending_flows.size(); ++i) event.take_real(kEventEndingFlows);
+  event.take_first(decoded.flows.size(), kEventFlows, Wire::fixed64);
+  event.take_first(decoded.ending_flows.size(), kEventEndingFlows, Wire::fixed64);
   if (decoded.reading && event.has(kEventInteger)) {
     event.take_integer(kEventInteger);
   } else if (decoded.reading) {
     event.take_real(kEventReal);
   }
   Value counters = make_object();
-  for (size_t i = 0; i < decoded.extras.size(); ++i) {
-    add(counters, decoded.extras[i].counter->label, make_number(std::string(decoded.extras[i].value)));
-    if (i < decoded.extra_integers) {
-      event.take_integer(kEventExtraIntegers);
-    } else {
-      event.take_real(kEventExtraReals);
-    }
-  }
+  for (const Decoded::Reading& extra : decoded.extras)
+    add(counters, extra.counter->label, make_number(std::string(extra.value)));
+  event.take_first(decoded.extra_integers, kEventExtraIntegers, Wire::varint);
+  event.take_first(decoded.extras.size() - decoded.extra_integers, kEventExtraReals, Wire::fixed64);
   if (!counters.items.empty()) add(record, "counters", with_unique_keys(std::move(counters)));
   keep_other_fields(record, event.rest(), "track_event");
   keep_other_fields(record, by_number(decoder.arguments().other_fields()), "debug_annotations");

@@ -19,8 +19,29 @@ enum : std::uint8_t { kBufferOverwritten = 3, kBufferDiscarded = 18, kBufferWrit
 enum : std::uint8_t { kChromeMetadata = 2 };
 
 // Kinds of packet that describe the session, the machine or its programs, and measure nothing.
-constexpr std::array<std::uint32_t, 21> kDescriptive{2,  34, 36, 45, 46, 47,  48,  51,  61,  64, 67,
-                                                     72, 78, 82, 89, 90, 109, 113, 124, 126, 128};
+constexpr std::array<std::uint32_t, 21> kDescriptive{
+    2,    // process_tree
+    34,   // ftrace_stats
+    36,   // synchronization_marker
+    45,   // system_info
+    46,   // trigger
+    47,   // packages_list
+    48,   // chrome_benchmark_metadata
+    51,   // chrome_metadata
+    61,   // module_symbols
+    64,   // deobfuscation_mapping
+    67,   // cpu_info
+    72,   // extension_descriptor
+    78,   // ui_state
+    82,   // translation_table
+    89,   // trace_uuid
+    90,   // track_event_range_of_interest
+    109,  // chrome_trigger
+    113,  // clone_snapshot_trigger
+    124,  // trace_provenance
+    126,  // trace_attributes
+    128,  // gpu_info
+};
 
 constexpr std::array<std::pair<std::uint32_t, std::string_view>, 14> kKindNames{{
     {1, "ftrace events"},

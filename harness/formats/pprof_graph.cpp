@@ -76,12 +76,16 @@ class SampleReader {
 
   NodeIndex leaf() {
     NodeIndex node = CallGraph::kNoParent;
+    size_t inlined = 0;
     for (size_t level = sample_.locations.size(); level-- > 0;) {
       const auto frames = frames_.find(sample_.locations[level]);
       if (frames == frames_.end()) {
         tables_.note_missing(path(), "location", sample_.locations[level]);
         continue;
       }
+      // A few bytes can name one location, with all its inlined calls, again and again.
+      inlined += frames->second.size() - 1;
+      if (inlined > limits_.depth) refuse(limits_, &Limits::depth, {path()});
       for (const FunctionIndex function : frames->second) node = builder_.node_for(node, function);
     }
     return node != CallGraph::kNoParent ? node : builder_.node_for(node, builder_.function_for(""));

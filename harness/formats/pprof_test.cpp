@@ -130,5 +130,20 @@ TEST_CASE("gperftools: words of either width, up to a trailer") {
   }
 }
 
+TEST_CASE("pprof: inlined calls and sample types cannot multiply without end") {
+  // A location with two inlined calls.
+  const std::string inlining =
+      field(4, integer(1, 4) + field(4, integer(1, 1)) + field(4, integer(1, 2)) + field(4, integer(1, 3)));
+  const auto stop = [&](const std::string& more) {
+    return rules_of(stop_of([&] { read_document(memory_source(pprof_of() + inlining + more, "", {.depth = 4})); }));
+  };
+  CHECK(stop(pprof_sample({4, 4}, {1, 1})).empty());
+  CHECK(stop(pprof_sample({4, 4, 4}, {1, 1})) == "input.limit");
+  std::string types;
+  for (int i = 2; i < 256; ++i) types += field(1, integer(1, 1));
+  CHECK(stop(types).empty());
+  CHECK(stop(types + field(1, integer(1, 1))) == "input.unsupported");
+}
+
 }  // namespace
 }  // namespace tracegold::testing

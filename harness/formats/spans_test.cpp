@@ -142,6 +142,14 @@ TEST_CASE("JSON Lines hold trace events or records, and a bad line is named") {
   }
 }
 
+TEST_CASE("one document in a file that is named as JSON Lines is called that") {
+  const auto said = [](const std::string& bytes) {
+    return messages_of(stop_of([&] { read_document(memory_source(bytes, "spans.jsonl")); }));
+  };
+  CHECK_HAS(said("[\n{\"a\": 1}\n]\n"), "one JSON document over several lines");
+  CHECK_HAS(said("{\"a\": 1}\n{\"a\":\n"), "cut short");
+}
+
 TEST_CASE("spans past the limits are refused") {
   const std::string lines = kOtlp + "\n" + kOtlp;
   for (const std::string& bytes : {kOtlp, kJaeger, lines}) {

@@ -76,13 +76,11 @@ class SpeedscopeReader {
   std::optional<Weight> moment_in(const Value& object, std::string_view key, const Locate& path) {
     const Value& number = member(object, key);
     const auto moment = parse_weight(number.text);
-    if (moment && *moment<kImpossibleWeight&& * moment> Weight{} - kImpossibleWeight) return moment;
-    constexpr size_t kMostOddities = 1000;
-    std::vector<CallGraph::Written>& oddities = builder_.graph().measures[measure_].oddities;
+    if (moment && std::max(*moment, Weight{} - *moment) < kImpossibleWeight) return moment;
     if (!moment && !is_non_finite(number.text)) {
       lacks(object, path(), fmt::format("a number \"{}\"", key));
-    } else if (oddities.size() < kMostOddities) {
-      oddities.push_back({number.text, {child_path(path(), key), number.line}});
+    } else {
+      builder_.note_oddity(measure_, number.text, {child_path(path(), key), number.line});
     }
     return std::nullopt;
   }
@@ -90,8 +88,10 @@ class SpeedscopeReader {
   template <class Locate>
   std::optional<size_t> frame_at(const Value& index, const Locate& path) {
     size_t frame = 0;
-    const auto parsed = std::from_chars(index.text.data(), index.text.data() + index.text.size(), frame);
-    const bool is_whole = parsed.ec == std::errc{} && (*parsed.ptr == '\0' || std::string_view(parsed.ptr) == ".0");
+    const std::string_view text = index.text;
+    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), frame);
+    const std::string_view rest = text.substr(static_cast<size_t>(parsed.ptr - text.data()));
+    const bool is_whole = parsed.ec == std::errc{} && (rest.empty() || rest == ".0");
     if (is_whole && frame < functions_.size()) return frame;
     dangling_.add([&] {
       return Example{{path(), index.line},
@@ -248,7 +248,8 @@ class SpeedscopeReader {
 
   // The ends of a profile may be read from another clock than its events, or be rounded.
   static bool is_outside(Weight at, Range range) {
-    const Weight slack{(range.end - range.start).trillionths / 20};
+    constexpr int kLengthOverSlack = 20;
+    const Weight slack{(range.end - range.start).trillionths / kLengthOverSlack};
     return range.end > range.start && (at < range.start - slack || at > range.end + slack);
   }
 

@@ -217,7 +217,8 @@ void TraceEventReader::note_malformed(std::string_view key, const FlatValue* val
 Place TraceEventReader::place() const { return {fmt::format("/{}", builder_.size()), line_}; }
 
 Time TraceEventReader::resolution() const {
-  const int last_place = -static_cast<int>(std::min<size_t>(most_decimals_, 12));
+  constexpr size_t kFinestPlace = 12;  // a picosecond, where the unit is a second
+  const int last_place = -static_cast<int>(std::min(most_decimals_, kFinestPlace));
   const Time tick = std::max(to_time(times_power_of_ten(parse_decimal("1").value(), last_place), unit_), kNanosecond);
   if (!first_start_ || most_decimals_ == 0) return tick;
   // A writer that holds times as doubles rounds a start and an end by up to one step of a double each.

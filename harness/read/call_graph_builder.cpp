@@ -1,8 +1,19 @@
 #include "read/call_graph_builder.hpp"
 
+#include <fmt/format.h>
+
 namespace tracegold {
+namespace {
+
+bool is_plain_negative(const std::optional<Weight>& weight) {
+  return weight && *weight < Weight{} && *weight > Weight{} - kImpossibleWeight;
+}
+
+}  // namespace
 
 size_t CallGraphBuilder::add_measure(std::string name, MeasureKind kind) {
+  if (graph_.measures.size() == kMostMeasures)
+    throw Stop(Rule::input_unsupported, {}, fmt::format("At most {} measures of a profile are read.", kMostMeasures));
   graph_.measures.push_back({std::move(name), kind, std::deque<Weight>(graph_.nodes.size())});
   return graph_.measures.size() - 1;
 }
@@ -30,11 +41,15 @@ bool CallGraphBuilder::add_plain(NodeIndex node, size_t measure, Weight weight) 
 
 void CallGraphBuilder::add_odd(NodeIndex node, size_t measure, std::string text, Place place) {
   const auto weight = parse_weight(text);
-  const bool is_negative = weight && *weight < Weight{} && *weight > Weight{} - kImpossibleWeight;
-  if (is_negative) graph_.measures[measure].self[node] += *weight;
+  if (is_plain_negative(weight)) graph_.measures[measure].self[node] += *weight;
+  note_oddity(measure, std::move(text), std::move(place));
+}
+
+void CallGraphBuilder::note_oddity(size_t measure, std::string text, Place place) {
+  const auto weight = parse_weight(text);
   // The negative weights of a difference must not crowd out a sentinel.
   constexpr size_t kMostOfOneSort = 1000;
-  const Hash sort = combine(measure, (is_negative ? 1 : 0) + (weight ? 2 : 0));
+  const Hash sort = combine(measure, (is_plain_negative(weight) ? 1 : 0) + (weight ? 2 : 0));
   if (++oddities_by_sort_[sort] <= kMostOfOneSort)
     graph_.measures[measure].oddities.push_back({std::move(text), std::move(place)});
 }

@@ -11,10 +11,14 @@
 
 namespace tracegold {
 
+// Each is held for every node and call. Callgrind has about 25.
+constexpr size_t kMostMeasures = 256;
+
 class CallGraphBuilder {
  public:
   explicit CallGraphBuilder(const Limits& limits) : limits_(limits) {}
 
+  // Throws Stop where there would be too many.
   size_t add_measure(std::string name, MeasureKind kind = {});
   FunctionIndex function_for(std::string_view name, std::string_view file = "");
   // The node of `function` below `caller`, which may be CallGraph::kNoParent. Throws Stop past a limit.
@@ -33,6 +37,9 @@ class CallGraphBuilder {
     if (!weight || !add_plain(node, measure, *weight)) add_odd(node, measure, std::string(number), place());
     return true;
   }
+
+  // For an odd number that is not a node's weight, such as a call's cost.
+  void note_oddity(size_t measure, std::string text, Place place);
 
   // For all that needs no building, such as a node's samples.
   CallGraph& graph() { return graph_; }

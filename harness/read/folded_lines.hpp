@@ -8,6 +8,9 @@
 
 namespace tracegold {
 
+// The note of a call graph whose stacks all end with a separator.
+constexpr std::string_view kStacksEndWith = "stacks end with";
+
 struct FoldedLine {
   std::string_view stack;   // may be empty, or end with a semicolon
   std::string_view weight;  // a number, NaN or infinity, or several of them between commas

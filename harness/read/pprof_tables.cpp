@@ -71,12 +71,11 @@ PprofTables::PprofTables(const std::string& fields) {
   }
 
   std::vector<std::uint64_t> comments;
-  size_t unpacked = 0;
   for (const Message::Field& field : root.fields()) {
-    if (field.number == kComment && append_integers(field, comments) && field.wire == Message::Wire::varint) ++unpacked;
+    if (field.number == kComment) append_integers(field, comments);
   }
   root.take_repeated(kComment);
-  for (; unpacked > 0; --unpacked) root.take_integer(kComment);
+  root.take_first(comments.size(), kComment, Message::Wire::varint);
   if (!comments.empty()) {
     Value& list = add(tree_, "comment", make_array());
     for (const std::uint64_t index : comments)

@@ -118,6 +118,14 @@ std::string_view Message::take_bytes(std::uint32_t number) {
   return field != nullptr ? field->bytes : std::string_view{};
 }
 
+void Message::take_first(size_t count, std::uint32_t number, Wire wire) {
+  for (auto field = fields_.begin(); count > 0 && field != fields_.end(); ++field) {
+    if (field->number != number || field->wire != wire || field->taken) continue;
+    field->taken = true;
+    --count;
+  }
+}
+
 std::vector<std::string_view> Message::take_repeated(std::uint32_t number) {
   std::vector<std::string_view> found;
   for (Field& field : fields_) {

@@ -42,6 +42,8 @@ class Message {
   double take_real(std::uint32_t number);
   std::string_view take_bytes(std::uint32_t number);
   Message take_message(std::uint32_t number) { return {take_bytes(number), file_}; }
+  // Takes up to `count` such fields, in one pass.
+  void take_first(size_t count, std::uint32_t number, Wire wire);
   // Takes all such fields.
   std::vector<std::string_view> take_repeated(std::uint32_t number);
 
