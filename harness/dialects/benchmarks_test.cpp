@@ -28,5 +28,15 @@ TEST_CASE("hyperfine's mean is that of its times") {
   CHECK(rules_of(check(edited(report, "0.020", "0.025"))) == "table.arithmetic");
 }
 
+TEST_CASE("two of Google Benchmark's benchmarks with one name have a mean each") {
+  const std::string first = R"({"name": "a", "run_name": "a", "real_time": 10, "time_unit": "us"},
+    {"name": "a", "run_name": "a", "real_time": 30, "time_unit": "us"},
+    {"name": "a_mean", "run_name": "a", "run_type": "aggregate", "aggregate_name": "mean", "real_time": 20, "time_unit": "us"})";
+  const std::string report =
+      R"({"context": {}, "benchmarks": [)" + first + "," + edited(edited(first, "30", "70"), "20", "40") + "]}";
+  CHECK(rules_of(check_by(Rule::table_arithmetic, report)).empty());
+  CHECK(rules_of(check(edited(report, "40", "45"))) == "table.arithmetic");
+}
+
 }  // namespace
 }  // namespace tracegold::testing

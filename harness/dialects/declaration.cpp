@@ -205,7 +205,7 @@ void declare_trace(const Declaration& declaration, Profile& profile) {
   TraceRoles& roles = profile.roles.trace;
   roles.clock = declaration.clock.value_or(roles.clock);
   roles.made_up_times = declaration.clock == Clock::unknown;
-  if (declaration.clock) std::erase(profile.roles.assumptions, "the clock is not known");
+  if (declaration.clock) std::erase(profile.roles.assumptions, kClockNotKnown);
   std::vector<std::string> names;
   std::vector<std::string> categories;
   set_span_roles(profile, [&](const Label& label, SpanRole& role) {

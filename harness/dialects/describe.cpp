@@ -1,5 +1,7 @@
 #include "dialects/describe.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -100,10 +102,11 @@ std::vector<size_t> tables_with(const Profile& profile, std::initializer_list<st
 }
 
 View make_view(Profile& profile, size_t table, std::initializer_list<ColumnRole> roles) {
-  View view{.table = table, .rows = std::vector<size_t>(profile.roles.tables[table].rows.size())};
+  const DescribedTable& described = profile.roles.tables[table];
+  View view{.table = table, .rows = std::vector<size_t>(described.columns.empty() ? 0 : described.rows.size())};
   std::iota(view.rows.begin(), view.rows.end(), 0);
   for (const ColumnRole& wanted : roles) {
-    const auto column = find_column(profile.roles.tables[table], wanted.header);
+    const auto column = find_column(described, wanted.header);
     if (column) set_role(profile, view, wanted.role, *column, wanted.unit);
   }
   return view;
@@ -126,6 +129,22 @@ void set_quantity(Meaning& column, Quantity quantity, Unit unit) {
   column.unit = unit;
   column.truncated = false;
   column.varies = quantity != Quantity::none && quantity != Quantity::count;
+}
+
+void note_blank_cells(Profile& profile, const View& view) {
+  const DescribedTable& table = profile.roles.tables[view.table];
+  Instances blanks;
+  for (const size_t row : view.rows) {
+    for (const auto& [role, column] : view.columns) {
+      if (quantity_of(role) == Quantity::none || !table.rows[row].cells[column].text.empty()) continue;
+      const Place place = place_of(table, row, column);
+      blanks.add([&] { return Example{place, place.path + " is blank."}; });
+    }
+  }
+  blanks.report(
+      profile.roles.faults, Rule::check_partial, Severity::warning,
+      fmt::format("No rule could check {} where this profiler writes a number.", counted(blanks.count(), "blank cell")),
+      "Look for a value that was lost when the table was written or edited.");
 }
 
 std::optional<Total> figure_at(const DescribedTable& table, size_t row, size_t column) {
@@ -153,7 +172,7 @@ std::optional<Total> footer_figure(const Profile& profile, size_t table, std::st
     const auto parts = split_label(line->text);
     if (!parts || !equal_ignoring_case(parts->label, label)) continue;
     Cell cell = make_cell(std::string(parts->value));
-    if (!cell.is_number) cell = make_cell(std::string(split_words(parts->value).front()));
+    if (!cell.is_number) cell = make_cell(std::string(parts->value.substr(0, parts->value.find(' '))));
     return total_of(guess_figure({std::string(parts->label), std::move(cell), {in_quotes(parts->label), line->line}}));
   }
   return std::nullopt;

@@ -10,6 +10,9 @@
 
 namespace tracegold {
 
+// An assumption, which a dialect or a case that knows the clock takes back.
+constexpr std::string_view kClockNotKnown = "the clock is not known";
+
 constexpr Confidence certain_if(bool shown) { return shown ? Confidence::certain : Confidence::none; }
 constexpr Confidence likely_if(bool shown) { return shown ? Confidence::likely : Confidence::none; }
 // Likely where a good part of the events have such a label. One or two are only a hint: any profiler may record them.
@@ -36,7 +39,7 @@ struct ColumnRole {
   Unit unit = Unit::none;
 };
 
-// Over all rows of the table.
+// Over all rows of the table, or none where it has no columns, as when it is made of empty records.
 View make_view(Profile& profile, size_t table, std::initializer_list<ColumnRole> roles = {});
 
 // Gives a column a role in a view, and the quantity that goes with it.
@@ -44,6 +47,9 @@ void set_role(Profile& profile, View& view, Role role, size_t column, Unit unit)
 // Returns its index.
 size_t add_table(Profile& profile, Table table);
 void set_quantity(Meaning& column, Quantity quantity, Unit unit = Unit::none);
+
+// For a profiler that fills every cell of the view's times, counts and shares: says which rows no rule can check.
+void note_blank_cells(Profile& profile, const View& view);
 
 std::optional<Total> figure_at(const DescribedTable& table, size_t row, size_t column);
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "dialects/describe.hpp"
 #include "read/json_tables.hpp"
@@ -56,17 +57,44 @@ void note_if_none_measured(Profile& profile, const std::vector<JsonRecord>& runs
                           in_quotes(member(first, "error_message").text + member(first, "skip_message").text))));
 }
 
-// The mean of a benchmark's repetitions, times their number, is their sum.
-void add_means(Profile& profile, const std::vector<JsonRecord>& runs, const std::vector<JsonRecord>& aggregates) {
-  std::map<std::string_view, std::vector<size_t>> repetitions;
-  for (size_t row = 0; row < runs.size(); ++row) {
-    if (was_measured(runs[row])) repetitions[member(*runs[row].value, "run_name").text].push_back(row);
+// The rows of a benchmark's repetitions, and that of their mean among the aggregates.
+struct Repeated {
+  std::vector<size_t> runs;
+  size_t mean = 0;
+};
+
+struct Results {
+  std::vector<JsonRecord> runs;
+  std::vector<JsonRecord> aggregates;
+  std::vector<JsonRecord> ratios;  // such as a coefficient of variation, which is NaN for a counter that is always zero
+  std::vector<Repeated> repeated;
+};
+
+// Two benchmarks may have one name, so a mean is of those repetitions that come before it and after the last mean.
+Results sort_results(const Value& benchmarks) {
+  Results results;
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<size_t>> repetitions;
+  for (const JsonRecord& record : records_in(benchmarks, "/benchmarks")) {
+    const auto text = [&](std::string_view key) -> std::string_view { return member(*record.value, key).text; };
+    std::vector<size_t>& earlier = repetitions[{text("run_name"), text("family_index")}];
+    if (text("aggregate_unit") == "percentage") {
+      results.ratios.push_back(record);
+    } else if (text("run_type") == "aggregate") {
+      if (text("aggregate_name") == "mean" && !earlier.empty())
+        results.repeated.push_back({std::exchange(earlier, {}), results.aggregates.size()});
+      results.aggregates.push_back(record);
+    } else {
+      if (was_measured(record)) earlier.push_back(results.runs.size());
+      results.runs.push_back(record);
+    }
   }
-  for (size_t row = 0; row < aggregates.size(); ++row) {
-    const Value& aggregate = *aggregates[row].value;
-    const auto rows = repetitions.find(member(aggregate, "run_name").text);
-    if (member(aggregate, "aggregate_name").text != "mean" || rows == repetitions.end()) continue;
-    View view{.rows = rows->second};
+  return results;
+}
+
+// The mean of a benchmark's repetitions, times their number, is their sum.
+void add_means(Profile& profile, const std::vector<Repeated>& benchmarks) {
+  for (const auto& [runs, row] : benchmarks) {
+    View view{.rows = runs};
     for (const std::string_view header : {"real_time", "cpu_time"}) {
       const auto in_runs = find_column(profile.roles.tables[0], header);
       const auto in_aggregates = find_column(profile.roles.tables[1], header);
@@ -81,20 +109,11 @@ void add_means(Profile& profile, const std::vector<JsonRecord>& runs, const std:
 }
 
 void describe(Profile& profile) {
-  std::vector<JsonRecord> runs;
-  std::vector<JsonRecord> aggregates;
-  std::vector<JsonRecord> ratios;  // such as a coefficient of variation, which is NaN for a counter that is always zero
-  for (const JsonRecord& record : records_in(member(*profile.document->tree, "benchmarks"), "/benchmarks")) {
-    if (member(*record.value, "aggregate_unit").text == "percentage") {
-      ratios.push_back(record);
-    } else {
-      (member(*record.value, "run_type").text == "aggregate" ? aggregates : runs).push_back(record);
-    }
-  }
-  profile.roles.tables = {read_runs(runs), read_runs(aggregates), read_runs(ratios)};
+  const Results results = sort_results(member(*profile.document->tree, "benchmarks"));
+  profile.roles.tables = {read_runs(results.runs), read_runs(results.aggregates), read_runs(results.ratios)};
   for (Column& column : profile.roles.tables.back().columns) column.quantity = Quantity::none;
-  add_means(profile, runs, aggregates);
-  note_if_none_measured(profile, runs);
+  add_means(profile, results.repeated);
+  note_if_none_measured(profile, results.runs);
   profile.roles.writes_bare_nan = true;
   profile.roles.shape.tables_say_all = true;
   profile.roles.shape.unsteady_keys = {"context"};  // the machine and its load

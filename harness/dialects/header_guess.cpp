@@ -1,13 +1,17 @@
 #include "dialects/header_guess.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 #include "dialects/header_words.hpp"
 #include "text/strings.hpp"
 
 namespace tracegold {
 namespace {
+
+// In seconds since 1970: the years 2001 and 2049.
+constexpr double kEarliestDate = 1e9;
+constexpr double kLatestDate = 2.5e9;
 
 HeaderGuess guess_share(Words& words, bool in_percent) {
   HeaderGuess guess{Quantity::share, in_percent ? Unit::percent : Unit::none};
@@ -73,10 +77,7 @@ HeaderGuess guess_measurement(std::string_view header, Dimension cells, GoldenVe
   const bool in_percent = words.take(Word::percent) || cells == Dimension::share;
   const bool per = words.take(Word::per);
   const bool per_call = (per && words.take(Word::call)) || words.take(Word::per_call);
-  if (words.take(Word::ratio)) {
-    return {Quantity::ratio};
-  }
-  if (per && !per_call) return {Quantity::ratio};
+  if (words.take(Word::ratio) || (per && !per_call)) return {Quantity::ratio};
   if (words.take(Word::share) || in_percent) return guess_share(words, in_percent);
   if (cells == Dimension::memory || words.take(Word::amount)) return {};
 
@@ -104,12 +105,6 @@ HeaderGuess guess_words(std::string_view header, Dimension cells, GoldenVersion 
   return guess;
 }
 
-// Between 2001 and 2049, in seconds or a thousandth, millionth or billionth of one.
-bool looks_like_date(const Cell& cell) {
-  const double scaled = cell.value / std::pow(1000.0, std::floor(std::log10(std::max(cell.value, 1.0)) / 3));
-  return cell.value >= 1e9 && cell.value < 1e19 && scaled >= 1 && scaled < 2.5;
-}
-
 // `cell_of` gives the cell of each item.
 template <class Items, class CellOf>
 HeaderGuess guess_from_cells(const Heading& heading, const Items& items, const CellOf& cell_of, GoldenVersion version) {
@@ -135,7 +130,7 @@ HeaderGuess guess_from_cells(const Heading& heading, const Items& items, const C
 
   // A column called "time" may hold the time of day.
   const auto holds_date = [&](const Cell& cell) {
-    return looks_like_date(cell) && cell.value * size_of(guess.unit) >= 1e9;
+    return unit_as_date(cell.value) != Unit::none && cell.value * size_of(guess.unit) >= kEarliestDate;
   };
   if (guess.role == Role::time && contains(lower_case(heading.header), "time") &&
       std::ranges::all_of(items, holds_date, cell_of)) {
@@ -145,6 +140,13 @@ HeaderGuess guess_from_cells(const Heading& heading, const Items& items, const C
 }
 
 }  // namespace
+
+Unit unit_as_date(double number) {
+  for (const auto& [unit, in_a_second] : {std::pair{Unit::s, 1.0}, {Unit::ms, 1e3}, {Unit::us, 1e6}, {Unit::ns, 1e9}}) {
+    if (number >= kEarliestDate * in_a_second && number < kLatestDate * in_a_second) return unit;
+  }
+  return Unit::none;
+}
 
 // Keys and labels are written by programs, and keep their capitals.
 HeaderGuess guess_header(std::string_view header, Dimension cells) {

@@ -21,6 +21,9 @@ struct HeaderGuess {
   bool bare = false;     // a statistic such as "min" that does not say of what
 };
 
+// The unit in which the number is a date of our time, counted from 1970, if there is one.
+Unit unit_as_date(double number);
+
 // `cells` is the dimension of the unit that the column's cells carry, if they do.
 HeaderGuess guess_header(std::string_view header, Dimension cells = Dimension::none);
 HeaderGuess guess_column(const DescribedTable& table, size_t column, GoldenVersion version);

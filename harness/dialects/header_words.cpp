@@ -130,7 +130,8 @@ Unit Words::take_time_unit() {
   const auto word = std::ranges::find_if(words_, [](const std::string& text) { return time_unit(text) != Unit::none; });
   if (word == words_.end()) return Unit::none;
   const Unit unit = time_unit(*word);
-  words_.erase(word);
+  // A row of units may repeat what the header says: "start_ms (ms)".
+  std::erase_if(words_, [&](const std::string& text) { return time_unit(text) == unit; });
   return unit;
 }
 

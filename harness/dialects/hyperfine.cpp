@@ -8,6 +8,8 @@
 namespace tracegold::dialect::hyperfine {
 namespace {
 
+constexpr double kErrorOfSums = 1e-9;  // relative, from adding doubles
+
 Confidence recognise(const Profile& profile) {
   if (!has_key(profile, "results")) return Confidence::none;
   const std::vector<Value>& results = member(*profile.document->tree, "results").items;
@@ -33,7 +35,7 @@ void add_runs(Profile& profile, const JsonRecord& result) {
   mean->value = mean->value * exactly(static_cast<double>(times.items.size()));
   mean->text += " x " + std::to_string(times.items.size());
   view.footers.push_back({0, *mean});
-  view.slack = 1e-9;  // of adding doubles
+  view.slack = kErrorOfSums;
   profile.roles.views.push_back(std::move(view));
 }
 
@@ -53,7 +55,7 @@ void describe(Profile& profile) {
                              {Role::minimum, "min", Unit::s},
                              {Role::average, middle, Unit::s},
                              {Role::maximum, "max", Unit::s}});
-      view.slack = 1e-9;
+      view.slack = kErrorOfSums;
       profile.roles.views.push_back(std::move(view));
     }
   }

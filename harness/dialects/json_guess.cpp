@@ -45,7 +45,7 @@ class TableFinder {
  public:
   explicit TableFinder(Profile& profile) : profile_(profile) {}
 
-  void visit(const Value& value, const std::string& path, std::vector<Total> totals) {
+  void visit(const Value& value, const std::string& path, const std::vector<Total>& totals) {
     if (!is_container(value.kind) || value.items.empty() || holds_settings(value.key) || value.key == kOtherFields)
       return;
     if (is_data_table(value)) {
@@ -56,10 +56,11 @@ class TableFinder {
     } else if (holds_records(value)) {
       add_records(value, path, totals);
     } else {
-      if (value.kind == Kind::object) add_members(value, path, totals);
+      const auto own_totals = value.kind == Kind::object ? add_members(value, path) : std::nullopt;
       for (size_t i = 0; i < value.items.size(); ++i) {
         const Value& item = value.items[i];
-        if (is_container(item.kind)) visit(item, child_path(path, step_to(value, i)), totals);
+        if (is_container(item.kind))
+          visit(item, child_path(path, step_to(value, i)), own_totals ? *own_totals : totals);
       }
     }
   }
@@ -89,20 +90,23 @@ class TableFinder {
     profile_.roles.figures.push_back(std::move(figure));
   }
 
-  // The times among an object's scalars become the totals of the tables inside it.
-  void add_members(const Value& object, const std::string& path, std::vector<Total>& totals) {
+  // Returns the times among an object's scalars, which are the totals of the tables inside it. One without scalars
+  // gives nothing, and leaves them the totals of the object around it.
+  std::optional<std::vector<Total>> add_members(const Value& object, const std::string& path) {
+    if (std::ranges::all_of(object.items, is_container, &Value::kind)) return std::nullopt;
     const std::vector<DescribedFigure>& figures = profile_.roles.figures;
     const size_t first = figures.size();
     for (const Value& item : object.items) {
       if (is_container(item.kind)) continue;
-      totals.clear();
       add_figure(guess_figure({item.key, make_cell(item.text), {child_path(path, item.key), item.line}}));
     }
     guess_figure_groups(profile_, first);
+    std::vector<Total> totals;
     for (const DescribedFigure& figure : std::span(figures).subspan(first)) {
       if (const auto total = figure.quantity == Quantity::time ? total_of(figure) : std::nullopt)
         totals.push_back(*total);
     }
+    return totals;
   }
 
   void add_list(const Value& list, const std::string& path) {

@@ -1,5 +1,6 @@
 // Traces of PyTorch's profiler: Kineto on NVIDIA, AMD, MTIA or the CPU alone, and the legacy bare array.
 #include <algorithm>
+#include <set>
 
 #include "dialects/describe.hpp"
 #include "text/strings.hpp"
@@ -110,41 +111,23 @@ void describe_ids(Profile& profile) {
   }
 }
 
-void describe(Profile& profile) {
+// How the profiler's table is made of these events.
+void describe_table_rows(Profile& profile) {
   TraceRoles& roles = profile.roles.trace;
-  set_span_roles(profile, describe_span);
-  if (is_legacy(profile)) {
-    roles.clock = Clock::relative;
-    for (size_t i = 0; i < roles.device_tracks.size(); ++i)
-      roles.device_tracks[i] = profile.trace->tracks[i].pid == "CUDA functions";
-  } else if (has_key(profile, "schemaVersion")) {
-    roles.clock = Clock::system;
-    roles.origin = parse_time(member(*profile.document->tree, "baseTimeNanoseconds").text, Unit::ns).value_or(Time{});
-  }
-  if (has_label(profile, is_session)) {
-    roles.session = window_of(
-        *profile.trace, [](const Label& label) { return is_session(label) || label.name == "Record Window End"; });
-  }
-  describe_ids(profile);
-  const ArgumentStore& arguments = profile.trace->arguments;
-  arguments.for_each_value("finished", [&](EventIndex event, ArgumentStore::Code finished) {
-    if (profile.trace->events[event].is_span() && arguments.value_of(finished).text == "false")
-      roles.unfinished.insert(event);
-  });
   roles.subject = "PyTorch operators";
   roles.merges_only_child = true;
   roles.table_names = {{Pattern(R"(^ProfilerStep(#\d+)$)"), "*"}};
   // With capture_overload_names, the trace has aten::add_.Tensor where the table has aten::add_.
   static const Pattern overloaded(R"(\w+::\w+\.\w+)");
+  std::set<std::string> spaces;
   for (const Label& label : profile.trace->labels) {
-    if (label.category != "cpu_op" || !overloaded.matches_all_of(label.name)) continue;
-    const std::string space = label.name.substr(0, label.name.find(':'));
-    const std::string expression = "^" + space + R"(::\w+(\.\w+)$)";
-    if (std::ranges::none_of(roles.table_names,
-                             [&](const Rewrite& known) { return known.pattern.expression() == expression; }))
-      roles.table_names.push_back({Pattern(expression), ""});
+    if (label.category == "cpu_op" && overloaded.matches_all_of(label.name))
+      spaces.insert(label.name.substr(0, label.name.find(':')));
   }
+  for (const std::string& space : spaces) roles.table_names.push_back({Pattern("^" + space + R"(::\w+(\.\w+)$)"), ""});
+}
 
+void describe_shape(Profile& profile) {
   profile.roles.shape.id_keys = {"trace_id"};
   profile.roles.shape.ids = {{.key = "Ev Idx", .everywhere = true},
                              {.key = "External id", .everywhere = true},
@@ -185,6 +168,31 @@ void describe(Profile& profile) {
                                       "seq_num",
                                       "cmd_name",
                                       "kernel_file"};
+}
+
+void describe(Profile& profile) {
+  TraceRoles& roles = profile.roles.trace;
+  set_span_roles(profile, describe_span);
+  if (is_legacy(profile)) {
+    roles.clock = Clock::relative;
+    for (size_t i = 0; i < roles.device_tracks.size(); ++i)
+      roles.device_tracks[i] = profile.trace->tracks[i].pid == "CUDA functions";
+  } else if (has_key(profile, "schemaVersion")) {
+    roles.clock = Clock::system;
+    roles.origin = parse_time(member(*profile.document->tree, "baseTimeNanoseconds").text, Unit::ns).value_or(Time{});
+  }
+  if (has_label(profile, is_session)) {
+    roles.session = window_of(
+        *profile.trace, [](const Label& label) { return is_session(label) || label.name == "Record Window End"; });
+  }
+  describe_ids(profile);
+  const ArgumentStore& arguments = profile.trace->arguments;
+  arguments.for_each_value("finished", [&](EventIndex event, ArgumentStore::Code finished) {
+    if (profile.trace->events[event].is_span() && arguments.value_of(finished).text == "false")
+      roles.unfinished.insert(event);
+  });
+  describe_table_rows(profile);
+  describe_shape(profile);
 }
 
 }  // namespace

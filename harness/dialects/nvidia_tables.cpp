@@ -53,12 +53,14 @@ void describe_summary(Profile& profile, View view) {
   cut_to_nanoseconds(table, view.columns.at(Role::average));
   view.columns[Role::name] = find_column(table, "Name").value_or(table.columns.size() - 1);
   const auto type = find_column(table, "Type");
+  const size_t first_view = profile.roles.views.size();
   for (size_t row = 0; row < table.rows.size(); ++row) {
     const std::string group = type ? replace_all(table.rows[row].cells[*type].text, ":", "") : "";
     if (row == 0 || (!group.empty() && group != profile.roles.views.back().title))
       profile.roles.views.emplace_back(view).title = group;
     profile.roles.views.back().rows.push_back(row);
   }
+  for (const View& group : std::span(profile.roles.views).subspan(first_view)) note_blank_cells(profile, group);
 }
 
 void describe_summaries(Profile& profile) {

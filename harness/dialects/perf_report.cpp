@@ -30,8 +30,10 @@ std::string of_event(std::string_view header, size_t event) {
 
 // With --group, a cell has a number for each event. Each gets a column of its own. Returns how many events there are.
 size_t part_events(DescribedTable& described) {
+  // A group is counted at once, by the few counters of a processor. Each event widens every row.
+  constexpr size_t kMostEvents = 64;
   const size_t events = described.rows.empty() ? 0 : split_words(described.rows[0].cells[0].text).size();
-  if (events < 2) return 1;
+  if (events < 2 || events > kMostEvents) return 1;
   Table table = *described.read;
   for (const std::string_view header : {"Overhead", "Children", "Self", "Samples", "Period"}) {
     const auto column = find_column(table, header);

@@ -15,7 +15,7 @@ void describe(Profile& profile) {
     if (!offset) continue;
     roles.clock = clock;
     roles.origin = *offset;
-    std::erase(profile.roles.assumptions, "the clock is not known");
+    std::erase(profile.roles.assumptions, kClockNotKnown);
     break;
   }
   // The service starts and stops a recording while the program runs. A program that writes its own trace has no excuse.

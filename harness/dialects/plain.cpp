@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "dialects/describe.hpp"
-#include "dialects/dialect.hpp"
 #include "dialects/json_guess.hpp"
 #include "dialects/view_guess.hpp"
 

@@ -50,7 +50,9 @@ Cell weight_cell(std::string_view text, Unit unit) {
 // "100%" is anything within 0.05 of it, and a share below 1 % has two digits, so "0%" is exact.
 Cell share_cell(Cell cell) {
   constexpr int kExact = -9;
-  if (cell.is_number && cell.last_place == 0) cell.last_place = cell.value == 100 ? -1 : cell.value == 0 ? kExact : -2;
+  if (!cell.is_number || cell.last_place != 0) return cell;
+  cell.last_place = cell.value == 100 ? -1 : -2;
+  if (cell.value == 0) cell.last_place = kExact;
   return cell;
 }
 

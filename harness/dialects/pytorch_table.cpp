@@ -60,9 +60,8 @@ void describe_table(Profile& profile, size_t index) {
   const bool grouped = find_column(table, "Input Shapes") || find_column(table, "Source Location") ||
                        find_column(table, "Overload Name");
   // Such a table lacks the calls that are inside another operator.
-  const bool top_level_only = std::ranges::any_of(profile.document->text.lines, [&](const TextLine& line) {
-    return line.tables_above == index &&
-           equal_ignoring_case(line.text, "This report only display top-level ops statistics");
+  const bool top_level_only = std::ranges::any_of(lines_above(profile, index), [](const TextLine& line) {
+    return equal_ignoring_case(line.text, "This report only display top-level ops statistics");
   });
   cpu.splits_names = top_level_only || (grouped && is_cut_off(profile, cpu));
   profile.roles.views.push_back(std::move(cpu));

@@ -41,6 +41,7 @@ void describe(Profile& profile) {
                            {Role::minimum, "MinNs", Unit::ns},
                            {Role::maximum, "MaxNs", Unit::ns}});
     profile.roles.tables[index].columns[view.columns.at(Role::average)].truncated = true;  // by the first rocprof
+    note_blank_cells(profile, view);
     profile.roles.views.push_back(std::move(view));
   }
   for (const auto& [start, end] : kEdges) {

@@ -7,7 +7,9 @@
 #include <cmath>
 
 #include "dialects/describe.hpp"
+#include "dialects/header_guess.hpp"
 #include "dialects/header_words.hpp"
+#include "dialects/view_guess.hpp"
 #include "read/row_spans.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -65,14 +67,6 @@ std::optional<size_t> column_named(const DescribedTable& table, const Pattern& h
   return column == table.columns.end() ? std::nullopt : std::optional<size_t>(column - table.columns.begin());
 }
 
-// The one in which the number is a date between 2001 and 2049.
-Unit unit_as_date(const Cell* cell) {
-  const auto* const unit = std::ranges::find_if(kUnits, [&](Unit each) {
-    return cell != nullptr && cell->value * size_of(each) >= 1e9 && cell->value * size_of(each) < 2.5e9;
-  });
-  return unit == kUnits.end() ? Unit::none : *unit;
-}
-
 Unit nearest_unit(double seconds) {
   return std::ranges::min(kUnits, {}, [&](Unit unit) { return std::abs(std::log(seconds / size_of(unit))); });
 }
@@ -101,7 +95,8 @@ bool settle_units(SpanTable& spans) {
   Unit edges = stated("start") != Unit::none ? stated("start") : stated("end");
   Unit durations = stated("time");
   if (edges == Unit::none && durations != Unit::none && scale) edges = nearest_unit(size_of(durations) / *scale);
-  const Unit as_date = unit_as_date(first_number(*spans.table, start));
+  const Cell* first_start = first_number(*spans.table, start);
+  const Unit as_date = first_start != nullptr ? unit_as_date(first_start->value) : Unit::none;
   if (edges == Unit::none && as_date == durations) edges = as_date;
   // Whole numbers that are dates in any larger unit are also uptimes in nanoseconds.
   const bool is_known = edges != Unit::none || as_date == Unit::ns;
@@ -159,15 +154,35 @@ std::optional<Found> spans_in(const Profile& profile, size_t index) {
   return found;
 }
 
+// A record of JSON may rightly lack a key, and "-" or "N/A" is written on purpose. A blank cell may be a lost value.
+void note_blank_times(const SpanTable& spans, Instances& rows) {
+  if (spans.table->read->from_json) return;
+  const size_t footers = ends_with_total(*spans.table, spans.columns.at("name")) ? 1 : 0;
+  for (size_t row = 0; row + footers < spans.table->rows.size(); ++row) {
+    const auto is_blank = [&](const char* role) {
+      return !spans.columns.contains(role) || spans.table->rows[row].cells[spans.columns.at(role)].text.empty();
+    };
+    // A row with no time at all is a heading, or carries on the row above it.
+    if (is_blank("start") == (is_blank("end") && is_blank("time"))) continue;
+    const char* length = spans.columns.contains("time") ? "time" : "end";
+    rows.add([&] {
+      const Place place = place_of(*spans.table, row, spans.columns.at(is_blank("start") ? "start" : length));
+      return Example{place, place.path + " is blank."};
+    });
+  }
+}
+
 }  // namespace
 
 void guess_row_spans(Profile& profile) {
   std::vector<SpanTable> tables;
   bool plain = true;
   bool units_known = true;
+  Instances blank_times;
   for (size_t index = 0; index < profile.roles.tables.size(); ++index) {
     auto found = spans_in(profile, index);
     if (!found) continue;
+    note_blank_times(found->spans, blank_times);
     units_known = settle_units(found->spans) && units_known;
     // Tables of different kinds need not share a clock.
     plain =
@@ -175,6 +190,10 @@ void guess_row_spans(Profile& profile) {
     tables.push_back(std::move(found->spans));
   }
   if (tables.empty()) return;
+  blank_times.report(profile.roles.faults, Rule::check_partial, Severity::warning,
+                     fmt::format("No rule could check the span of {}, for want of a start or a length.",
+                                 counted(blank_times.count(), "row")),
+                     "Write the time, or N/A where there is none.");
   profile.trace = std::make_shared<const Trace>(trace_of_rows(tables, profile.roles.faults));
   TraceRoles& roles = profile.roles.trace = blank_roles(*profile.trace);
   roles.async_tracks.assign(roles.async_tracks.size(), true);

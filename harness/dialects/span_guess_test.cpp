@@ -46,5 +46,20 @@ TEST_CASE("guessed spans meet expectations on events and rows, and keep the shap
   CHECK(rules_of(diff(table, edited(table, "64", "65"), kByShape)) == "diff.value");
 }
 
+TEST_CASE("a row with a blank start or a blank length is said to be unchecked") {
+  const std::string table = "Start (ns),Duration (ns),Name\n100,5,a\n200,4,b\n300,6,c\n";
+  CHECK(rules_of(check(edited(table, "200,4", "200,"))) == "check.partial?");
+  CHECK_HAS(messages_of(check(edited(table, "200,4", ",4"))), R"x(column "Start (ns)" is blank)x");
+  CHECK(rules_of(check(edited(table, "200,4", "200,N/A"))).empty());
+  CHECK(rules_of(check(edited(table, "200,4", ","))).empty());
+  CHECK(rules_of(check(table + ",15,Total\n")).empty());
+}
+
+TEST_CASE("rows are spans below a row of units that repeats those of the header") {
+  const std::string table = "op,start_ms,end_ms\n,ms,ms\na,5,25\nb,6,7\n";
+  CHECK(rules_of(check(table, R"({"expect": [{"event": "a", "min": "20ms", "max": "20ms"}]})")).empty());
+  CHECK(rules_of(check(edited(table, "6,7", "7,6"))) == "time.negative");
+}
+
 }  // namespace
 }  // namespace tracegold::testing

@@ -88,5 +88,31 @@ TEST_CASE("rows and a stated idle time that make the total prove idle.denominato
   CHECK(rules_of(check(text)) == "idle.denominator");
 }
 
+TEST_CASE("a blank cell in a summary of nsys is said to be unchecked") {
+  const std::string table =
+      "Time (%),Total Time (ns),Instances,Avg (ns),Name\n75.0,9000,2,4500.0,a\n25.0,3000,1,3000.0,b\n";
+  CHECK(rules_of(check_by(Rule::table_arithmetic, table)).empty());
+  const Findings findings = check(edited(table, "3000,", ","));
+  CHECK(rules_of(findings) == "check.partial?");
+  CHECK_HAS(messages_of(findings), R"x(column "Total Time (ns)" is blank)x");
+}
+
+TEST_CASE("XProf's op statistics are checked below a row of units") {
+  const std::string units = GENERATE("", ",,,us,us,%\n", ",,calls,us,us,%\n");
+  const std::string table =
+      "Host/device,Operation,#Occurrences,Total self-time (us),Avg. self-time (us),Total self-time on Host (%)\n" +
+      units + "Host,IDLE,0,60.0,0.0,0.6\nHost,dense,2,30.0,15.0,0.3\nHost,relu,2,10.0,5.0,0.1\n";
+  CHECK(inspected(table).profile->roles.dialect == "xprof-tables");
+  CHECK(rules_of(check(table)).empty());
+  CHECK(rules_of(check(edited(table, "15.0", "16.0"))) == "table.arithmetic");
+}
+
+TEST_CASE("an op profile whose children are empty records is read") {
+  const std::string tree = R"({"name": "root", "metrics": {"rawTime": 4}, "children": [{}, {}]})";
+  const std::string profile = R"({"byCategory": )" + tree + R"(, "byCategoryExcludeIdle": )" + tree + "}";
+  CHECK(rules_of(check(profile)).empty());
+  CHECK(rules_of(check(edited(profile, "[{}", R"([{"name": "a", "metrics": {"rawTime": -3}})"))) == "time.negative");
+}
+
 }  // namespace
 }  // namespace tracegold::testing

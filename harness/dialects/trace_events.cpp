@@ -29,7 +29,7 @@ void describe(Profile& profile) {
     has_device = has_device || roles.device_tracks[i];
   }
   roles.subject = kUnknownSubject;
-  profile.roles.assumptions.emplace_back("the clock is not known");
+  profile.roles.assumptions.emplace_back(kClockNotKnown);
   if (has_device) profile.roles.assumptions.emplace_back("categories and tracks named like a device are on one");
   roles.correlation_key = "correlation";
   profile.roles.shape.varying_keys = {roles.correlation_key};

@@ -87,17 +87,14 @@ void settle_share_unit(Profile& profile, View& view) {
   if (!share) return;
   double sum = 0;
   for (const size_t row : view.rows) sum += table.rows[row].cells[*share].value;
+  // Under a header that says "%", a sum near 1 may also be that of a few small rows, so it has to be much nearer.
   constexpr double kNearOne = 0.01;
+  constexpr double kVeryNearOne = 0.0001;
   const bool fractions =
-      table.columns[*share].unit == Unit::none ? sum < 1 + kNearOne : std::fabs(sum - 1) < kNearOne / 100;
+      table.columns[*share].unit == Unit::none ? sum < 1 + kNearOne : std::fabs(sum - 1) < kVeryNearOne;
   for (const auto& [role, column] : view.columns) {
     if (is_share(role)) table.columns[column].unit = fractions ? Unit::none : Unit::percent;
   }
-}
-
-bool fits_shares(const Profile& profile, const View& view, const Total& total) {
-  const auto implied = denominator(profile, view);
-  return implied && overlap(*implied, total.value);
 }
 
 // "Total" may also be the wall time, or that of rows which were cut off. It is known to be their sum where it is
@@ -164,7 +161,8 @@ bool is_ranking(const Profile& profile, const View& view) {
   if (column_for(view, Role::rank) || ranks.found_in(title)) return true;
   const auto measure = column_for(view, Role::share) ? column_for(view, Role::share) : share_basis(view);
   const auto size = [&](size_t row) { return middle(reading(table, row, *measure).value_or(Interval{})); };
-  return measure && view.rows.size() >= 3 && std::ranges::is_sorted(view.rows, std::greater{}, size);
+  constexpr size_t kFewestRanked = 3;  // two rows are in falling order half the time
+  return measure && view.rows.size() >= kFewestRanked && std::ranges::is_sorted(view.rows, std::greater{}, size);
 }
 
 void complete_view(Profile& profile, View& view, const std::vector<Total>& totals) {
@@ -176,10 +174,7 @@ void complete_view(Profile& profile, View& view, const std::vector<Total>& total
   if (view.rows.empty()) return;
 
   std::optional<size_t> total_row;
-  const auto sums_up = [&](const Cell& cell) {
-    return is_one_of(lower_case(cell.text), {"total", "totals", "total:", "sum", "grand total"});
-  };
-  if (view.rows.size() > 1 && (sums_up(table.rows.back().cells[0]) || sums_up(table.rows.back().cells[naming]))) {
+  if (ends_with_total(table, naming)) {
     total_row = view.rows.back();
     view.rows.pop_back();
   }
@@ -189,8 +184,9 @@ void complete_view(Profile& profile, View& view, const std::vector<Total>& total
     constexpr double kWidestDoubt = 0.02;
     const Interval sum = column_sum(profile, view, *share);
     view.complete = overlap(sum, exactly(1)) && std::fabs(middle(sum) - 1) < kWidestDoubt;
+    const auto implied = denominator(profile, view);
     const auto total =
-        std::ranges::find_if(totals, [&](const Total& figure) { return fits_shares(profile, view, figure); });
+        std::ranges::find_if(totals, [&](const Total& figure) { return implied && overlap(*implied, figure.value); });
     if (total != totals.end()) view.total = *total;
     if (view.total) view.complete = false;  // the total says more than the guess does
   }
@@ -266,6 +262,14 @@ std::optional<View> unclaimed_shares(Profile& profile, const std::vector<View>& 
 }
 
 }  // namespace
+
+bool ends_with_total(const DescribedTable& table, size_t naming) {
+  const auto sums_up = [&](size_t column) {
+    return is_one_of(lower_case(table.rows.back().cells[column].text),
+                     {"total", "totals", "total:", "sum", "grand total"});
+  };
+  return table.rows.size() > 1 && (sums_up(0) || sums_up(naming));
+}
 
 void guess_views(Profile& profile, size_t table, const std::vector<Total>& totals) {
   std::vector<View> views = views_by_family(profile, table);

@@ -9,6 +9,9 @@ namespace tracegold {
 // `totals` are figures near the table, one of which may be what its shares divide by.
 void guess_views(Profile& profile, size_t table, const std::vector<Total>& totals = {});
 
+// Whether its last row is called "Total" or the like, in its first column or in the one that names the rows.
+bool ends_with_total(const DescribedTable& table, size_t naming);
+
 // Groups the figures from `first` on, which stand together, by their family.
 void guess_figure_groups(Profile& profile, size_t first);
 

@@ -20,8 +20,22 @@ std::string subject(std::string_view side, Idle idle) {
   return "XProf " + lower_case(side) + (idle == Idle::included ? " operations with idle time" : " operations");
 }
 
+// A row of units below a CSV's header is joined to it, which makes "Total time (us) (us)" or "#Occurrences (calls)".
+std::string as_written(const DescribedTable& table, const std::string& header) {
+  const size_t unit = header.rfind(" (");
+  const std::string start = lower_case(header + (unit == std::string::npos ? " (" : header.substr(unit)));
+  const auto joined = std::ranges::find_if(
+      table.columns, [&](const Column& column) { return lower_case(column.header).starts_with(start); });
+  return find_column(table, header) || joined == table.columns.end() ? header : joined->header;
+}
+
 std::vector<size_t> op_stats_tables(const Profile& profile) {
-  return tables_with(profile, {"Host/device", "Total self-time (us)"});
+  std::vector<size_t> tables = tables_with(profile, {"Host/device"});
+  std::erase_if(tables, [&](size_t index) {
+    const DescribedTable& table = profile.roles.tables[index];
+    return !find_column(table, as_written(table, "Total self-time (us)"));
+  });
+  return tables;
 }
 
 bool has_such_tables(const Profile& profile) {
@@ -41,20 +55,21 @@ void set_idle(View& view, std::string_view side, Idle idle) {
 }
 
 void describe_side(Profile& profile, size_t index, const std::string& side, Idle idle) {
+  const DescribedTable& table = profile.roles.tables[index];
+  const auto header = [&](const std::string& plain) { return as_written(table, plain); };
   View view = make_view(profile, index,
                         {{Role::rank, "Rank"},
                          {Role::name, "Operation"},
                          {Role::name, "Operation Name"},
                          {Role::category, "Type"},
                          {Role::category, "Operation Type"},
-                         {Role::count, "#Occurrences"},
-                         {Role::total_time, "Total time (us)", Unit::us},
-                         {Role::average, "Avg. time (us)", Unit::us},
-                         {Role::self_time, "Total self-time (us)", Unit::us},
-                         {Role::self_average, "Avg. self-time (us)", Unit::us},
-                         {Role::share, "Total self-time on " + side + " (%)"},
-                         {Role::running_share, "Cumulative total-self time on " + side + " (%)"}});
-  const DescribedTable& table = profile.roles.tables[index];
+                         {Role::count, header("#Occurrences")},
+                         {Role::total_time, header("Total time (us)"), Unit::us},
+                         {Role::average, header("Avg. time (us)"), Unit::us},
+                         {Role::self_time, header("Total self-time (us)"), Unit::us},
+                         {Role::self_average, header("Avg. self-time (us)"), Unit::us},
+                         {Role::share, header("Total self-time on " + side + " (%)")},
+                         {Role::running_share, header("Cumulative total-self time on " + side + " (%)")}});
   const size_t side_column = *find_column(table, "Host/device");
   std::erase_if(view.rows,
                 [&](size_t row) { return !equal_ignoring_case(table.rows[row].cells[side_column].text, side); });
@@ -62,6 +77,7 @@ void describe_side(Profile& profile, size_t index, const std::string& side, Idle
   view.complete = view.rows.size() < kFewestRowsOfCutSide;
   view.stored = table.read->from_json;
   set_idle(view, side, idle);
+  note_blank_cells(profile, view);
   profile.roles.views.push_back(std::move(view));
 }
 

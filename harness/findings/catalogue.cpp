@@ -243,10 +243,10 @@ std::span<const RuleEntry> catalogue() {
        "PASS. With --strict it fails.",
        "Declare roles in a case, or give the output a golden or expectations."},
       {Rule::check_partial, "check.partial", Category::fault,
-       "Something was left unchecked, and the finding says what: a rule had more to look at than it keeps in memory, "
-       "or "
-       "the folder given to --from has no record of its run. A warning.",
-       "Shorten the workload, or take the folder that a failing run kept."},
+       "Something was left unchecked, and the finding says what: a cell is blank where a time belongs, a rule had more "
+       "to "
+       "look at than it keeps in memory, or the folder given to --from has no record of its run. A warning.",
+       "Write the missing value, shorten the workload, or take the folder that a failing run kept."},
       {Rule::expect_count, "expect.count", Category::expectation,
        "An event, row or category occurs another number of times than the case says.",
        "Mend the profiler, or the expectation if the workload changed."},
