@@ -243,9 +243,12 @@ Unit unit_of(const Value& type) {
   return unit == "bytes" ? Unit::byte : parse_unit(unit).value_or(Unit::none);
 }
 
+enum class InlinedCalls : std::uint8_t { apart, in_caller };
+
 class SampleReader {
  public:
-  SampleReader(PprofTables& tables, const Limits& limits) : tables_(tables), limits_(limits), builder_(limits) {
+  SampleReader(PprofTables& tables, const Limits& limits, InlinedCalls inlined)
+      : tables_(tables), limits_(limits), builder_(limits) {
     for (const Value& type : member(tables.tree(), "sample_type").items) {
       const std::string& name = member(type, "type").text;
       const size_t measure = builder_.add_measure(name, {unit_of(type)});
@@ -261,9 +264,18 @@ class SampleReader {
       if (!added) continue;
       for (const CallGraph::Function& frame : tables.locations().at(entry->first))
         entry->second.push_back(builder_.function_for(frame.name, frame.file));
+      if (inlined == InlinedCalls::in_caller) entry->second.resize(1);
     }
   }
 
+  CallGraph read(const Source& source, Findings& faults) {
+    for (FieldStream stream(source); const auto field = stream.next();) {
+      if (field->sample) add(*field);
+    }
+    return finish(faults);
+  }
+
+ private:
   void add(const FieldStream::Field& field) {
     parse_sample(*field.sample, field.offset, sample_);
     if (sample_.locations.size() > limits_.depth) refuse(limits_, &Limits::depth, {path()});
@@ -296,7 +308,6 @@ class SampleReader {
     return graph;
   }
 
- private:
   [[nodiscard]] std::string path() const { return fmt::format("{}/{}", kSamplesPath, index_); }
 
   NodeIndex leaf() {
@@ -364,14 +375,19 @@ void describe_session(const Value& tree, CallGraph& graph) {
   if (const Value* dropped = find(tree, "drop_frames")) graph.notes.emplace_back(kDroppedFrames, dropped->text);
 }
 
+CallGraph read_without_inlined_calls(const Source& source) {
+  const std::shared_ptr<PprofTables> tables = read_tables(source);
+  Findings reported_before;
+  CallGraph graph = SampleReader(*tables, source.limits, InlinedCalls::in_caller).read(source, reported_before);
+  describe_measures(tables->tree(), graph);
+  describe_session(tables->tree(), graph);
+  return graph;
+}
+
 Document read(const Source& source, const ReadOptions& options) {
   const std::shared_ptr<PprofTables> tables = read_tables(source);
   Document document{.binary = true, .records = records_of(source, tables)};
-  SampleReader samples(*tables, source.limits);
-  for (FieldStream stream(source); const auto field = stream.next();) {
-    if (field->sample) samples.add(*field);
-  }
-  CallGraph graph = samples.finish(document.faults);
+  CallGraph graph = SampleReader(*tables, source.limits, InlinedCalls::apart).read(source, document.faults);
   tables->report(document.faults);
   Value& tree = document.tree.emplace(tables->take_tree());
   add(tree, "sample", make_array());
@@ -380,6 +396,8 @@ Document read(const Source& source, const ReadOptions& options) {
   if (!options.typed) return document;
   describe_measures(tree, graph);
   describe_session(tree, graph);
+  if (std::ranges::any_of(tables->locations(), [](const auto& location) { return location.second.size() > 1; }))
+    graph.without_inlined_calls = [source] { return read_without_inlined_calls(source); };
   document.calls = std::move(graph);
   document.figures = unnamed_measurements(tree);
   return document;

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <string>
@@ -84,6 +85,10 @@ struct CallGraph {
   std::optional<Time> wall_start;                          // likewise, on the system clock
   std::vector<std::string> threads;                        // that it names, apart from its stacks
   std::vector<std::pair<std::string, std::string>> notes;  // what else it says of itself, such as its writer
+
+  // Where it marks some calls as inlined: reads the graph again with each of those as part of its caller. The functions
+  // and measures are the same.
+  std::function<CallGraph()> without_inlined_calls;
 };
 
 }  // namespace tracegold

@@ -79,20 +79,20 @@ class PairCheck {
     count_compared(verdict, first_, second_, shared + (has_totals ? 1 : 0));
     Findings findings;
     const std::string other = abridge(first_.profile->file);
-    constexpr std::string_view kHint = "Either they are not of one run, or one of them is computed wrongly.";
     missing_.report(findings, Rule::agree_missing, severity,
-                    fmt::format("This output and {} differ in {}.", other, counted(missing_.count(), "name")), kHint);
+                    fmt::format("This output and {} differ in {}.", other, counted(missing_.count(), "name")),
+                    kWhyOutputsDisagree);
     counts_.report(findings, Rule::agree_count, severity,
                    fmt::format("This output and {} count {} differently.", other, counted(counts_.count(), "name")),
-                   kHint);
+                   kWhyOutputsDisagree);
     times_.report(findings, Rule::agree_time, severity,
                   fmt::format("This output and {} time {} differently.", other, counted(times_.count(), "name")),
-                  kHint);
+                  kWhyOutputsDisagree);
     if (findings.empty() && has_totals && !overlap(widened(*first_.total, slack_), *second_.total)) {
-      findings.push_back(
-          {Rule::agree_total, severity, second_.view->total ? second_.view->total->place : Place{},
-           fmt::format("The total{} is {} here, but {} in {}.\n{}", in_view(*second_.view),
-                       spell(Role::total_time, *second_.total), spell(Role::total_time, *first_.total), other, kHint)});
+      findings.push_back({Rule::agree_total, severity, second_.view->total ? second_.view->total->place : Place{},
+                          fmt::format("The total{} is {} here, but {} in {}.\n{}", in_view(*second_.view),
+                                      spell(Role::total_time, *second_.total), spell(Role::total_time, *first_.total),
+                                      other, kWhyOutputsDisagree)});
     }
     for (Finding& finding : findings) finding.other_file = first_.profile->file;
     append(verdict.findings, std::move(findings), second_.profile->file);
@@ -199,18 +199,9 @@ std::set<std::pair<size_t, size_t>> pairs_to_compare(const std::vector<Ledger>& 
   return pairs;
 }
 
-}  // namespace
-
-Verdict check_agreement(std::span<const Party> parties, bool asked) {
-  Verdict verdict;
-  if (parties.size() < 2) return verdict;
-  std::vector<Ledger> ledgers;
-  std::vector<double> slacks;
-  for (const Party& party : parties) {
-    for (Ledger& ledger : last_ledgers(*party.profile)) ledgers.push_back(std::move(ledger));
-    slacks.resize(ledgers.size(), party.slack);
-  }
-  // A view that still divides by idle time contradicts the others in every share, for that one cause.
+// A view that still divides by idle time contradicts the others in every share, for that one cause. Returns for each
+// ledger whether it was reported for that.
+std::vector<bool> blame_idle_time(const std::vector<Ledger>& ledgers, Verdict& verdict) {
   std::vector<bool> explained(ledgers.size());
   for (size_t i = 0; i < ledgers.size(); ++i) {
     if (ledgers[i].view == nullptr || ledgers[i].view->subject_with_idle.empty()) continue;
@@ -224,6 +215,21 @@ Verdict check_agreement(std::span<const Party> parties, bool asked) {
       if (finding) verdict.findings.emplace_back(std::move(*finding)).other_file = source.profile->file;
     }
   }
+  return explained;
+}
+
+}  // namespace
+
+Verdict check_agreement(std::span<const Party> parties, bool asked) {
+  Verdict verdict;
+  if (parties.size() < 2) return verdict;
+  std::vector<Ledger> ledgers;
+  std::vector<double> slacks;
+  for (const Party& party : parties) {
+    for (Ledger& ledger : last_ledgers(*party.profile)) ledgers.push_back(std::move(ledger));
+    slacks.resize(ledgers.size(), party.slack);
+  }
+  const std::vector<bool> explained = blame_idle_time(ledgers, verdict);
   for (const auto& [i, j] : pairs_to_compare(ledgers, asked, verdict)) {
     const Ledger& first = ledgers[i];
     const Ledger& second = ledgers[j];

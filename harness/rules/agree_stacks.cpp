@@ -32,6 +32,10 @@ struct Outcome {
   bool totals_agree = false;
 };
 
+bool is_guessed(const StackAccount& account) {
+  return account.view != nullptr && account.view->subject == kUnknownSubject;
+}
+
 class Comparison {
  public:
   Comparison(const Pairing& pairing, double slack)
@@ -93,8 +97,7 @@ class Comparison {
     const bool is_graph = lacking.view == nullptr;
     const bool renamed = lacking.names_may_change && having.view != nullptr;
     // A summary of an unknown profiler may have rows that are no functions.
-    const bool guessed = having.view != nullptr && having.view->subject == kUnknownSubject;
-    if (!lacking.unlisted || renamed || guessed) return;
+    if (!lacking.unlisted || renamed || is_guessed(having)) return;
     const bool is_here = &having == &here_;
     for (const auto& named : having.entries) {
       const StackAccount::Entry& entry = named.second;
@@ -114,25 +117,24 @@ class Comparison {
   }
 
   void report(bool totals_differ) {
-    constexpr std::string_view kHint = "Either they are not of one run, or one of them is computed wrongly.";
     const std::string other = abridge(there_.profile->file);
     const std::string& measure = here_.measure.empty() || here_.unit_unknown ? there_.measure : here_.measure;
     const std::string of = measure.empty() ? "" : " of " + in_quotes(measure);
     Findings& findings = outcome_.findings;
     missing_.report(findings, Rule::agree_missing, Severity::error,
                     fmt::format("This output and {} differ in {}.", other, counted(missing_.count(), "function")),
-                    kHint);
+                    kWhyOutputsDisagree);
     const bool is_time = here_.dimension == Dimension::time || there_.dimension == Dimension::time ||
                          here_.only_shares || outcome_.pairing.by_shares;
     weights_.report(findings, is_time ? Rule::agree_time : Rule::agree_count, Severity::error,
                     fmt::format("This output and {} give {} different weights{}.", other,
                                 counted(weights_.count(), "function"), of),
-                    kHint);
+                    kWhyOutputsDisagree);
     if (findings.empty() && totals_differ) {
       findings.push_back(
           error(Rule::agree_total, here_.total_place,
                 fmt::format("The total{} is {} here, but {} in {}.\n{}", of, spell(here_, *here_.total, true),
-                            spell(there_, *there_.total, true), other, kHint)));
+                            spell(there_, *there_.total, true), other, kWhyOutputsDisagree)));
     }
     outcome_.contradictions = missing_.count() + weights_.count() + (totals_differ ? 1 : 0);
   }
@@ -145,10 +147,6 @@ class Comparison {
   Instances missing_;
   Instances weights_;
 };
-
-bool is_guessed(const StackAccount& account) {
-  return account.view != nullptr && account.view->subject == kUnknownSubject;
-}
 
 bool name_one_measure(const StackAccount& a, const StackAccount& b) {
   return !a.measure.empty() && a.measure == b.measure && a.dimension == b.dimension && !a.unit_unknown &&
@@ -217,6 +215,37 @@ std::optional<Outcome> compare_outputs(const Accounts& first, const Accounts& se
   return chosen;
 }
 
+// The accounts of one output.
+class Books {
+ public:
+  explicit Books(const Party& party) : party_(party), accounts_(stack_accounts_of(*party.profile)) {}
+
+  // A viewer may give the weight of an inlined call to its caller, as `pprof -noinlines` does, and not say so.
+  std::optional<Outcome> compare_with(Books& later) {
+    const double slack = std::max(party_.slack, later.party_.slack);
+    std::optional<Outcome> outcome = compare_outputs(accounts_, later.accounts_, slack);
+    if (!outcome || outcome->findings.empty() || has_graph() == later.has_graph()) return outcome;
+    std::optional<Outcome> merged = has_graph() ? compare_outputs(without_inlined_calls(), later.accounts_, slack)
+                                                : compare_outputs(accounts_, later.without_inlined_calls(), slack);
+    return merged && merged->contradictions < outcome->contradictions ? merged : outcome;
+  }
+
+  [[nodiscard]] bool empty() const { return accounts_.empty(); }
+
+ private:
+  [[nodiscard]] bool has_graph() const { return party_.profile->document->calls.has_value(); }
+
+  // These take a second reading of the file, so they are made only where the others do not fit.
+  const Accounts& without_inlined_calls() {
+    if (!without_inlined_calls_) without_inlined_calls_ = stack_accounts_without_inlined_calls(*party_.profile);
+    return *without_inlined_calls_;
+  }
+
+  Party party_;
+  Accounts accounts_;
+  std::optional<Accounts> without_inlined_calls_;
+};
+
 // A scenario may record several times, so in a case it takes evidence that two outputs are of one recording.
 std::optional<Severity> severity_in_case(const Outcome& outcome, const std::vector<Outcome>& all) {
   const StackAccount& there = *outcome.pairing.there;
@@ -246,13 +275,11 @@ std::optional<Severity> severity_in_case(const Outcome& outcome, const std::vect
 }  // namespace
 
 void check_agreement_of_stacks(std::span<const Party> parties, bool asked, Verdict& verdict) {
-  std::vector<Accounts> accounts;
-  for (const Party& party : parties) accounts.push_back(stack_accounts_of(*party.profile));
+  std::vector<Books> books(parties.begin(), parties.end());
   std::vector<Outcome> outcomes;
   for (size_t i = 0; i < parties.size(); ++i) {
-    for (size_t j = i + 1; j < parties.size() && !accounts[i].empty(); ++j) {
-      if (auto outcome = compare_outputs(accounts[i], accounts[j], std::max(parties[i].slack, parties[j].slack)))
-        outcomes.push_back(std::move(*outcome));
+    for (size_t j = i + 1; j < parties.size() && !books[i].empty(); ++j) {
+      if (auto outcome = books[i].compare_with(books[j])) outcomes.push_back(std::move(*outcome));
     }
   }
   for (const Outcome& outcome : outcomes) {

@@ -62,6 +62,17 @@ TEST_CASE("a table may be cut to its top rows, filtered, or by lines") {
   CHECK(agreement({pprof_of(), edited(edited(top, "heavy", "heavy w.go:5"), "  main", "  main w.go:9")}).empty());
 }
 
+TEST_CASE("a table may count inlined calls as part of their callers, but a call graph may not") {
+  const std::string merged =
+      edited(edited(kPprofTop, "leaf (inline)", "light"), "         0     0%   100%       10ms 25.00%  light\n", "");
+  CHECK(agreement({pprof_of(), merged}).empty());
+  CHECK(agreement({merged, pprof_of()}).empty());
+  CHECK(in_case({pprof_of(), merged}).empty());
+  CHECK(agreement({kSwapped, merged}) == "agree.time");
+  CHECK(agreement({pprof_of(), edited(merged, "light", "other")}) == "agree.missing");
+  CHECK_HAS(agreement({pprof_of(), edited(folded("3", "1"), ";leaf", "")}), "agree.missing");
+}
+
 TEST_CASE("two call graphs agree across formats, in samples or in any unit of time") {
   for (const std::string& stacks : {folded("3", "1"), folded("30", "10"), folded("30000001", "9999999")}) {
     CHECK(agreement({pprof_of(), stacks}).empty());

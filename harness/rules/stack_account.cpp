@@ -111,4 +111,14 @@ std::vector<StackAccount> stack_accounts_of(const Profile& profile) {
   return accounts;
 }
 
+std::vector<StackAccount> stack_accounts_without_inlined_calls(const Profile& profile) {
+  const std::optional<CallGraph>& graph = profile.document->calls;
+  if (!graph || !graph->without_inlined_calls) return {};
+  Profile merged{.document = std::make_shared<const Document>(Document{.calls = graph->without_inlined_calls()})};
+  merged.roles.stacks = profile.roles.stacks;
+  std::vector<StackAccount> accounts = stack_accounts_of(merged);
+  for (StackAccount& account : accounts) account.profile = &profile;
+  return accounts;
+}
+
 }  // namespace tracegold

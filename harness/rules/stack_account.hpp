@@ -38,4 +38,7 @@ struct StackAccount {
 // None for the difference of two profiles, whose viewers divide by a total of their own.
 std::vector<StackAccount> stack_accounts_of(const Profile& profile);
 
+// Those of its call graph, with inlined calls as part of their callers. None where it marks no call as inlined.
+std::vector<StackAccount> stack_accounts_without_inlined_calls(const Profile& profile);
+
 }  // namespace tracegold
