@@ -17,6 +17,8 @@ void describe(Profile& profile) {
   }
   // Go puts this frame on top of whatever it interrupts, the more often the busier the machine is.
   profile.roles.shape.racy_events.emplace_back(R"(runtime\.asyncPreempt2?)");
+  // Go's mutex and block profiles.
+  profile.roles.stacks.may_be_empty = graph.measures[0].name == "contentions";
   if (graph.measures[0].kind.may_be_signed)
     profile.roles.assumptions.emplace_back("it is the difference of two profiles, so values may be negative");
 }

@@ -98,7 +98,8 @@ struct StackRoles {
   // name are one. Empty for a frame that is no function, such as a thread's number, and that is left out.
   std::vector<std::string> names;
   std::vector<MeasureKind> measures;
-  bool complete = true;  // no caller is cut off or lost from a stack
+  bool complete = true;       // no caller is cut off or lost from a stack
+  bool may_be_empty = false;  // it records something that a healthy program need not do, such as waiting for a lock
 };
 
 enum class Role : std::uint8_t {

@@ -9,7 +9,8 @@
 namespace tracegold {
 namespace {
 
-void check_call_graph(const Document& document, Verdict& verdict) {
+void check_has_stacks(const Profile& profile, Verdict& verdict) {
+  const Document& document = *profile.document;
   count_looked_at(verdict, Rule::trace_empty, 1);
   const auto weighs = [](const CallGraph::Measure& measure) {
     return !measure.oddities.empty() || std::ranges::any_of(measure.self, [](Weight self) { return self != Weight{}; });
@@ -19,17 +20,21 @@ void check_call_graph(const Document& document, Verdict& verdict) {
   const bool was_timed = !graph.nodes.empty() && graph.measures[graph.main_measure].kind.counting == Counting::timed;
   if (was_timed || !graph.calls.empty() || std::ranges::any_of(graph.measures, weighs) || has_error(document.faults))
     return;
-  verdict.findings.push_back(
-      error(Rule::trace_empty, {"", 1},
-            fmt::format("The profile has no stack{}.\nThe profiler was not active while the workload "
-                        "ran, or the workload ended before the first sample.",
-                        graph.nodes.empty() ? "" : " that weighs anything")));
+  const bool may_be_right = profile.roles.stacks.may_be_empty;
+  verdict.findings.push_back((may_be_right ? warning : error)(
+      Rule::trace_empty, {"", 1},
+      fmt::format("The profile has no stack{}.\n{}", graph.nodes.empty() ? "" : " that weighs anything",
+                  may_be_right
+                      ? "That is right if the workload never did what this profile records. If it did, see that "
+                        "recording is switched on, and expect a \"frame\"."
+                      : "The profiler was not active while the workload ran, or the workload ended before the "
+                        "first sample.")));
 }
 
 }  // namespace
 
 void check_trace_empty(const Profile& profile, const RuleContext& /*context*/, Verdict& verdict) {
-  if (!profile.trace && profile.document->calls) check_call_graph(*profile.document, verdict);
+  if (!profile.trace && profile.document->calls) check_has_stacks(profile, verdict);
   if (!profile.trace) return;
   const Trace& trace = *profile.trace;
   count_looked_at(verdict, Rule::trace_empty, 1);
