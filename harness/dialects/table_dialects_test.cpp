@@ -11,6 +11,9 @@ TEST_CASE("uftrace's report agrees with a trace of a recursive function, to the 
   const std::string trace = trace_of({span("walk", "0", "2000.9"), span("walk", "10", "1500")});
   CHECK(rules_of(check_together({report, trace})).empty());
   CHECK(rules_of(check_together({report, edited(trace, "2000.9", "2002.5")})) == "agree.time");
+  const std::string two_categories =
+      trace_of({span("walk", "0", "2000.9", R"("cat": "a")"), span("walk", "10", "1500", R"("cat": "b")")});
+  CHECK(rules_of(check_together({report, two_categories})).empty());
 }
 
 TEST_CASE("uftrace's seconds and minutes are read") {

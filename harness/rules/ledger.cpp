@@ -80,7 +80,7 @@ class Tabulator {
 
   void enter(EventIndex index) {
     open_.push_back({index});
-    ++tallies_[trace_.events[index].label].open;
+    ++tallies_[rows_[trace_.events[index].label]].open;
   }
 
   void leave() {
