@@ -66,6 +66,17 @@ std::vector<bool> reached_without(const CallGraph& graph, const FrameSet& caller
   return reached;
 }
 
+std::vector<std::string> stack_down_to(const Profile& profile, NodeIndex node) {
+  const CallGraph& graph = *profile.document->calls;
+  std::vector<std::string> names;
+  for (; node != CallGraph::kNoParent; node = graph.nodes[node].parent) {
+    const std::string& name = profile.roles.stacks.names[graph.nodes[node].function];
+    if (!name.empty()) names.push_back(name);
+  }
+  std::ranges::reverse(names);
+  return names;
+}
+
 std::vector<Weight> subtree_weights(const CallGraph& graph, size_t measure) {
   std::vector<Weight> weights(graph.measures[measure].self.begin(), graph.measures[measure].self.end());
   for (size_t node = weights.size(); node-- > 0;) {

@@ -20,6 +20,9 @@ Weight total_weight(const CallGraph& graph, size_t measure);
 // For each node: whether some chain of calls reaches it with none of `callers` above it.
 std::vector<bool> reached_without(const CallGraph& graph, const FrameSet& callers);
 
+// The names from the outermost caller down to the node, without the frames that are left out.
+std::vector<std::string> stack_down_to(const Profile& profile, NodeIndex node);
+
 // For each node, with those of its callees.
 std::vector<Weight> subtree_weights(const CallGraph& graph, size_t measure);
 

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "query/query.hpp"
-
 namespace tracegold {
 
 void require_sqlite(sqlite3* database, int status) {
@@ -38,6 +36,11 @@ void bind_datum(sqlite3_stmt* statement, int position, const Datum& datum) {
   require_sqlite(sqlite3_db_handle(statement), std::visit(bind, datum.held));
 }
 
+std::string_view sql_text(sqlite3_value* value) {
+  const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(value));
+  return text == nullptr ? "" : std::string_view(text, static_cast<size_t>(sqlite3_value_bytes(value)));
+}
+
 Value value_from_sql(sqlite3_value* value) {
   const int type = sqlite3_value_type(value);
   if (type == SQLITE_NULL) return {};
@@ -48,8 +51,7 @@ Value value_from_sql(sqlite3_value* value) {
     if (std::isinf(real)) return make_number(real < 0 ? "-1e999" : "1e999");
     return make_number(to_string(shortest_decimal(real)));
   }
-  const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(value));
-  return make_string(text == nullptr ? "" : std::string(text, static_cast<size_t>(sqlite3_value_bytes(value))));
+  return make_string(std::string(sql_text(value)));
 }
 
 }  // namespace tracegold

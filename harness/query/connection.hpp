@@ -10,7 +10,7 @@
 #include <set>
 #include <string>
 
-#include "query/queried.hpp"
+#include "query/query.hpp"
 #include "text/pattern.hpp"
 
 namespace tracegold {
@@ -29,6 +29,8 @@ void execute_own(sqlite3* database, const std::string& sql);
 
 // Text is not copied.
 void bind_datum(sqlite3_stmt* statement, int position, const Datum& datum);
+// It lives as long as the value does.
+std::string_view sql_text(sqlite3_value* value);
 Value value_from_sql(sqlite3_value* value);
 
 // What the functions that tracegold adds to SQL share.
@@ -49,6 +51,6 @@ std::vector<size_t> fill_query_tables(sqlite3* database, const Queried& queried,
 void index_query_tables(sqlite3* database, const ColumnsRead& read, const std::string& sql);
 
 // For the error that preparing `sql` has just given.
-std::string explain_bad_sql(sqlite3* database, const std::string& sql, const std::string& refusal);
+BadQuery explain_bad_sql(sqlite3* database, const std::string& sql);
 
 }  // namespace tracegold

@@ -7,11 +7,6 @@
 namespace tracegold {
 namespace {
 
-std::string_view sql_text(sqlite3_value* value) {
-  const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(value));
-  return text == nullptr ? "" : std::string_view(text, static_cast<size_t>(sqlite3_value_bytes(value)));
-}
-
 Datum sql_arg(SqlFunctions& functions, sqlite3_value** given) {
   if (sqlite3_value_type(given[0]) != SQLITE_INTEGER)
     throw std::invalid_argument("arg takes an id and then a key, as in arg(id, 'bytes')");

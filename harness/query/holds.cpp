@@ -13,9 +13,12 @@ namespace {
 
 constexpr size_t kMostRowsShown = 5;
 
-void require_run(const Query& query, bool has_run) {
-  if (!has_run && query.calls("run_ns"))
-    throw BadQuery("run_ns() is the length of the run, but this case runs nothing.");
+bool is_valid_sql(const std::string& sql) {
+  try {
+    return !Query(sql, Queried(), {}).columns().empty();
+  } catch (const BadQuery&) {
+    return false;
+  }
 }
 
 // Line breaks end any comment in the user's text.
@@ -67,26 +70,29 @@ void show_offender(const Query& query, const Queried& queried, const AnswerRow& 
 
 }  // namespace
 
-void vet_query(const std::string& sql, bool has_run) { require_run(Query(sql, Queried(), {}), has_run); }
+void vet_query(const std::string& sql, bool has_run) {
+  if (Query(sql, Queried(), {}).calls("run_ns") && !has_run)
+    throw BadQuery("run_ns() is the length of the run, but this case runs nothing.");
+}
 
 void vet_expression(const QueryExpectation& expectation, bool has_run) {
   const std::vector<std::string> columns = Query(expectation.each, Queried(), {}).columns();
+  const std::string rows = as_subquery(expectation.each);
   // After WHERE an aggregate is an error. Among the results it would make one row of many, or of none.
-  const std::string sql =
-      fmt::format("SELECT 1 FROM {} WHERE (\n{}\n)", as_subquery(expectation.each), expectation.holds);
+  const std::string as_condition = fmt::format("SELECT 1 FROM {} WHERE (\n{}\n)", rows, expectation.holds);
   try {
-    vet_query(sql, has_run);
+    vet_query(as_condition, has_run);
   } catch (const BadQuery& problem) {
-    static const Pattern unknown(R"x(^(The SQL is wrong: no such column: "?([^"\n]*?)"?)(?: - .*)?\.(?: |\n|$))x");
-    const std::string message = problem.what();
-    if (contains(message, "misuse of"))
-      throw BadQuery(message +
-                     "\nThe expression is about one row. Count or sum in \"each\", and name the result with AS.");
-    const auto parts = unknown.groups(message);
-    if (!parts || contains(message, "single quotes")) throw;
-    throw BadQuery(fmt::format("{}.{}\nThe expression sees only the columns that \"each\" selects: {}.{}", (*parts)[0],
-                               suggest((*parts)[1], columns), join(columns, ", "),
-                               message.substr(std::min(message.find("\n| "), message.size()))));
+    if (const auto& column = problem.unknown_column()) {
+      throw BadQuery(fmt::format(
+          "The SQL is wrong: no such column: {}.{}\nThe expression sees only the columns that \"each\" selects: {}.{}",
+          column->name, suggest(column->name, columns), join(columns, ", "), column->pointer));
+    }
+    const bool is_aggregate =
+        !is_valid_sql(as_condition) && is_valid_sql(fmt::format("SELECT (\n{}\n) FROM {}", expectation.holds, rows));
+    if (!is_aggregate) throw;
+    throw BadQuery(fmt::format(
+        "{}\nThe expression is about one row. Count or sum in \"each\", and name the result with AS.", problem.what()));
   }
 }
 

@@ -136,7 +136,7 @@ SqlStatement Query::State::prepare_guarded(const std::string& sql, const char** 
   const int status = sqlite3_prepare_v2(database.get(), sql.c_str(), -1, &prepared, rest);
   guarded = false;
   if (status == SQLITE_NOMEM) throw std::bad_alloc();
-  if (status != SQLITE_OK) throw BadQuery(explain_bad_sql(database.get(), sql, refusal));
+  if (status != SQLITE_OK) throw refusal.empty() ? explain_bad_sql(database.get(), sql) : BadQuery(refusal);
   return SqlStatement(prepared);
 }
 
@@ -162,10 +162,8 @@ void Query::State::prepare(const std::string& sql) {
   // The authorizer is not told of the columns that these joins compare.
   static const Pattern implicit_join(R"((?i)\b(?:using|natural)\b)");
   if (!implicit_join.found_in(text)) return;
-  for (const QueryTable& table : query_tables()) {
-    if (Pattern(fmt::format(R"((?i)\b{}\b)", table.name)).found_in(text))
-      read[std::string(table.name)].insert(table.columns.begin(), table.columns.end());
-  }
+  for (const QueryTable* table : tables_named_in(text))
+    read[std::string(table->name)].insert(table->columns.begin(), table->columns.end());
 }
 
 Query::Query(const std::string& sql, const Queried& queried, const QueryBounds& bounds)

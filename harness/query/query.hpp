@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -15,7 +16,19 @@ namespace tracegold {
 // The fault is the query's. The message has the cause, the place in the SQL and a suggestion.
 class BadQuery : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  struct UnknownColumn {
+    std::string name;
+    std::string pointer;  // lines that point into the SQL, each after a line break
+  };
+
+  explicit BadQuery(const std::string& message, std::optional<UnknownColumn> column = std::nullopt)
+      : std::runtime_error(message), column_(std::move(column)) {}
+
+  // Where that is the cause, for a caller who knows better which columns there are.
+  [[nodiscard]] const std::optional<UnknownColumn>& unknown_column() const { return column_; }
+
+ private:
+  std::optional<UnknownColumn> column_;
 };
 
 struct QueryBounds {

@@ -158,6 +158,8 @@ TEST_CASE("expect.holds needs rows, and an expression that is true of each") {
 TEST_CASE("an expression that cannot be about one row breaks its case") {
   const std::map<std::string, std::string> advice{{"count(*) >= 0", "about one row"},
                                                   {"duration_ns > 0", "\"each\" selects: name."},
+                                                  {"row_number() OVER () > 0", "about one row"},
+                                                  {"name = \"op\"", "single quotes"},
                                                   {"run_ns() > 0", "runs nothing"}};
   for (const auto& entry : advice) {
     const Ran ran = run_expecting("SELECT name FROM spans", entry.first);

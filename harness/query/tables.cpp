@@ -1,7 +1,10 @@
 #include "query/tables.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 
+#include "model/frames.hpp"
 #include "text/strings.hpp"
 
 namespace tracegold {
@@ -33,16 +36,6 @@ void fill_metadata(const QueriedOutput& output, const RowSink& rows) {
 
 Datum weight_datum(Weight weight) { return decimal_datum(parse_decimal(to_string(weight)).value()); }
 
-std::string stack_down_to(const Profile& profile, NodeIndex node) {
-  const CallGraph& graph = *profile.document->calls;
-  std::vector<std::string> names;
-  for (; node != CallGraph::kNoParent; node = graph.nodes[node].parent) {
-    const std::string& name = profile.roles.stacks.names[graph.nodes[node].function];
-    if (!name.empty()) names.push_back(name);
-  }
-  return join({names.rbegin(), names.rend()}, ";");
-}
-
 void fill_stacks(const QueriedOutput& output, const RowSink& rows) {
   const Profile& profile = output.profile();
   if (!profile.document->calls) return;
@@ -50,10 +43,7 @@ void fill_stacks(const QueriedOutput& output, const RowSink& rows) {
   const bool wants_stack = rows.wants("stack");
   for (size_t m = 0; m < graph.measures.size(); ++m) {
     const CallGraph::Measure& measure = graph.measures[m];
-    std::vector<Weight> totals(measure.self.begin(), measure.self.end());
-    for (size_t i = totals.size(); i-- > 0;) {
-      if (graph.nodes[i].parent != CallGraph::kNoParent) totals[graph.nodes[i].parent] += totals[i];
-    }
+    std::vector<Weight> totals = subtree_weights(graph, m);
     for (const CallGraph::Call& call : graph.calls) {
       if (call.caller != call.callee) totals[call.caller] += call.inclusive[m];
     }
@@ -62,7 +52,7 @@ void fill_stacks(const QueriedOutput& output, const RowSink& rows) {
       rows.add({output.id_of(Thing::stack, i),
                 node.parent == CallGraph::kNoParent ? Datum() : output.id_of(Thing::stack, node.parent),
                 profile.roles.stacks.names[node.function], graph.functions[node.function].name,
-                wants_stack ? stack_down_to(profile, i) : "", measure.name,
+                wants_stack ? join(stack_down_to(profile, i), ";") : "", measure.name,
                 symbol(profile.roles.stacks.measures[m].unit), weight_datum(measure.self[i]), weight_datum(totals[i]),
                 graph.counts_samples ? node.samples : Datum()});
     }
@@ -183,6 +173,14 @@ const std::vector<QueryTable>& query_tables() {
   };
   // clang-format on
   return tables;
+}
+
+std::vector<const QueryTable*> tables_named_in(std::string_view sql) {
+  std::vector<const QueryTable*> named;
+  for (const QueryTable& table : query_tables()) {
+    if (Pattern(fmt::format(R"((?i)\b{}\b)", table.name)).found_in(sql)) named.push_back(&table);
+  }
+  return named;
 }
 
 bool holds_ids(std::string_view column) {

@@ -27,6 +27,9 @@ struct QueryTable {
 
 const std::vector<QueryTable>& query_tables();
 
+// Those whose names are words of the SQL.
+std::vector<const QueryTable*> tables_named_in(std::string_view sql);
+
 // Whether a column of that name holds ids, which stand for places in files.
 bool holds_ids(std::string_view column);
 
