@@ -33,7 +33,7 @@ TEST_CASE("a share is judged within sampling error") {
   CHECK(verdict(split_of(199, 1), R"({"frame": "heavy", "share": "100%"})").empty());
   CHECK(verdict(split_of(170, 30), R"({"frame": "heavy", "share": "100%"})") == "expect.share");
   CHECK(contains(messages_of(expecting(split_of(150, 50), R"({"frame": "haevy", "share": "75%"})")),
-                 R"(Is it "heavy"?)"));
+                 R"(Did you mean "heavy"?)"));
 }
 
 TEST_CASE("too few samples are an error that says how many are needed") {
@@ -95,6 +95,13 @@ TEST_CASE("counted weights are judged exactly") {
   CHECK(verdict(kCallgrind, R"({"frame": "heavy", "calls": 3, "inside": "start", "weight": 30})").empty());
   CHECK(verdict(kCallgrind, R"({"frame": "heavy", "calls": 2})") == "expect.count");
   CHECK(verdict(kCallgrind, R"({"frame": "main", "inside": "heavy"})") == "expect.inside");
+}
+
+TEST_CASE("without whole stacks, a share of another function is known only if that is the one way to it") {
+  constexpr std::string_view kOfMain = R"({"frame": "heavy", "share": "86%", "of": "main"})";
+  CHECK(verdict(kCallgrind, kOfMain).empty());
+  const std::string also_from_start = edited(kCallgrind, "totals: 36", "cfn=heavy\ncalls=1 1\n1 0\ntotals: 36");
+  CHECK(verdict(also_from_start, kOfMain) == "check.partial?");
 }
 
 TEST_CASE("a total shows a wrong period") {

@@ -66,6 +66,26 @@ TEST_CASE("with regex, inside is an expression too, or else a name") {
             .empty());
 }
 
+TEST_CASE("inside says so where it cannot place an event") {
+  const auto with_mark = [](const std::string& phase) {
+    return trace_of(
+        {span("step", "0", "50"),
+         R"({"ph": ")" + phase + R"(", "name": "mark", "cat": "c", "id": 1, "pid": 1, "tid": 1, "ts": 90})"});
+  };
+  CHECK(rules_of(expecting(with_mark("i"), R"({"event": "mark", "inside": "step"})")) == "expect.inside");
+  CHECK(rules_of(expecting(with_mark("n"), R"({"event": "mark", "inside": "step"})")) == "check.partial?");
+}
+
+TEST_CASE("a column is looked for in each table that has the row") {
+  const std::string tables =
+      "Name  Calls\n----  -----\nnap       2\nstep      1\n\nName  Bytes\n----  -----\nnap      64\nstep     16\n";
+  CHECK(rules_of(expecting(tables, R"({"row": "nap", "column": "Calls", "max": 2},
+      {"row": "nap", "column": "Bytes", "min": 64, "count": 1})"))
+            .empty());
+  CHECK(rules_of(expecting(tables, R"({"row": "nap", "column": "Bytes", "min": 65})")) == "expect.bounds");
+  CHECK(rules_of(expecting(tables, R"({"row": "nap", "column": "Size", "min": 64})")) == "case.selector");
+}
+
 TEST_CASE("a bare bound does not take on each cell's own unit") {
   const std::string table = "Name,Mem,Time\nbig,4.00 MB,2.5ms\nsmall,300 B,9.0us\n";
   CHECK(rules_of(expecting(table, R"({"row": "big", "column": "Mem", "max": 400})")) == "expect.bounds");

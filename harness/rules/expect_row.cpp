@@ -1,0 +1,146 @@
+// Expectations on the rows of tables, and on their cells.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "rules/expect_matches.hpp"
+#include "text/quoting.hpp"
+#include "text/strings.hpp"
+#include "text/suggestion.hpp"
+
+namespace tracegold {
+namespace {
+
+// Of a cell such as "4.00 MB", whose neighbour may be "400 B".
+Unit own_unit(const Cell& cell) { return parse_amount(cell.text).value_or(Amount{}).unit; }
+
+class RowCheck {
+ public:
+  RowCheck(const Expectation& wanted, const Profile& profile, const RuleContext& context)
+      : wanted_(wanted), profile_(profile), matches_(wanted, context) {}
+
+  Findings run() {
+    const auto has_columns = [](const DescribedTable& table) { return !table.columns.empty(); };
+    if (std::ranges::none_of(profile_.roles.tables, has_columns)) {
+      refuse("A row is expected, but no table could be read in the output. For a trace, expect an \"event\".");
+      tell_of_unread_rows();
+    } else if (find_rows()) {
+      matches_.report(findings_);
+      tell_of_unread_rows();
+    }
+    return std::move(findings_);
+  }
+
+ private:
+  bool refuse(std::string message) {
+    findings_.push_back(error(Rule::case_selector, {}, std::move(message)));
+    return false;
+  }
+
+  // A line outside the tables that starts with the name and goes on to a number.
+  [[nodiscard]] const TextLine* unread_row() const {
+    static const Pattern first_cell(R"(^[| ]*([^|,;]*?)(?: ?[|,;].*| -?)\d)");
+    for (const TextLine& line : profile_.document->text.lines) {
+      const auto cell = first_cell.groups(line.text);
+      if (cell && matches_.is_meant(std::string(cell->front()))) return &line;
+    }
+    return nullptr;
+  }
+
+  void tell_of_unread_rows() {
+    const Findings& faults = profile_.document->faults;
+    const auto fault = std::ranges::find(faults, Rule::table_syntax, &Finding::rule);
+    const TextLine* line = unread_row();
+    if (line == nullptr && fault == faults.end()) return;
+    const std::string why =
+        line != nullptr
+            ? fmt::format("Line {} looks like such a row, but could not be read as part of a table.", line->line)
+            : "Some rows of the table could not be read, and this may be among them.";
+    if (!findings_.empty()) {
+      findings_.front().message += "\n" + why;
+    } else if (wanted_.at_most || !wanted_.column.empty()) {
+      const Place place = line != nullptr ? Place{"", line->line} : fault->place;
+      const std::string message =
+          fmt::format("What is expected of {} was not checked in full. {}", in_quotes(wanted_.name), why);
+      findings_.push_back(line != nullptr && fault != faults.end() ? error(Rule::case_nothing, place, message)
+                                                                   : warning(Rule::check_partial, place, message));
+    }
+  }
+
+  // Several tables may have a row of one name. With a column, those that have the column are meant.
+  bool find_rows() {
+    const DescribedTable* without_column = nullptr;
+    for (size_t index = 0; index < profile_.roles.tables.size(); ++index) {
+      const DescribedTable& table = profile_.roles.tables[index];
+      if (table.columns.empty()) continue;
+      const size_t naming = naming_column(profile_, index);
+      const auto column = wanted_.column.empty() ? std::nullopt : find_column(table, wanted_.column);
+      for (size_t row = 0; row < table.rows.size(); ++row) {
+        if (!matches_.offer(table.rows[row].cells[naming].text)) continue;
+        if (!wanted_.column.empty() && !column) {
+          without_column = &table;
+          break;
+        }
+        matches_.add(place_of(table, row, naming));
+        if (column && !check_cell(table, row, *column)) return false;
+      }
+    }
+    if (without_column == nullptr || matches_.count() > 0) return true;
+    const std::vector<std::string> headers = headers_of(*without_column);
+    return refuse(fmt::format(
+        "The table has no column {}.{}\nIts columns: {}.\nIf the profiler renamed it on purpose, rename it here too.",
+        in_quotes(wanted_.column), suggest(wanted_.column, headers), abridge(join(headers, ", "), 300)));
+  }
+
+  bool check_cell(const DescribedTable& table, size_t row, size_t column) {
+    const Unit unit = unit_of(table, row, column);
+    const Place place = place_of(table, row, column);
+    const std::string said =
+        fmt::format("{} is {}", in_quotes(wanted_.column), in_quotes(table.rows[row].cells[column].text));
+    const auto value = reading(table, row, column);
+    if (!value) {
+      matches_.add_out_of_bounds(place, said + ", which is no number.");
+      return true;
+    }
+    for (const std::optional<Bound>& bound : {wanted_.min, wanted_.max}) {
+      const Dimension given =
+          bound && bound->is_run ? Dimension::time : dimension(bound ? bound->amount.unit : Unit::none);
+      const bool fraction = given == Dimension::share && table.columns[column].quantity == Quantity::share;
+      if (given == Dimension::none || given == dimension(unit) || fraction) continue;
+      return refuse(
+          fmt::format("The unit of the bound does not fit column {}. Give a bare number, or declare the column's unit "
+                      "in \"roles\".",
+                      in_quotes(wanted_.column)));
+    }
+    // Where each cell picks its unit, a bare bound must not mean something else in each row.
+    const Unit own = own_unit(table.rows[row].cells[column]);
+    const Unit shared = table.columns[column].unit;
+    const auto is_bare = [](const std::optional<Bound>& bound) {
+      return bound && !bound->is_run && bound->amount.unit == Unit::none && to_double(bound->amount.number) != 0;
+    };
+    if (dimension(own) == Dimension::time && shared == Unit::none && (is_bare(wanted_.min) || is_bare(wanted_.max)) &&
+        matches_.count() == 1) {
+      findings_.push_back(
+          warning(Rule::expect_bounds, place,
+                  fmt::format("Each cell of column {} has its own unit, so the bound needs one too, as in \"20{}\".",
+                              in_quotes(wanted_.column), symbol(own))));
+    }
+    Unit of_bare_bound = own != Unit::none && dimension(shared) == dimension(own) ? shared : unit;
+    if (dimension(own) == Dimension::memory && shared == Unit::none) of_bare_bound = Unit::byte;
+    matches_.check_bounds(*value, of_bare_bound, said, place);
+    return true;
+  }
+
+  const Expectation& wanted_;
+  const Profile& profile_;
+  Matches matches_;
+  Findings findings_;
+};
+
+}  // namespace
+
+Findings check_expected_rows(const Expectation& wanted, const Profile& profile, const RuleContext& context) {
+  return RowCheck(wanted, profile, context).run();
+}
+
+}  // namespace tracegold
