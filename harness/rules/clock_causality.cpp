@@ -6,6 +6,7 @@
 #include <set>
 
 #include "model/launches.hpp"
+#include "rules/drawn_instances.hpp"
 #include "rules/rule.hpp"
 #include "text/quoting.hpp"
 
@@ -34,12 +35,6 @@ class CausalityCheck {
   }
 
  private:
-  struct Fault {
-    Instances instances;
-    Timeline picture;
-    [[nodiscard]] size_t count() const { return instances.count(); }
-  };
-
   [[nodiscard]] std::string_view process_of(EventIndex event) const {
     return trace_.tracks[trace_.events[event].track].pid;
   }
@@ -88,9 +83,8 @@ class CausalityCheck {
   // A far larger offset is another clock altogether, which clock.mixed reports.
   [[nodiscard]] bool is_fault(Time excess) const { return excess > thresholds_.causality_slack && excess < kDay; }
 
-  void add(Fault& fault, EventIndex effect, EventIndex cause, Time excess, std::string_view form) {
-    fault.instances.add([&] {
-      if (fault.count() == 1) fault.picture.marks = {mark_of(trace_, cause, false), mark_of(trace_, effect, true)};
+  void add(DrawnInstances& fault, EventIndex effect, EventIndex cause, Time excess, std::string_view form) {
+    fault.add_pair(trace_, {effect, cause}, [&] {
       return Example{place_of(trace_, effect), fmt::format(fmt::runtime(form), in_quotes(name_of(trace_, effect)),
                                                            spell(excess), in_quotes(name_of(trace_, cause)))};
     });
@@ -98,7 +92,6 @@ class CausalityCheck {
 
   void check_work(EventIndex launch, EventIndex index) {
     const Event& work = trace_.events[index];
-
     const Event& call = trace_.events[launch];
     if (const Time lead = call.start() - work.start(); is_fault(lead))
       add(early_, index, launch, lead, "{} starts {} before {} does.");
@@ -116,12 +109,9 @@ class CausalityCheck {
       add(backwards_, flow.to, flow.from, lead, "{} ends {} before {} starts.");
   }
 
-  static void report(Fault& fault, Verdict& verdict, std::string_view when, std::string_view hint) {
-    fault.instances.report(verdict.findings, Rule::clock_causality, Severity::error,
-                           fmt::format("The trace has {} {}.", counted(fault.count(), "event"), when), hint);
-    if (fault.count() == 0) return;
-    fault.picture.faults_unmarked = fault.count() - 1;
-    verdict.findings.back().picture = std::move(fault.picture);
+  static void report(const DrawnInstances& fault, Verdict& verdict, std::string_view when, std::string_view hint) {
+    fault.report(verdict.findings, Rule::clock_causality, Severity::error,
+                 fmt::format("The trace has {} {}.", counted(fault.count(), "event"), when), hint);
   }
 
   const Trace& trace_;
@@ -129,9 +119,9 @@ class CausalityCheck {
   std::vector<Link> launches_;
   std::map<std::string_view, std::vector<EventIndex>> barriers_;  // by the process of their device
 
-  Fault early_;
-  Fault late_;
-  Fault backwards_;
+  DrawnInstances early_;
+  DrawnInstances late_;
+  DrawnInstances backwards_;
 };
 
 }  // namespace

@@ -13,10 +13,6 @@ namespace {
 
 // A cycle counter that is calibrated in a hurry is off by a per cent or two.
 constexpr int kRunOverRateSlack = 20;
-constexpr std::string_view kMadeUp =
-    R"(If the file was recorded earlier or its clock is made up, declare "clock": "unknown".)";
-
-Time length_of(Window window) { return window.end - window.begin; }
 
 // By the clock that moved furthest: a scripted one may have been set, or have counted a suspension.
 Time longest_reading(const RunWindow& run) {
@@ -107,7 +103,7 @@ Finding describe_rate(const Profile& profile, const ExcessLength& excess) {
                fmt::format("{}\nIts clock has the wrong rate: it runs at least {:.1f} times too fast.{}\n"
                            "Look for ticks that are not converted, or times in another unit.\n{}",
                            headline(excess), trace / run, unit_slip_hint(exactly(trace), {run * kLeastShareOfRun, run}),
-                           kMadeUp));
+                           kIfClockIsMadeUp));
 }
 
 Finding describe_jump(const Profile& profile, const ExcessLength& excess) {
@@ -120,7 +116,7 @@ Finding describe_jump(const Profile& profile, const ExcessLength& excess) {
                   in_quotes(name_of(trace, excess.after_gap)), at_start ? "starts" : "ends",
                   wrap.empty() ? "Look for a clock that was set, a second clock, or a wrong rate or unit."
                                : fmt::format("That is {}, so a counter or an unsigned subtraction wrapped.", wrap),
-                  kMadeUp));
+                  kIfClockIsMadeUp));
 }
 
 std::string name_wrap(Time offset, Time doubt) {

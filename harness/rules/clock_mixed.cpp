@@ -14,12 +14,10 @@
 namespace tracegold {
 namespace {
 
-constexpr Time kYear = kDay * 365;
+// A reading below this is taken for the time since a machine was started.
+constexpr Time kLongestUptime = kYear * 5;
 
 bool is_near(Window window, Time time, Time slack) { return magnitude(outside(window, time)) <= slack; }
-
-// Seconds since 1970, between 2000 and 2070.
-bool is_date(Time time) { return time > kYear * 30 && time < kYear * 100; }
 
 std::string unit_slip(Time start, Window window, Time slack) {
   // Near zero everything fits, so there a quotient has to be inside without any slack.
@@ -34,7 +32,7 @@ std::string likely_cause(const Profile& profile, const RuleContext& context, con
                          Time start) {
   const Time origin = profile.roles.trace.origin;
   if (start == Time{} || start + origin == Time{}) return "Its time is zero, so it was probably never filled in.";
-  const Time length = reference.window.end - reference.window.begin;
+  const Time length = length_of(reference.window);
   const Time offset = magnitude(outside(reference.window, start));
   if (const std::string wrap = name_wrap(offset, length); !wrap.empty())
     return fmt::format("The offset is {}, so a counter or an unsigned subtraction wrapped.", wrap);
@@ -51,7 +49,7 @@ std::string likely_cause(const Profile& profile, const RuleContext& context, con
   }
   const bool others_are_dates = is_date(reference.window.begin + origin);
   if (is_date(start)) return "Its time reads as a date, so it probably comes from the system clock.";
-  if (const Time reading = start < Time{} ? start + origin : start; reading > Time{} && reading < kYear * 5) {
+  if (const Time reading = start < Time{} ? start + origin : start; reading > Time{} && reading < kLongestUptime) {
     return fmt::format("Its time reads as an uptime of {}, so it probably comes from the steady clock{}.",
                        spell(reading), others_are_dates ? ", and the others from the system clock" : "");
   }
@@ -101,8 +99,7 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
   const bool scripted = context.run && !context.run->scripted.empty();
   if (const std::string clocks = scripted ? name_scripted_clocks(profile, *context.run) : ""; !clocks.empty())
     hint = clocks;
-  if (strays == clocked)
-    hint += "\nIf the file was recorded earlier or its clock is made up, declare \"clock\": \"unknown\".";
+  if (strays == clocked) hint.append("\n").append(kIfClockIsMadeUp);
   if (reference.severity == Severity::warning)
     hint += "\nIt may also be a long pause. Under tracegold run, the length of the run decides.";
   verdict.assumptions.push_back(
@@ -147,9 +144,7 @@ void report_late_ends(const Profile& profile, const RuleContext& context, const 
 
 void check_clock_mixed(const Profile& profile, const RuleContext& context, Verdict& verdict) {
   if (!profile.trace) return;
-  const auto clocked =
-      std::ranges::count_if(profile.trace->events, [&](const Event& event) { return is_clocked(profile, event); });
-  count_looked_at(verdict, Rule::clock_mixed, static_cast<size_t>(clocked));
+  count_looked_at(verdict, Rule::clock_mixed, count_clocked(profile));
   const auto run = run_reference(profile, context);
   const auto session = session_reference(profile, context);
   const auto excess = find_excess_length(profile, context);
@@ -158,7 +153,7 @@ void check_clock_mixed(const Profile& profile, const RuleContext& context, Verdi
   if (run && report_strays(profile, context, *run, verdict)) return;
   if (session && report_strays(profile, context, *session, verdict)) return;
   // A session of more than a day has one of its own ends on another clock.
-  if (!run && (!session || session->window.end - session->window.begin > kDay)) {
+  if (!run && (!session || length_of(session->window) > kDay)) {
     auto cluster = cluster_reference(profile, context, verdict.findings);
     if (cluster && excess) cluster->severity = Severity::error;  // the run was too short for a pause
     if (cluster && report_strays(profile, context, *cluster, verdict)) return;

@@ -113,7 +113,7 @@ Sides compare_sides(const Profile& profile, Time divide) {
 std::optional<Severity> judge_sporadic_gap(const Profile& profile, const Cluster& first, const Cluster& second) {
   const Trace& trace = *profile.trace;
   const Time gap = second.window.begin - first.window.end;
-  if (gap > kDay * 365) return Severity::error;
+  if (gap > kYear) return Severity::error;
   if (gap < kLongestLikelyPause) return std::nullopt;
   if (!trace.ids) {
     const bool is_lone = compare_sides(profile, second.window.begin).fewer_events == 1;
@@ -143,6 +143,11 @@ std::optional<Severity> judge_gap(const Profile& profile, const Cluster& first, 
 }
 
 }  // namespace
+
+size_t count_clocked(const Profile& profile) {
+  return static_cast<size_t>(
+      std::ranges::count_if(profile.trace->events, [&](const Event& event) { return is_clocked(profile, event); }));
+}
 
 std::optional<ClockReference> run_reference(const Profile& profile, const RuleContext& context) {
   if (!context.run) return std::nullopt;
@@ -182,7 +187,7 @@ std::optional<ClockReference> cluster_reference(const Profile& profile, const Ru
   const std::vector<Cluster> clusters = find_clusters(profile, void_gap);
   if (clusters.size() < 2) return std::nullopt;
   const auto main = std::ranges::max_element(clusters, {}, &Cluster::events);
-  const Time least_void = std::max(void_gap, (main->window.end - main->window.begin) * kVoidOverCluster);
+  const Time least_void = std::max(void_gap, length_of(main->window) * kVoidOverCluster);
 
   // Grow the main cluster across pauses. Judging a gap takes a pass over the events, so only so many are judged.
   constexpr size_t kMostEventsPassed = 200'000'000;
@@ -195,7 +200,10 @@ std::optional<ClockReference> cluster_reference(const Profile& profile, const Ru
     const Time gap = second.window.begin - first.window.end;
     if (gap <= least_void || (context.run && gap < elapsed(*context.run))) return true;
     passed += profile.trace->events.size();
-    if (passed > kMostEventsPassed && gap <= kDay) return ++not_judged > 0;
+    if (passed > kMostEventsPassed && gap <= kDay) {
+      ++not_judged;
+      return true;
+    }
     const auto severity = judge_gap(profile, first, second);
     if (severity) reference.severity = std::min(reference.severity, *severity);
     has_void = has_void || severity;
@@ -212,7 +220,7 @@ std::optional<ClockReference> cluster_reference(const Profile& profile, const Ru
   }
   if (!has_void) return std::nullopt;
   reference.window = {first->window.begin, last->window.end};
-  const Time longest_pause = profile.roles.trace.sporadic ? kDay * 365 : kDay;
+  const Time longest_pause = profile.roles.trace.sporadic ? kYear : kDay;
   if (clusters.back().window.begin - reference.window.end > longest_pause ||
       reference.window.begin - clusters.front().window.end > longest_pause) {
     reference.severity = Severity::error;

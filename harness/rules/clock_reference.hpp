@@ -16,12 +16,23 @@ struct ClockReference {
   Severity severity = Severity::error;
 };
 
+constexpr Time kYear = kDay * 365;
+// What the system clock reads from 2000 to 2070.
+constexpr Window kDates{kYear * 30, kYear * 100};
+
+constexpr std::string_view kIfClockIsMadeUp =
+    R"(If the file was recorded earlier or its clock is made up, declare "clock": "unknown".)";
+
+inline bool is_date(Time time) { return outside(kDates, time) == Time{}; }
+inline Time length_of(Window window) { return window.end - window.begin; }
 inline Interval in_seconds(Window window) { return {in_seconds(window.begin), in_seconds(window.end)}; }
 
 // Whether an event's start is a reading of the clock.
 inline bool is_clocked(const Profile& profile, const Event& event) {
   return event.timed && !profile.roles.trace.labels[event.label].aggregate;
 }
+
+size_t count_clocked(const Profile& profile);
 
 std::optional<ClockReference> run_reference(const Profile& profile, const RuleContext& context);
 std::optional<ClockReference> session_reference(const Profile& profile, const RuleContext& context);

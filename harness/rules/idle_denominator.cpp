@@ -5,20 +5,21 @@
 
 #include "rules/idle_shares.hpp"
 #include "text/quoting.hpp"
-#include "text/strings.hpp"
 
 namespace tracegold {
 namespace {
 
-Finding report(const Profile& profile, const View& view, double idle_share, std::string_view proof) {
+Finding report(const Profile& profile, const View& view, double idle_share, Severity severity, std::string_view proof) {
   const auto share = column_for(view, Role::share);
   const Place place = share || !view.total
                           ? place_of(profile.roles.tables[view.table], view.rows.front(), share.value_or(0))
                           : view.total->place;
-  Finding finding = error(Rule::idle_denominator, place,
-                          fmt::format("Idle time is still in the total{}, though it has no row.\n{}\n"
-                                      "Every share is {:.3g} % too small. Divide by the time of the operations alone.",
-                                      in_view(view), proof, idle_share * 100));
+  Finding finding =
+      error(Rule::idle_denominator, place,
+            fmt::format("Idle time is {}still in the total{}, though it has no row.\n{}\n"
+                        "Every share is {:.3g} % too small. Divide by the time of the operations alone.",
+                        severity == Severity::warning ? "probably " : "", in_view(view), proof, idle_share * 100));
+  finding.severity = severity;
   finding.file = profile.file;
   finding.picture = chart_without_idle(profile, view, idle_share);
   return finding;
@@ -39,21 +40,18 @@ std::optional<Finding> check_alone(const Profile& profile, const View& view, con
     return std::nullopt;
   const double rest = 1 - middle(*accounted);
   if (view.complete) {
-    return report(profile, view, rest,
+    return report(profile, view, rest, Severity::error,
                   fmt::format("The list is complete, yet its {} add up to {:.6g} %.", counted(view.rows.size(), "row"),
                               100 - rest * 100));
   }
   // A long tail of small operations gives the same numbers, so a list that is cut off allows only a suspicion.
   const auto last = reading(profile, view, view.rows.back(), Role::share);
   if (view.assumed || !last || !(rest / last->high > thresholds.hidden_rows)) return std::nullopt;
-  Finding finding =
-      report(profile, view, rest,
-             fmt::format("The rows add up to {:.6g} %, and it would take {:.0f} more like the last to fill the rest.\n"
-                         "A view of the same run that has idle time would prove it (--same-run).",
-                         100 - rest * 100, rest / last->high));
-  finding.severity = Severity::warning;
-  finding.message = replace_all(finding.message, "Idle time is still", "Idle time is probably still");
-  return finding;
+  return report(
+      profile, view, rest, Severity::warning,
+      fmt::format("The rows add up to {:.6g} %, and it would take {:.0f} more like the last to fill the rest.\n"
+                  "A view of the same run that has idle time would prove it (--same-run).",
+                  100 - rest * 100, rest / last->high));
 }
 
 // Where a view has shares but no times, another view of the same operations lends them.
@@ -82,7 +80,7 @@ std::optional<Finding> find_idle_in_denominator(const Profile& profile, const Vi
       share_basis(view) ? denominator(profile, view) : borrowed_denominator(profile, view, source, with_idle);
   if (!idle || !whole || !used || !overlap(*used, *whole) || !below(*whole, *used + *idle)) return std::nullopt;
   return report(
-      profile, view, middle(*idle) / middle(*whole),
+      profile, view, middle(*idle) / middle(*whole), Severity::error,
       fmt::format("The total is {}, the same as{}{}, of which {} are idle.", spell_seconds(middle(*used)),
                   in_view(with_idle), &source == &profile ? "" : " of " + source.file, spell_seconds(middle(*idle))));
 }

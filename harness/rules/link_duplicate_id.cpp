@@ -3,8 +3,8 @@
 
 #include <map>
 
+#include "rules/drawn_instances.hpp"
 #include "rules/id_set.hpp"
-#include "rules/link_picture.hpp"
 #include "rules/rule.hpp"
 #include "text/quoting.hpp"
 
@@ -33,13 +33,13 @@ void check_key(const Profile& profile, const std::string& key, const IsNumbered&
   if (repeated.empty()) return;
 
   std::map<std::pair<std::int64_t, std::string_view>, EventIndex> first_holders;
-  BrokenLinks duplicates;
+  DrawnInstances duplicates;
   for_each_id([&](EventIndex index, std::int64_t id) {
     if (!repeated.contains(id)) return;
     const EventIndex first =
         first_holders.try_emplace({id, trace.tracks[trace.events[index].track].pid}, index).first->second;
     if (first == index) return;
-    duplicates.add(trace, {index, "has the id of", first}, [&] {
+    duplicates.add_link(trace, {index, "has the id of", first}, [&] {
       return Example{place_of(trace, index),
                      fmt::format("{} has {}, as has {} at {}.", in_quotes(name_of(trace, index)), id,
                                  in_quotes(name_of(trace, first)), place_of(trace, first).path)};

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <map>
 
-#include "rules/link_picture.hpp"
+#include "rules/drawn_instances.hpp"
 #include "rules/rule.hpp"
 #include "text/quoting.hpp"
 
@@ -34,7 +34,7 @@ class FlowCheck {
     }
     count_looked_at(verdict, Rule::link_flow, parts);
     if (!spans_at_.empty()) check_spans();
-    const auto report = [&](const BrokenLinks& faults, Severity severity, std::string_view noun,
+    const auto report = [&](const DrawnInstances& faults, Severity severity, std::string_view noun,
                             std::string_view what) {
       faults.report(verdict.findings, Rule::link_flow, severity,
                     fmt::format("The trace has {} {}.", counted(faults.count(), noun), what));
@@ -66,13 +66,13 @@ class FlowCheck {
     return event.is_flow() && roles_.labels[event.label].flow_ends == FlowEnds::whole;
   }
 
-  void add(BrokenLinks& faults, EventIndex part, std::string_view what) const {
+  void add(DrawnInstances& faults, EventIndex part, std::string_view what) const {
     const bool starts = trace_.events[part].kind == EventKind::flow_start;
     add(faults, part, what, {starts ? part : kNoEvent, "leads to", starts ? kNoEvent : part});
   }
 
-  void add(BrokenLinks& faults, EventIndex part, std::string_view what, const BrokenLink& link) const {
-    faults.add(trace_, link, [&] {
+  void add(DrawnInstances& faults, EventIndex part, std::string_view what, const BrokenLink& link) const {
+    faults.add_link(trace_, link, [&] {
       const Place place = place_of(trace_, part);
       return Example{place, fmt::format("{} at {} {}.", in_quotes(name_of(trace_, part)), place.path, what)};
     });
@@ -90,8 +90,8 @@ class FlowCheck {
   }
 
   // The session's edges leave ends that come before every start.
-  [[nodiscard]] BrokenLinks never_joined() const {
-    BrokenLinks kinds;
+  [[nodiscard]] DrawnInstances never_joined() const {
+    DrawnInstances kinds;
     for (const Tally& tally : tallies_) {
       if (!tally.joined && tally.first_start != kNoEvent && tally.last_end != kNoEvent &&
           start_of(tally.first_start) < start_of(tally.last_end))
@@ -117,7 +117,7 @@ class FlowCheck {
       if (from.empty() || to.empty() ||
           std::ranges::find_first_of(from, to, {}, &Numbered::number, &Numbered::number) != from.end())
         continue;
-      misled_.add(trace_, {from.front().span, "leads to", to.front().span}, [&] {
+      misled_.add_link(trace_, {from.front().span, "leads to", to.front().span}, [&] {
         return Example{place_of(trace_, to.front().span),
                        fmt::format("It leads from {} to {}.", tell(from.front()), tell(to.front()))};
       });
@@ -135,9 +135,9 @@ class FlowCheck {
   std::vector<bool> linked_;
   std::vector<Tally> tallies_;
   std::map<Spot, std::vector<Numbered>> spans_at_;  // the spots of whole flows alone
-  BrokenLinks lone_;
-  BrokenLinks adrift_;
-  BrokenLinks misled_;
+  DrawnInstances lone_;
+  DrawnInstances adrift_;
+  DrawnInstances misled_;
 };
 
 }  // namespace

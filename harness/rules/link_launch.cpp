@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "rules/drawn_instances.hpp"
 #include "rules/id_set.hpp"
-#include "rules/link_picture.hpp"
 #include "rules/rule.hpp"
 #include "text/quoting.hpp"
 
@@ -29,17 +29,17 @@ class LaunchCheck {
     if (looked_at == 0 || launches_.empty()) return;
     count_looked_at(verdict, Rule::link_launch, looked_at);
 
-    BrokenLinks orphans;
-    BrokenLinks idle;
+    DrawnInstances orphans;
+    DrawnInstances idle;
     for_each_id([&](EventIndex index, const SpanRole& role, std::int64_t id) {
       const auto tell = [&] {
         return Example{place_of(trace_, index),
                        fmt::format("{} has the {} {}.", in_quotes(name_of(trace_, index)), roles_.correlation_key, id)};
       };
       if (role.launched && !launches_.contains(id) && !may_lack_launch(role, id))
-        orphans.add(trace_, {kNoEvent, "launches", index}, tell);
+        orphans.add_link(trace_, {kNoEvent, "launches", index}, tell);
       if (role.yields_work && !work_.contains(id) && !may_be_queued(index))
-        idle.add(trace_, {index, "launches", kNoEvent}, tell);
+        idle.add_link(trace_, {index, "launches", kNoEvent}, tell);
     });
     orphans.report(verdict.findings, Rule::link_launch, Severity::warning,
                    fmt::format("The trace has {} of device work without a launch.", counted(orphans.count(), "event")),

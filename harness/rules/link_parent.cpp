@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <span>
 
-#include "rules/link_picture.hpp"
+#include "rules/drawn_instances.hpp"
 #include "rules/rule.hpp"
 #include "text/quoting.hpp"
 
@@ -26,7 +26,7 @@ void check_link_parent(const Profile& profile, const RuleContext& /*context*/, V
   });
   if (!std::ranges::is_sorted(frames, {}, key_of)) std::ranges::sort(frames, {}, key_of);
 
-  BrokenLinks faults;
+  DrawnInstances faults;
   size_t children = 0;
   trace.arguments.for_each_value(links.caller_key, [&](EventIndex index, ArgumentStore::Code id) {
     const Event& child = trace.events[index];
@@ -44,7 +44,7 @@ void check_link_parent(const Profile& profile, const RuleContext& /*context*/, V
     // An id that several frames have is link.duplicate-id's to report.
     if (named.size() > 1 || std::ranges::any_of(named, was_running)) return;
     if (named.empty() && !links.one_session) return;  // the caller was cut away
-    faults.add(trace, {index, "names as its caller", named.empty() ? kNoEvent : named.front().event}, [&] {
+    faults.add_link(trace, {index, "names as its caller", named.empty() ? kNoEvent : named.front().event}, [&] {
       const std::string parent = named.empty()
                                      ? fmt::format("{}, which is not on its thread", *number)
                                      : in_quotes(name_of(trace, named.front().event)) + ", which was not running then";

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "rules/link_picture.hpp"
+#include "rules/drawn_instances.hpp"
 #include "rules/rule.hpp"
 #include "text/quoting.hpp"
 
@@ -37,8 +37,8 @@ void check_link_wait(const Profile& profile, const RuleContext& /*context*/, Ver
     if (call->second == kNoEvent || !role_of(call->second).awaited) call->second = index;
   });
 
-  BrokenLinks forward;
-  BrokenLinks astray;
+  DrawnInstances forward;
+  DrawnInstances astray;
   for (const auto& entry : waits) {
     const EventIndex wait = entry.first;
     const EventIndex call = calls[entry.second.target];
@@ -52,9 +52,9 @@ void check_link_wait(const Profile& profile, const RuleContext& /*context*/, Ver
     };
     // The two may be timed by different clocks, so the order of the ids has to agree.
     if (lead > Time{} && entry.second.target > entry.second.own) {
-      forward.add(trace, {wait, "waits for", call}, tell);
+      forward.add_link(trace, {wait, "waits for", call}, tell);
     } else if (!role_of(call).awaited) {
-      astray.add(trace, {wait, "waits for", call}, tell);
+      astray.add_link(trace, {wait, "waits for", call}, tell);
     }
   }
   forward.report(verdict.findings, Rule::link_wait, severity_of_bad_link(profile),

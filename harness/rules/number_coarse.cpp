@@ -99,9 +99,7 @@ std::optional<Finding> find_coarse_timer(const Profile& profile) {
 
 void check_number_coarse(const Profile& profile, const RuleContext& /*context*/, Verdict& verdict) {
   if (!profile.trace) return;
-  const auto clocked =
-      std::ranges::count_if(profile.trace->events, [&](const Event& event) { return is_clocked(profile, event); });
-  count_looked_at(verdict, Rule::number_coarse, static_cast<size_t>(clocked));
+  count_looked_at(verdict, Rule::number_coarse, count_clocked(profile));
   // A table rounds on purpose.
   auto finding = profile.roles.trace.from_rows ? std::nullopt : find_coarse_timer(profile);
   if (!finding) finding = find_double_grid(profile);

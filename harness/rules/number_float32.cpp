@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "model/series.hpp"
-#include "rules/rule.hpp"
+#include "rules/clock_reference.hpp"
 #include "text/quoting.hpp"
 
 namespace tracegold {
@@ -25,6 +25,11 @@ constexpr std::array<double, 4> kPicoseconds{1e3, 1e6, 1e9, 1e12};
 constexpr Time kSmallestAffected = kMillisecond * 8;
 constexpr size_t kFewestTimes = 4;
 constexpr size_t kMostKept = 512;
+// In picoseconds: times are taken to be printed to a microsecond or finer, and no clock to be finer than a nanosecond.
+constexpr double kCoarsestPrint = 1e6;
+constexpr double kFinestClock = 1e3;
+// Between one step of a float and the next, which is twice as wide.
+constexpr double kCoarseOverStep = 1.5;
 
 Int128 common_divisor(Int128 a, Int128 b) {
   while (b != 0) a = std::exchange(b, a % b);
@@ -61,7 +66,7 @@ class TimeSeries {
   [[gnu::noinline]] void add_large(Time time, size_t where) {
     for (size_t unit = 0; unit < kUnits.size(); ++unit) {
       // The time was rounded for print, to a place that is no coarser than its own last digit.
-      if ((units_ & 1U << unit) != 0 && distance_from_grid(time, unit) > std::min(roundness(time), 1e6) / 2)
+      if ((units_ & 1U << unit) != 0 && distance_from_grid(time, unit) > std::min(roundness(time), kCoarsestPrint) / 2)
         units_ &= ~(1U << unit);
     }
     if (times_.empty()) first_ = where;
@@ -87,11 +92,11 @@ class TimeSeries {
     for (size_t unit = 0; unit < kUnits.size() && distinct.size() >= kFewestTimes; ++unit) {
       if ((units_ & 1U << unit) == 0) continue;
       // Times that are coarser than the float's finest step come from a coarse clock.
-      const bool coarse = static_cast<double>(own) > float_step(distinct.front(), unit) * 1.5;
+      const bool coarse = static_cast<double>(own) > float_step(distinct.front(), unit) * kCoarseOverStep;
       const auto tick = static_cast<double>(coarse ? own : common_divisor(own, finer));
       double bits = 0;
       for (const Time time : distinct)
-        bits += std::max(0.0, std::log2(float_step(time, unit) / std::max({tick, roundness(time), 1e3})));
+        bits += std::max(0.0, std::log2(float_step(time, unit) / std::max({tick, roundness(time), kFinestClock})));
       if (bits > best.bits) best = {bits, unit};
     }
     return best;
@@ -137,7 +142,7 @@ void check_trace(const Profile& profile, const Thresholds& thresholds, Verdict& 
   const auto for_each_time = [&](const auto& visit) {
     size_t index = 0;
     for (const Event& event : trace.events) {
-      if (event.timed && !profile.roles.trace.labels[event.label].aggregate && event.duration() < Event::kLongest) {
+      if (is_clocked(profile, event) && event.duration() < Event::kLongest) {
         for (const size_t group : {size_t{0}, category_of[event.label], 1 + categories.size() + event.label})
           visit(groups[group], event, index);
       }

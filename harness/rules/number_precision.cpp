@@ -15,6 +15,11 @@ constexpr double kSeventeenDecimals = 2e-17;
 // What printf and iostreams write when nobody chose. Fewer digits in an unknown format were rounded on purpose.
 constexpr int kDefaultDigits = 6;
 
+// Where the total has to be added up here, each addition may cost this much of it: the last bit of a double.
+constexpr double kNoisePerRow = 2e-16;
+// Half a last digit, and a little for computing it in doubles.
+constexpr double kHalfDigit = 0.5 * (1 + 1e-6);
+
 std::optional<double> stated_total(const Profile& profile, const View& view, size_t basis) {
   if (view.total) return middle(view.total->value);
   if (!view.complete) return std::nullopt;
@@ -34,7 +39,8 @@ void check_view(const Profile& profile, const View& view, const Thresholds& thre
   const auto basis = share_basis(view);
   const auto total = share && basis ? stated_total(profile, view, *basis) : std::nullopt;
   if (!total || !(*total > 0)) return;
-  const double noise = thresholds.precision_noise + (view.total ? 0 : 2e-16 * static_cast<double>(view.rows.size()));
+  const double noise =
+      thresholds.precision_noise + (view.total ? 0 : kNoisePerRow * static_cast<double>(view.rows.size()));
   Instances lost;
   int most_digits = 0;
   int finest_place = 0;
@@ -49,7 +55,7 @@ void check_view(const Profile& profile, const View& view, const Thresholds& thre
     finest_place = std::min(finest_place, cell.last_place);
     if (gap <= noise * std::fabs(recomputed) + kSeventeenDecimals) continue;
     // If rounding the share does not explain the gap, the times are rounded too or the arithmetic is wrong.
-    if (!(gap <= std::pow(10.0, cell.last_place) * 0.5 * (1 + 1e-6))) return;
+    if (!(gap <= std::pow(10.0, cell.last_place) * kHalfDigit)) return;
     lost.add([&] {
       const Place place = place_of(table, row, *share);
       return Example{place, fmt::format("{} is {}, but the times give {}.", place.path, cell.text, recomputed)};

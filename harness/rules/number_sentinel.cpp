@@ -45,6 +45,14 @@ constexpr double kBeyondAnything = 1e50;
 constexpr double kLargestCount = 0x1p62;
 constexpr double kLargestShare = 1e7;
 constexpr double kLargestRatio = 1e30;
+// In seconds since 1970: the years 2001 to 2065, and 2128, past which a clock reading is no date.
+constexpr Interval kPlausibleDates{1e9, 3e9};
+constexpr double kBeyondDates = 5e9;
+
+// By how many thousands a change of unit may have scaled a constant. For a value that could be a measurement, fewer are
+// tried, since each is a chance of a coincidence.
+constexpr int kAllSteps = 4;
+constexpr int kFewSteps = 2;
 
 struct Match {
   const Constant* constant;
@@ -55,7 +63,7 @@ std::optional<Match> match_constant(double written, int most_steps) {
   constexpr std::array<double, 9> kScales{1e-12, 1e-9, 1e-6, 1e-3, 1, 1e3, 1e6, 1e9, 1e12};
   for (const Constant& constant : kConstants) {
     for (size_t i = 0; i < kScales.size(); ++i) {
-      const int steps = static_cast<int>(i) - 4;
+      const int steps = static_cast<int>(i) - kAllSteps;
       const double ratio = std::fabs(written) / (constant.value * kScales[i]);
       if (std::abs(steps) <= most_steps && std::fabs(ratio - 1) <= (constant.small ? kAllDigits : kSixDigits))
         return Match{&constant, steps};
@@ -92,13 +100,13 @@ bool is_impossible(const Measured& number, const Thresholds& thresholds) {
 // Nothing where the number is plausible.
 std::optional<std::string> explain(const Measured& number, const Thresholds& thresholds) {
   const bool impossible = is_impossible(number, thresholds);
-  constexpr double kSmallestConstant = 2e3;
+  constexpr double kSmallestConstant = 2e3;  // just below INT32_MAX after kFewSteps
   if (!impossible && std::fabs(number.written) < kSmallestConstant) return std::nullopt;
-  const auto match = match_constant(number.written, impossible ? 4 : 2);
+  const auto match = match_constant(number.written, impossible ? kAllSteps : kFewSteps);
   // Six digits can meet by chance, so a possible value must also be a duration of more than a day, or a clock reading.
   const double base = std::fabs(number.written) * size_of(number.unit);
-  const bool unlikely =
-      is_duration(number.quantity) ? base > in_seconds(kDay) : number.quantity == Quantity::moment && base > 5e9;
+  const bool unlikely = is_duration(number.quantity) ? base > in_seconds(kDay)
+                                                     : number.quantity == Quantity::moment && base > kBeyondDates;
   if (match && (impossible || unlikely || match->constant->small)) return spell(*match);
   if (!impossible) return std::nullopt;
   if (number.written < 0 && number.quantity == Quantity::count) return "A count below zero has overflowed";
@@ -107,7 +115,7 @@ std::optional<std::string> explain(const Measured& number, const Thresholds& thr
   const double power = std::round(std::log10(base));
   if (std::fabs(base / std::pow(10.0, power) - 1) < kSixDigits)
     return fmt::format("That is 1e{} s, a placeholder for a failure", power);
-  const bool date = base > 1e9 && base < 3e9;
+  const bool date = overlap(exactly(base), kPlausibleDates);
   return fmt::format("That is {}{}", spell_seconds(base),
                      date ? ", the time since 1970: a start was never set or is on another clock" : "");
 }
@@ -119,7 +127,7 @@ std::optional<std::string> explain_cell(const Cell& cell, const Meaning& meaning
   if (quantity != Quantity::none) return explain({cell.value, quantity, unit_of(cell, meaning)}, thresholds);
   // Without a role, only a printed number that is plainly one of the huge constants. A hash can look like 12e345.
   const bool plainly = printed && std::fabs(cell.value) > kBeyondAnything && contains(cell.text, ".");
-  if (!plainly || !match_constant(cell.value, 4)) return std::nullopt;
+  if (!plainly || !match_constant(cell.value, kAllSteps)) return std::nullopt;
   return explain({cell.value, Quantity::ratio, Unit::none}, thresholds);
 }
 

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "rules/link_picture.hpp"
+#include "rules/drawn_instances.hpp"
 #include "rules/rule.hpp"
 #include "text/quoting.hpp"
 
@@ -12,8 +12,8 @@ namespace {
 
 void check_unique(const Trace& trace, Verdict& verdict) {
   std::map<std::pair<std::string_view, std::string_view>, EventIndex> holders;
-  BrokenLinks clashes;
-  BrokenLinks repeats;
+  DrawnInstances clashes;
+  DrawnInstances repeats;
   for (EventIndex span = 0; span < trace.events.size(); ++span) {
     const SpanId& id = (*trace.ids)[span];
     if (id.own.empty()) continue;
@@ -24,7 +24,7 @@ void check_unique(const Trace& trace, Verdict& verdict) {
     const Event& other = trace.events[span];
     const bool sent_again = one.label == other.label && one.start() == other.start() && one.end() == other.end();
     const bool two_sides = trace.labels[one.label].category != trace.labels[other.label].category;
-    (sent_again || two_sides ? repeats : clashes).add(trace, {span, "has the id of", first}, [&] {
+    (sent_again || two_sides ? repeats : clashes).add_link(trace, {span, "has the id of", first}, [&] {
       return Example{place_of(trace, span),
                      fmt::format("{} has {}, as has {} at {}.", in_quotes(name_of(trace, span)), in_quotes(id.own),
                                  in_quotes(name_of(trace, first)), place_of(trace, first).path)};
@@ -39,15 +39,15 @@ void check_unique(const Trace& trace, Verdict& verdict) {
 }
 
 void check_parents(const Trace& trace, Verdict& verdict) {
-  BrokenLinks orphans;
-  BrokenLinks cycles;
+  DrawnInstances orphans;
+  DrawnInstances cycles;
   std::vector<EventIndex> reached_from(trace.events.size(), kNoEvent);
   for (EventIndex span = 0; span < trace.events.size(); ++span) {
     const std::string& parent = (*trace.ids)[span].parent;
     if (parent.empty()) continue;
     count_looked_at(verdict, Rule::link_parent, 1);
     if (trace.parents[span] == kNoEvent) {
-      orphans.add(trace, {span, "names as its parent", kNoEvent}, [&] {
+      orphans.add_link(trace, {span, "names as its parent", kNoEvent}, [&] {
         return Example{place_of(trace, span),
                        fmt::format("{} names {}.", in_quotes(name_of(trace, span)), in_quotes(parent))};
       });
@@ -56,7 +56,7 @@ void check_parents(const Trace& trace, Verdict& verdict) {
     for (; above != kNoEvent && reached_from[above] == kNoEvent; above = trace.parents[above])
       reached_from[above] = span;
     if (above == kNoEvent || reached_from[above] != span) continue;
-    cycles.add(trace, {above, "names as its parent", trace.parents[above]}, [&] {
+    cycles.add_link(trace, {above, "names as its parent", trace.parents[above]}, [&] {
       return Example{place_of(trace, above), fmt::format("{} is its own ancestor.", in_quotes(name_of(trace, above)))};
     });
   }

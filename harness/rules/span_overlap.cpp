@@ -4,16 +4,12 @@
 #include <algorithm>
 #include <map>
 
+#include "rules/drawn_instances.hpp"
 #include "rules/rule.hpp"
 #include "text/quoting.hpp"
 
 namespace tracegold {
 namespace {
-
-struct Crossings {
-  Instances instances;
-  Timeline picture;
-};
 
 class OverlapCheck {
  public:
@@ -39,16 +35,12 @@ class OverlapCheck {
     if (has_kernels) check_stream(track);
   }
 
-  void report(Findings& findings) {
-    const auto report_one = [&](Crossings& crossings, Severity severity, std::string_view where,
+  void report(Findings& findings) const {
+    const auto report_one = [&](const DrawnInstances& crossings, Severity severity, std::string_view where,
                                 std::string_view hint) {
-      crossings.instances.report(findings, Rule::span_overlap, severity,
-                                 fmt::format("The trace has {} that cross{}.",
-                                             counted(crossings.instances.count(), "pair") + " of spans", where),
-                                 hint);
-      if (crossings.instances.count() == 0) return;
-      crossings.picture.faults_unmarked = crossings.instances.count() - 1;
-      findings.back().picture = std::move(crossings.picture);
+      crossings.report(
+          findings, Rule::span_overlap, severity,
+          fmt::format("The trace has {} that cross{}.", counted(crossings.count(), "pair") + " of spans", where), hint);
     };
     report_one(wrong_, Severity::error, " on one thread",
                "Viewers draw such spans wrongly or drop them, and self times go negative.");
@@ -112,13 +104,10 @@ class OverlapCheck {
     trace_.arguments.for_each_value(roles_.correlation_key, [&](EventIndex index, ArgumentStore::Code id) {
       if (const auto kernel = launches.find(index); kernel != launches.end()) kernel->second = id;
     });
-    Instances faults;
-    Timeline picture;
+    DrawnInstances faults;
     for (const Cover& cover : covers_) {
       if (launches[cover.kernel] && launches[cover.kernel] == launches[cover.last_covered]) continue;
-      if (faults.count() == 0)
-        picture.marks = {mark_of(trace_, cover.kernel, true), mark_of(trace_, cover.last_covered, false)};
-      faults.add([&] {
+      faults.add_pair(trace_, {cover.kernel, cover.last_covered}, [&] {
         return Example{place_of(trace_, cover.kernel),
                        fmt::format("{} lasts {}, and covers {}.", in_quotes(name_of(trace_, cover.kernel)),
                                    spell(trace_.events[cover.kernel].duration()), counted(cover.covered, "kernel"))};
@@ -128,9 +117,6 @@ class OverlapCheck {
                   fmt::format("The trace has {} that later kernels of the same stream run inside.",
                               counted(faults.count(), "kernel")),
                   "A stream runs its kernels in order, so an end time is wrong.");
-    if (faults.count() == 0) return;
-    picture.faults_unmarked = faults.count() - 1;
-    findings.back().picture = std::move(picture);
   }
 
   void add(EventIndex outer, EventIndex inner) {
@@ -142,10 +128,7 @@ class OverlapCheck {
     const SpanRole& role = roles_.labels[second.label];
     const bool excused = std::min(overhang, shared) <= rounding_ || role.device || role.free_ended ||
                          roles_.labels[first.label].device || roles_.device_tracks[second.track];
-    Crossings& crossings = excused ? doubtful_ : wrong_;
-    crossings.instances.add([&] {
-      if (crossings.instances.count() == 1)
-        crossings.picture.marks = {mark_of(trace_, outer, false), mark_of(trace_, inner, true)};
+    (excused ? doubtful_ : wrong_).add_pair(trace_, {inner, outer}, [&] {
       return Example{place_of(trace_, inner), fmt::format("{} starts {} before {} ends, and outlasts it by {}.",
                                                           in_quotes(name_of(trace_, inner)), spell(shared),
                                                           in_quotes(name_of(trace_, outer)), spell(overhang))};
@@ -155,8 +138,8 @@ class OverlapCheck {
   const Trace& trace_;
   const TraceRoles& roles_;
   Time rounding_;
-  Crossings wrong_;
-  Crossings doubtful_;
+  DrawnInstances wrong_;
+  DrawnInstances doubtful_;
   Instances outlasting_;
   std::vector<Cover> covers_;
 };

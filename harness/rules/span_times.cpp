@@ -37,7 +37,7 @@ void check_stated_durations(const Trace& trace, Verdict& verdict) {
 // A program may give any time to an event or a span, so these only warn. Two services may be on hosts whose clocks
 // differ.
 void check_against_parents(const Trace& trace, Time slack, Verdict& verdict) {
-  constexpr Time kOtherEpoch = kDay * 365;  // which clock.mixed reports by itself
+  constexpr Time kOtherEpoch = kYear;  // which clock.mixed reports by itself
   Instances strays;
   Instances early;
   for (EventIndex index = 0; index < trace.parents.size(); ++index) {
@@ -67,10 +67,9 @@ void check_against_parents(const Trace& trace, Time slack, Verdict& verdict) {
 
 // A run says more, and so does a trace of which only a part is off.
 void check_epoch(const Trace& trace, Verdict& verdict) {
-  constexpr Window kDates{kDay * 365 * 30, kDay * 365 * 100};
-  const auto is_date = [&](const Event& event) { return event.timed && outside(kDates, event.start()) == Time{}; };
+  const auto is_dated = [](const Event& event) { return event.timed && is_date(event.start()); };
   const auto first = std::ranges::find_if(trace.events, [](const Event& event) { return event.timed; });
-  if (first == trace.events.end() || std::ranges::any_of(trace.events, is_date)) return;
+  if (first == trace.events.end() || std::ranges::any_of(trace.events, is_dated)) return;
   verdict.findings.push_back(warning(
       Rule::clock_mixed, place_of(trace, static_cast<EventIndex>(first - trace.events.begin())),
       fmt::format("The times should count from 1970, but the first is {} after that.{}\n"

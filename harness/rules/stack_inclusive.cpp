@@ -3,9 +3,8 @@
 // Only a graph that lists its calls can say so. With whole stacks, inclusive weights are sums that hold by themselves.
 #include <fmt/format.h>
 
-#include <numeric>
-
 #include "model/call_graph_notes.hpp"
+#include "model/frames.hpp"
 #include "rules/rule.hpp"
 #include "rules/stack_weights.hpp"
 #include "text/quoting.hpp"
@@ -80,7 +79,7 @@ void check_stack_inclusive(const Profile& profile, const RuleContext& context, V
     const CallGraph::Measure& measure = graph.measures[i];
     const MeasureKind& kind = profile.roles.stacks.measures[i];
     if (kind.may_be_signed || !measure.oddities.empty()) continue;
-    const Weight total = std::accumulate(measure.self.begin(), measure.self.end(), Weight{});
+    const Weight total = total_weight(graph, i);
     const std::vector<Account> accounts = accounts_of(graph, i);
     // Valgrind's cache simulator counts the last instructions before the exit in calls and the summary only.
     const Weight unlisted = unlisted_weight(graph, i);

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <thread>
 
+#include "model/frames.hpp"
 #include "numbers/unit_slip.hpp"
 #include "rules/rule.hpp"
 #include "rules/stack_weights.hpp"
@@ -45,7 +45,8 @@ struct Room {
 };
 
 // Returns whether the weights may be right.
-bool check_room(const Profile& profile, size_t index, const Room& room, Verdict& verdict) {
+bool check_room(const Profile& profile, size_t index, const Room& room, const Thresholds& thresholds,
+                Verdict& verdict) {
   const CallGraph& graph = *profile.document->calls;
   const CallGraph::Measure& measure = graph.measures[index];
   const MeasureKind& kind = profile.roles.stacks.measures[index];
@@ -55,10 +56,10 @@ bool check_room(const Profile& profile, size_t index, const Room& room, Verdict&
   count_looked_at(verdict, Rule::stack_session, 1);
   const double cores = room.run != nullptr ? cores_of(*room.run) : kManyCores;
   const double lanes = by_cores ? cores : static_cast<double>(graph.threads.size());
-  const double total = seconds_of(std::accumulate(measure.self.begin(), measure.self.end(), Weight{}), kind);
+  const double total = seconds_of(total_weight(graph, index), kind);
   const double lane = room.seconds * kRateSlack + room.slack + kEdgeSamples * seconds_of(kind.period, kind);
   if (total <= lane * lanes) return true;
-  if (total >= in_seconds(Thresholds{}.longest_total)) return false;  // number.sentinel reports it
+  if (total >= in_seconds(thresholds.longest_total)) return false;  // number.sentinel reports it
 
   const bool guessed = by_cores && room.run == nullptr;
   const std::string limit = guessed ? fmt::format("That would take {:.0f} busy cores", total / room.seconds)
@@ -130,8 +131,10 @@ void check_last_sample(const Profile& profile, const RuleContext& context, Verdi
   const Time length = trace.session->end - trace.session->begin;
   // A loaded machine can hold up the stop, but hardly for a hundred times the session.
   constexpr int kFarShort = 100;
+  // It may hold it up for a while, though: by default, a second.
+  const Time longest_stop = context.thresholds.late_end * 4;
   const bool far_short = covered * kFarShort < length;
-  if (!far_short && (covered * 2 >= length || length - covered <= context.thresholds.late_end * 4)) return;
+  if (!far_short && (covered * 2 >= length || length - covered <= longest_stop)) return;
   verdict.findings.push_back((far_short ? error : warning)(
       Rule::stack_session, {trace.path},
       fmt::format("The samples end after {}, but their session lasts {}.{}\n"
@@ -169,7 +172,7 @@ void check_stack_session(const Profile& profile, const RuleContext& context, Ver
     if (dimension(kind.unit) != Dimension::time || kind.may_be_signed ||
         !profile.document->calls->measures[i].oddities.empty())
       continue;
-    const auto fits = [&](const Room& room) { return check_room(profile, i, room, verdict); };
+    const auto fits = [&](const Room& room) { return check_room(profile, i, room, context.thresholds, verdict); };
     if (std::ranges::all_of(rooms, fits)) check_period(profile, i, verdict);
   }
 }

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "model/frames.hpp"
 #include "numbers/unit_slip.hpp"
 #include "rules/rule.hpp"
 #include "rules/stack_weights.hpp"
@@ -12,6 +12,9 @@
 
 namespace tracegold {
 namespace {
+
+// A total in another unit may be rounded too.
+constexpr double kSlipSlack = 0.01;
 
 // A whole count is exact. Anything else stands for half its last digit either way.
 double rounding_of(const Decimal& total, const MeasureKind& kind) {
@@ -33,17 +36,18 @@ void check_stack_total(const Profile& profile, const RuleContext& context, Verdi
       continue;
     count_looked_at(verdict, Rule::stack_total, 1);
     const Weight stated = parse_weight(measure.total->text).value();
-    const Weight sum = std::accumulate(measure.self.begin(), measure.self.end(), Weight{});
+    const Weight sum = total_weight(graph, i);
     const double slack = rounding_of(parse_decimal(measure.total->text).value(), kind) +
                          std::fabs(approximately(stated)) * context.thresholds.arithmetic_slack;
     if (std::fabs(approximately(stated - sum)) <= slack) continue;
     wrong.add([&] {
       return Example{
           measure.total->place,
-          fmt::format("{} is stated as {} but adds up to {}, which is {} {}.{}", in_quotes(measure.name),
-                      spell_weight(stated, kind), spell_weight(sum, kind),
-                      spell_weight(std::max(stated - sum, sum - stated), kind), sum < stated ? "less" : "more",
-                      unit_slip_hint(exactly(approximately(stated)), widened(exactly(approximately(sum)), 0.01)))};
+          fmt::format(
+              "{} is stated as {} but adds up to {}, which is {} {}.{}", in_quotes(measure.name),
+              spell_weight(stated, kind), spell_weight(sum, kind),
+              spell_weight(std::max(stated - sum, sum - stated), kind), sum < stated ? "less" : "more",
+              unit_slip_hint(exactly(approximately(stated)), widened(exactly(approximately(sum)), kSlipSlack)))};
     });
   }
   wrong.report(verdict.findings, Rule::stack_total, Severity::error,

@@ -1,8 +1,8 @@
-#include "rules/link_picture.hpp"
+#include "rules/drawn_instances.hpp"
 
 namespace tracegold {
 
-void BrokenLinks::draw(const Trace& trace, const BrokenLink& link) {
+void DrawnInstances::draw(const Trace& trace, const BrokenLink& link) {
   const auto mark = [&](EventIndex event) -> std::optional<size_t> {
     if (event == kNoEvent) return std::nullopt;
     picture_.marks.push_back(mark_of(trace, event, picture_.marks.empty()));
@@ -12,8 +12,8 @@ void BrokenLinks::draw(const Trace& trace, const BrokenLink& link) {
   picture_.arrows.push_back({from, mark(link.to), std::string(link.meaning)});
 }
 
-void BrokenLinks::report(Findings& findings, Rule rule, Severity severity, std::string_view headline,
-                         std::string_view hint) const {
+void DrawnInstances::report(Findings& findings, Rule rule, Severity severity, std::string_view headline,
+                            std::string_view hint) const {
   if (count() == 0) return;
   instances_.report(findings, rule, severity, headline, hint);
   findings.back().picture.emplace<Timeline>(picture_).faults_unmarked = count() - 1;

@@ -1,9 +1,15 @@
-// The instances of one kind of broken link, with a picture of the first.
+// The instances of one fault in a trace, with a picture of the first.
 #pragma once
 
 #include "model/trace.hpp"
 
 namespace tracegold {
+
+// An event at fault, and the one that it is judged against.
+struct FaultyPair {
+  EventIndex at_fault = 0;
+  EventIndex against = 0;
+};
 
 // Reads as "`from` `meaning` `to`". An end that is not in the trace is kNoEvent.
 struct BrokenLink {
@@ -12,11 +18,17 @@ struct BrokenLink {
   EventIndex to = kNoEvent;
 };
 
-class BrokenLinks {
+class DrawnInstances {
  public:
   // As Instances::add.
   template <class Tell>
-  void add(const Trace& trace, const BrokenLink& link, const Tell& tell) {
+  void add_pair(const Trace& trace, FaultyPair pair, const Tell& tell) {
+    if (count() == 0) picture_.marks = {mark_of(trace, pair.against, false), mark_of(trace, pair.at_fault, true)};
+    instances_.add(tell);
+  }
+
+  template <class Tell>
+  void add_link(const Trace& trace, const BrokenLink& link, const Tell& tell) {
     if (count() == 0) draw(trace, link);
     instances_.add(tell);
   }
