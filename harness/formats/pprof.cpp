@@ -67,13 +67,19 @@ std::shared_ptr<PprofTables> read_tables(const Source& source) {
 Document read(const Source& source, const ReadOptions& options) {
   const std::shared_ptr<PprofTables> tables = read_tables(source);
   Document document{.binary = true, .records = records_of(source, tables)};
-  CallGraph graph = read_graph(source, *tables, document.faults);
+  CallGraph graph = read_graph(source, *tables, InlinedCalls::apart, document.faults);
   tables->report(document.faults);
   Value& tree = document.tree.emplace(tables->take_tree());
   add(tree, "sample", make_array());
   stamp_version(tree, options.version);
   if (options.records) document.records->replay(options.records);
   if (!options.typed) return document;
+  if (std::ranges::any_of(tables->locations(), [](const auto& location) { return location.second.size() > 1; })) {
+    graph.without_inlined_calls = [source] {
+      Findings reported_before;
+      return read_graph(source, *read_tables(source), InlinedCalls::in_caller, reported_before);
+    };
+  }
   document.calls = std::move(graph);
   document.figures = unnamed_measurements(tree);
   return document;

@@ -20,7 +20,8 @@ Unit unit_of(const Value& type) {
 
 class SampleReader {
  public:
-  SampleReader(PprofTables& tables, const Limits& limits) : tables_(tables), limits_(limits), builder_(limits) {
+  SampleReader(PprofTables& tables, const Limits& limits, InlinedCalls inlined)
+      : tables_(tables), limits_(limits), builder_(limits) {
     for (const Value& type : member(tables.tree(), "sample_type").items) {
       const std::string& name = member(type, "type").text;
       const size_t measure = builder_.add_measure(name, {unit_of(type)});
@@ -36,6 +37,7 @@ class SampleReader {
       if (!added) continue;
       for (const CallGraph::Function& frame : tables.locations().at(entry->first))
         entry->second.push_back(builder_.function_for(frame.name, frame.file));
+      if (inlined == InlinedCalls::in_caller) entry->second.resize(1);
     }
   }
 
@@ -145,8 +147,8 @@ void describe_session(const Value& tree, CallGraph& graph) {
 
 }  // namespace
 
-CallGraph read_graph(const Source& source, PprofTables& tables, Findings& faults) {
-  SampleReader samples(tables, source.limits);
+CallGraph read_graph(const Source& source, PprofTables& tables, InlinedCalls inlined, Findings& faults) {
+  SampleReader samples(tables, source.limits, inlined);
   for (FieldStream stream(source); const auto field = stream.next();) {
     if (field->sample) samples.add(*field);
   }

@@ -7,7 +7,9 @@
 
 namespace tracegold::format::pprof {
 
+enum class InlinedCalls : std::uint8_t { apart, in_caller };
+
 // Streams the samples past `tables`, which note what the samples use and what they lack. Throws Stop.
-CallGraph read_graph(const Source& source, PprofTables& tables, Findings& faults);
+CallGraph read_graph(const Source& source, PprofTables& tables, InlinedCalls inlined, Findings& faults);
 
 }  // namespace tracegold::format::pprof
