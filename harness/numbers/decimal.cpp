@@ -100,6 +100,16 @@ std::string to_string(const Decimal& value) {
   return value.negative ? "-" + text : text;
 }
 
+Int128 nearest_integer(const Decimal& value, Int128 most) {
+  const auto digit = [&](int place) {
+    return place >= 0 && place < std::ssize(value.digits) ? value.digits[static_cast<size_t>(place)] - '0' : 0;
+  };
+  Int128 size = 0;
+  for (int place = 0; place < order(value) && size < most; ++place) size = size * 10 + digit(place);
+  if (digit(order(value)) >= 5) ++size;
+  return std::min(size, most) * sign(value);
+}
+
 double to_double(const Decimal& value) {
   double result = 0;
   if (!value.digits.empty()) {

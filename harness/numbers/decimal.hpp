@@ -33,6 +33,11 @@ Decimal multiply(const Decimal& a, const Decimal& b);
 // One spelling per value.
 std::string to_string(const Decimal& value);
 
+__extension__ using Int128 = __int128;
+
+// Rounds to the nearest whole number, halves away from zero. One whose size is `most` or more gives that.
+Int128 nearest_integer(const Decimal& value, Int128 most);
+
 // Correctly rounded; infinite or zero where the value is outside a double's range.
 double to_double(const Decimal& value);
 

@@ -19,6 +19,17 @@ TEST_CASE("only plain decimals are numbers") {
   CHECK_FALSE(parse_decimal(text).has_value());
 }
 
+TEST_CASE("the nearest integer rounds halves away from zero, and stops at the most") {
+  const auto nearest = [](std::string_view text) { return static_cast<int>(nearest_integer(number(text), 1000)); };
+  CHECK(nearest("2.5") == 3);
+  CHECK(nearest("-2.5") == -3);
+  CHECK(nearest("2.49999") == 2);
+  CHECK(nearest("0.05") == 0);
+  CHECK(nearest("9.9e2") == 990);
+  CHECK(nearest("999.5") == 1000);
+  CHECK(nearest("-1e9999") == -1000);
+}
+
 TEST_CASE("decimal arithmetic loses no digit") {
   CHECK(to_string(subtract(number("1712195495505582.124"), number("1712195495505582.123"))) == "0.001");
   CHECK(to_string(multiply(number("-9007199254740993"), number("0.1"))) == "-900719925474099.3");

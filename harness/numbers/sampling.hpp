@@ -1,5 +1,5 @@
-// How far a share of samples can stray by chance. The test is the likelihood ratio's, which also holds near 0 and 100
-// %.
+// How far a share of samples can stray by chance.
+// The test is the likelihood ratio's, which also holds near 0 % and 100 %.
 #pragma once
 
 #include <cstdint>

@@ -9,7 +9,6 @@ namespace tracegold {
 namespace {
 
 constexpr int kPicosecondPlaces = 12;
-constexpr int kMostDigits = 28;  // of kFarthestTime
 
 // Trace times are nearly always unsigned digits with a short fraction, and there are millions of them.
 std::optional<Time> parse_plain_time(std::string_view text, Unit unit) {
@@ -39,19 +38,7 @@ std::optional<Time> parse_plain_time(std::string_view text, Unit unit) {
 }  // namespace
 
 Time to_time(const Decimal& number, Unit unit) {
-  const Decimal ps = times_power_of_ten(in_base_unit({number, unit}), kPicosecondPlaces);
-  const int whole = static_cast<int>(ps.digits.size()) + ps.exponent;
-  const auto digit = [&](int place) {
-    return place >= 0 && static_cast<size_t>(place) < ps.digits.size() ? ps.digits[static_cast<size_t>(place)] - '0'
-                                                                       : 0;
-  };
-  Time size = kFarthestTime;
-  if (whole <= kMostDigits) {
-    size = {};
-    for (int place = 0; place < whole; ++place) size.ps = size.ps * 10 + digit(place);
-    if (digit(whole) >= 5) ++size.ps;
-  }
-  return ps.negative ? Time{} - size : size;
+  return {nearest_integer(times_power_of_ten(in_base_unit({number, unit}), kPicosecondPlaces), kFarthestTime.ps)};
 }
 
 std::optional<Time> parse_time(std::string_view number, Unit unit) {

@@ -11,8 +11,6 @@
 
 namespace tracegold {
 
-__extension__ using Int128 = __int128;
-
 struct Time {
   Int128 ps = 0;
 
