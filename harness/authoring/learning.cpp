@@ -138,7 +138,7 @@ class Learner {
       for (size_t i = 0; is_duration(series.meaning.quantity) && i < series.size; ++i) {
         constexpr double kFineEnough = 1000;  // steps of the last digit
         has_fine_time =
-            has_fine_time || series.cell(i).value >= kFineEnough * std::pow(10.0, series.cell(i).last_place);
+            has_fine_time || series.cell(i).value() >= kFineEnough * std::pow(10.0, series.cell(i).last_place);
         has_times = true;
       }
     });

@@ -73,7 +73,7 @@ std::set<std::string> possible_settings(const Profile& profile) {
   }
   // In a line of text, every decimal is left out.
   for (const Figure& figure : profile.document->tree ? std::vector<Figure>{} : profile.document->figures) {
-    if (figure.cell.unit == Unit::none && figure.cell.value != 0) names.insert(figure.label);
+    if (figure.cell.unit == Unit::none && figure.cell.value() != 0) names.insert(figure.label);
   }
   std::erase_if(names, [](const std::string& name) { return !may_be_setting(name); });
   return names;

@@ -32,7 +32,7 @@ std::map<std::string, size_t> count_names(const Profile& profile) {
   for (size_t index = 0; index < profile.roles.tables.size(); ++index) {
     const DescribedTable& table = profile.roles.tables[index];
     for (size_t row = 0; !table.columns.empty() && row < table.rows.size(); ++row)
-      ++counts[table.rows[row].cells[naming_column(profile, index)].text];
+      ++counts[table.rows[row].cells[naming_column(profile, index)].text.str()];
   }
   return counts;
 }

@@ -28,11 +28,12 @@ class EditedTable {
 
   void repeat(size_t row, size_t times) {
     if (!original_.from_json) return repeat_in(document.text.tables[index_].rows, row, times);
-    const std::string& path = original_.rows[row].path;
+    const std::string_view path = original_.rows[row].path;
     Value* list = follow(*document.tree, path.substr(0, path.rfind('/')));
     const auto position = static_cast<size_t>(follow(*document.tree, path) - list->items.data());
     repeat_in(list->items, position, times);
-    if (list->kind == Kind::object && times > 1) list->items[position + 1].key += " again";
+    if (list->kind == Kind::object && times > 1)
+      list->items[position + 1].key = list->items[position].key.str() + " again";
   }
 
   Document document;
@@ -93,7 +94,7 @@ class TablePlanter {
          }});
   }
 
-  [[nodiscard]] const std::string& name(size_t row) const { return table_.rows[row].cells[naming_].text; }
+  [[nodiscard]] std::string_view name(size_t row) const { return table_.rows[row].cells[naming_].text; }
 
   void plant_in_row(size_t row) {
     const auto count =
@@ -105,7 +106,9 @@ class TablePlanter {
     add("a doubled row", where, advice, [row](EditedTable& copy) { copy.repeat(row, 2); });
     if (table_.rows[row].cells[naming_].is_number) return;
     add("a renamed row", where, advice,
-        [row, column = naming_, text = "renamed " + name(row)](EditedTable& copy) { copy.set(row, column, text); });
+        [row, column = naming_, text = fmt::format("renamed {}", name(row))](EditedTable& copy) {
+          copy.set(row, column, text);
+        });
   }
 
   void plant_in_times(size_t column) {
@@ -138,13 +141,14 @@ class TablePlanter {
       for (size_t column = 0; column < table_.columns.size(); ++column) {
         const Cell& cell = table_.rows[row].cells[column];
         if (!cell.is_number || table_.columns[column].quantity == Quantity::none) continue;
-        const std::string text = fmt::format("{:.6f}", cell.value);
-        if (make_cell(text).value != cell.value) rounded.emplace_back(row, column, text);
+        const std::string text = fmt::format("{:.6f}", cell.value());
+        if (make_cell(text).value() != cell.value()) rounded.emplace_back(row, column, text);
       }
     }
     if (rounded.empty()) return;
     add("six decimals",
-        "every measurement in " + in_quotes(table_.rows[0].path.substr(0, table_.rows[0].path.rfind('/'))),
+        "every measurement in " +
+            in_quotes(table_.rows[0].path.view().substr(0, table_.rows[0].path.view().rfind('/'))),
         R"("round_trip": {"doubles": SELECTOR}, with a scenario that writes ${hard_doubles} through the profiler)",
         [rounded](EditedTable& copy) {
           for (const auto& [row, column, text] : rounded) copy.set(row, column, text);
@@ -164,7 +168,7 @@ class TablePlanter {
               const Cell& cell = table.rows[row].cells[*column];
               const int decimals = table.exact ? 17 : std::clamp(-cell.last_place, 0, 17);
               if (cell.is_number)
-                copy.set(row, *column, fmt::format("{:.{}f}{}", cell.value * 0.8, decimals, symbol(cell.unit)));
+                copy.set(row, *column, fmt::format("{:.{}f}{}", cell.value() * 0.8, decimals, symbol(cell.unit)));
             }
           }
         });
@@ -183,7 +187,7 @@ class TablePlanter {
 void plant_in_figures(const Profile& profile, std::vector<Planting>& plantings) {
   std::vector<const DescribedFigure*> times;
   for (const DescribedFigure& figure : profile.roles.figures) {
-    if (profile.document->tree && is_duration(figure.quantity) && figure.cell.value > 0) times.push_back(&figure);
+    if (profile.document->tree && is_duration(figure.quantity) && figure.cell.value() > 0) times.push_back(&figure);
   }
   for (const DescribedFigure* figure : plantings.empty() ? spread(times) : std::vector<const DescribedFigure*>{}) {
     const auto replace_by = [&](const std::string& text) {

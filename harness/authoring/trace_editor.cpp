@@ -35,7 +35,7 @@ std::vector<EventIndex> TraceEditor::halves_of(EventIndex span) const {
 void TraceEditor::set(EventIndex event, std::string_view key, std::string text) {
   edits_.emplace(event, [key = std::string(key), text = std::move(text)](Value& record) {
     if (Value* field = find(record, key))
-      *field = {is_container(field->kind) ? Kind::string : field->kind, text, field->key, {}, field->line};
+      *field = {is_container(field->kind) ? Kind::string : field->kind, text, field->key, field->line};
   });
 }
 

@@ -40,7 +40,7 @@ void sort_keys(Value& value) {
 
 void collect_keys(const Value& value, std::set<std::string>& keys) {
   for (const Value& item : value.items) {
-    if (value.kind == Kind::object) keys.insert(item.key);
+    if (value.kind == Kind::object) keys.insert(item.key.str());
     collect_keys(item, keys);
   }
 }

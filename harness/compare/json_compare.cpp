@@ -38,7 +38,7 @@ Hash content_of(const Value& value, Path& path, const Leeway& leeway) {
 SideBySide side_by_side(const Value& expected, const Value& actual) {
   constexpr size_t kMostFields = 24;
   SideBySide picture;
-  const auto add_field = [&](const std::string& key) {
+  const auto add_field = [&](std::string_view key) {
     const Value* first = find(expected, key);
     const Value* second = find(actual, key);
     Differences probe = Differences::probe();
@@ -139,7 +139,7 @@ class JsonComparer {
     for (const Value& item : actual.items) unpaired.emplace(item.key, &item);
     for (const Value& item : expected.items) {
       if (differences_.full()) return;
-      path_.push_back(item.key);
+      path_.push_back(item.key.str());
       actual_line_ = actual.line;
       if (const auto other = unpaired.extract(item.key)) {
         compare(item, *other.mapped());
@@ -151,7 +151,7 @@ class JsonComparer {
     }
     for (const Value& item : actual.items) {
       if (differences_.full() || unpaired.erase(item.key) == 0) continue;
-      path_.push_back(item.key);
+      path_.push_back(item.key.str());
       expected_line_ = expected.line;
       add(Rule::diff_extra, nullptr, &item,
           fmt::format("the key {} is new; it is {}", in_quotes(item.key), abridge(to_json(item))));

@@ -45,32 +45,34 @@ void Masker::note_tolerances(std::span<const std::string> path) {
   }
 }
 
-void Masker::rewrite(std::string& text) const {
-  if (!contains(text, "/")) return;  // each rewrite is of a path
+std::string Masker::rewritten(std::string_view written) const {
+  std::string text(written);
+  if (!contains(text, "/")) return text;  // each rewrite is of a path
   for (const Rewrite& path : leeway_.rewrites) path.pattern.replace(text, path.replacement);
+  return text;
 }
 
-void Masker::mask_text(std::string& text) {
+std::string Masker::masked(std::string_view written) {
   stop_if_interrupted();
-  rewrite(text);
-  if (leeway_.text_masks.empty()) return;
+  std::string text = rewritten(written);
+  if (leeway_.text_masks.empty()) return text;
   // One character stands in for the mark meanwhile, so that no pattern matches inside it when a golden is masked again.
   constexpr std::string_view kStandIn = "\uE000";
   text = replace_all(text, kMasked, kStandIn);
   for (const PatternRule& rule : leeway_.text_masks) {
     if (rule.pattern.replace(text, kStandIn)) applied_.insert(&rule.statement);
   }
-  text = replace_all(text, kStandIn, kMasked);
+  return replace_all(text, kStandIn, kMasked);
 }
 
 void Masker::mask(Value& value, Path& path) {
-  rewrite(value.key);
+  value.key = rewritten(value.key);
   note_tolerances(path);
   if (hides(path)) {
-    value = {Kind::string, std::string(kMasked), std::move(value.key), {}, value.line};
+    value = {Kind::string, kMasked, std::move(value.key), value.line};
     return;
   }
-  if (value.kind == Kind::string) mask_text(value.text);
+  if (value.kind == Kind::string) value.text = masked(value.text);
   if (value.kind == Kind::array && !value.items.empty()) key_of_list(path, value.items[0]);
   for (size_t i = 0; i < value.items.size(); ++i) {
     path.push_back(step_to(value, i));
@@ -82,18 +84,18 @@ void Masker::mask(Value& value, Path& path) {
 void Masker::mask_table(Table& table) {
   if (const KeyRule* key = key_for(leeway_, table)) applied_.insert(&key->statement);
   for (size_t column = 0; column < table.columns.size(); ++column) {
-    rewrite(table.columns[column].header);
+    table.columns[column].header = rewritten(table.columns[column].header);
     const Path path{table.columns[column].header};
-    const bool masked = hides(path);
+    const bool hidden = hides(path);
     note_tolerances(path);
-    if (!masked && leeway_.rewrites.empty() && leeway_.text_masks.empty()) continue;
+    if (!hidden && leeway_.rewrites.empty() && leeway_.text_masks.empty()) continue;
     for (Row& row : table.rows) {
       Cell& cell = row.cells[column];
-      if (masked) {
-        cell = {std::string(kMasked)};
+      if (hidden) {
+        cell = {kMasked};
       } else if (!cell.is_number &&
                  !make_cell(cell.text).is_number) {  // a golden does not say which names look like numbers
-        mask_text(cell.text);
+        cell.text = masked(cell.text);
       }
     }
   }
@@ -107,7 +109,7 @@ void Masker::mask(Text& text) {
       note_tolerances(path);
       if (hides(path)) line.text = fmt::format("{}: {}", path[0], kMasked);
     }
-    mask_text(line.text);
+    line.text = masked(line.text);
   }
 }
 

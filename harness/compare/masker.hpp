@@ -34,12 +34,12 @@ class Masker {
   // A key stays and its value goes. `path` leads to the value, and is the same again on return.
   void mask(Value& value, Path& path);
   void mask(Text& text);
-  void mask_text(std::string& text);
+  [[nodiscard]] std::string masked(std::string_view written);
 
   [[nodiscard]] std::vector<Unused> unused() const;
 
  private:
-  void rewrite(std::string& text) const;
+  [[nodiscard]] std::string rewritten(std::string_view written) const;
   void note_tolerances(std::span<const std::string> path);
   void mask_table(Table& table);
 

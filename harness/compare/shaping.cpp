@@ -68,8 +68,8 @@ Shape::NodeId shape_table(Shaper& shaper, size_t index) {
   }
   Shape::Runs rows;
   for (const Row& row : table.rows) {
-    const StableName name =
-        named ? shaper.stable_name(row.cells[naming].text) : StableName{std::string(kVaries), std::string(kVaries)};
+    const StableName name = named ? shaper.stable_name(row.cells[naming].text.str())
+                                  : StableName{std::string(kVaries), std::string(kVaries)};
     if (shaper.leaves_out(name)) continue;
     Shape::Details details = indented(row.depth);
     for (const size_t column : stable) {
@@ -79,7 +79,7 @@ Shape::NodeId shape_table(Shaper& shaper, size_t index) {
       const auto amount = cell.is_number && !literal ? parse_amount(cell.text) : std::nullopt;
       if (!cell.text.empty())
         details.emplace_back(headers[column], amount ? to_string(amount->number).append(symbol(amount->unit))
-                                                     : shaper.stable_text(cell.text));
+                                                     : shaper.stable_text(cell.text.str()));
     }
     for (const size_t column : measured) {
       const Cell& cell = row.cells[column];
@@ -146,7 +146,7 @@ Shape::NodeId shape_json(Shaper& shaper, const Value& value, const std::string& 
     const bool varies = shaper.varies(path);
     has_times = has_times || varies;
     const std::string item_name =
-        listed ? "- " + shaper.stable_text(std::string(record_name(item))) : shaper.stable_text(item.key);
+        listed ? "- " + shaper.stable_text(std::string(record_name(item))) : shaper.stable_text(item.key.str());
     if (shaper.leaves_out(listed ? item_name.substr(2) : item_name)) {
       // Left out.
     } else if (varies || is_leaf(item)) {
@@ -156,7 +156,7 @@ Shape::NodeId shape_json(Shaper& shaper, const Value& value, const std::string& 
       if (!listed) details.emplace_back(item_name, shaper.stable_value(item, path));
     } else {
       const bool name_varies = listed && std::ranges::any_of(fields_of(item).items, [&](const Value& field) {
-                                 return field.text == record_name(item) && shaper.varies({field.key});
+                                 return field.text == record_name(item) && shaper.varies({field.key.str()});
                                });
       shaper.shape.append(children, shape_json(shaper, item, name_varies ? "-" : std::string(trim(item_name)), path,
                                                any_order, items_have_times));
@@ -179,7 +179,7 @@ std::string Shaper::masked_text(std::string text) {
     for (const Rewrite& rewrite : general_rewrites()) rewrite.pattern.replace(text, rewrite.replacement);
   }
   for (const Rewrite& rewrite : profile.roles.shape.rewrites) rewrite.pattern.replace(text, rewrite.replacement);
-  masker.mask_text(text);
+  text = masker.masked(text);
   return text;
 }
 
@@ -187,7 +187,7 @@ std::string Shaper::masked_text(std::string text) {
 std::string Shaper::without_positions(std::string text) {
   if (profile.document->version < GoldenVersion::three) return text;
   const bool had_lines = !masker.leeway().line_numbers && remove_line_numbers(text);
-  if (remove_object_identities(text) || had_lines) masker.mask_text(text);
+  if (remove_object_identities(text) || had_lines) text = masker.masked(text);
   return text;
 }
 
@@ -234,7 +234,7 @@ void Shaper::stabilise(Value& value, Path& path) {
     value = {typed ? value.kind : Kind::number, std::string(kVaries), std::move(value.key)};
     return;
   }
-  if (value.kind == Kind::string) value.text = stable_text(std::move(value.text));
+  if (value.kind == Kind::string) value.text = stable_text(value.text.str());
   if (const auto number = value.kind == Kind::number ? parse_decimal(value.text) : std::nullopt)
     value.text = canonical_spelling(*number);
   for (size_t i = 0; i < value.items.size(); ++i) {

@@ -72,16 +72,16 @@ class Steadier {
   }
 
   void steady(Value& value, const std::string& list_key = "") {
-    const std::string& key = value.key.empty() ? list_key : value.key;
+    const std::string key = value.key.empty() ? list_key : value.key.str();
     // Whether an address is used again is up to the allocator, so not even that repeats.
-    if (roles_.unsteady_keys.contains(value.key) || is_address(value.key)) {
+    if (roles_.unsteady_keys.contains(value.key.str()) || is_address(value.key.str())) {
       value = {Kind::string, "*", std::move(value.key)};
     } else if (is_container(value.kind)) {
       for (Value& item : value.items) steady(item, value.kind == Kind::array ? key : "");
-    } else if (auto text = value.kind == Kind::null ? std::nullopt : replacement(key, value.text)) {
+    } else if (auto text = value.kind == Kind::null ? std::nullopt : replacement(key, value.text.str())) {
       value = {Kind::string, std::move(*text), std::move(value.key)};
     } else if (value.kind == Kind::string) {
-      value.text = shaper_.masked_text(std::move(value.text));
+      value.text = shaper_.masked_text(value.text.str());
     }
   }
 
@@ -90,8 +90,8 @@ class Steadier {
       for (size_t column = 0; column < table.columns.size(); ++column) {
         Cell& cell = row.cells[column];
         const std::string& header = table.columns[column].header;
-        if (auto text = is_address(header) ? "*" : replacement(header, cell.text)) cell = {std::move(*text)};
-        if (!cell.is_number) cell.text = shaper_.masked_text(std::move(cell.text));
+        if (auto text = is_address(header) ? "*" : replacement(header, cell.text.str())) cell = {std::move(*text)};
+        if (!cell.is_number) cell.text = shaper_.masked_text(cell.text.str());
       }
     }
   }
@@ -101,8 +101,8 @@ class Steadier {
     static const Pattern around_number(R"((?s)^(\D*?)(-?\d+)(.*)$)");
     constexpr size_t kShortestUnknownId = 5;
     for (Value& item : value.items) renumber_in_metadata(item);
-    if (value.kind == Kind::number && tasks_.has(value.text)) {
-      value = {Kind::string, tasks_.of(value.text), std::move(value.key)};
+    if (value.kind == Kind::number && tasks_.has(value.text.str())) {
+      value = {Kind::string, tasks_.of(value.text.str()), std::move(value.key)};
     } else if (value.kind == Kind::string) {
       std::string text;
       std::string_view rest = value.text;
@@ -151,7 +151,7 @@ class Steadier {
           count_on(field, trace.unit, latest,
                    field.key == trace.keys.start ? trace.keys.start : trace.keys.thread_start);
         } else if (!is_container(field.kind) && (!profile_.roles.trace.device_tracks[trace.events[index].track] ||
-                                                 !is_task_id(field.key, field.text))) {
+                                                 !is_task_id(field.key.str(), field.text.str()))) {
           steady(field);
         }
       }

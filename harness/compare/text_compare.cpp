@@ -19,15 +19,15 @@ namespace {
 // Equal only for cells that are equal. Up to 15 digits, one double is one decimal value.
 Hash content_of(const Cell& cell, bool literal) {
   constexpr size_t kLongestExact = 15;
-  if (literal || !cell.is_number || cell.text.size() > kLongestExact || !std::isnormal(cell.value))
+  if (literal || !cell.is_number || cell.text.size() > kLongestExact || !std::isnormal(cell.value()))
     return hash_of(cell.text);
-  return combine(static_cast<Hash>(cell.unit), std::bit_cast<Hash>(cell.value));
+  return combine(static_cast<Hash>(cell.unit), std::bit_cast<Hash>(cell.value()));
 }
 
 std::string spell(const Row& row) {
   std::vector<std::string> cells;
   cells.reserve(row.cells.size());
-  for (const Cell& cell : row.cells) cells.push_back(cell.text);
+  for (const Cell& cell : row.cells) cells.push_back(cell.text.str());
   return join(cells, " | ");
 }
 
@@ -161,8 +161,8 @@ class TableComparer {
     }
     SideBySide picture;
     for (const ColumnPair& column : columns_) {
-      const std::string& expected = first.cells[column.expected].text;
-      const std::string& actual = second.cells[column.actual].text;
+      const std::string_view expected = first.cells[column.expected].text;
+      const std::string_view actual = second.cells[column.actual].text;
       const std::string& header = actual_.columns[column.actual].header;
       const auto gap = gap_in(pair.expected, pair.actual, column);
       if (constexpr size_t kMostFields = 40; picture.fields.size() < kMostFields || (gap && !differences_.full())) {
@@ -170,10 +170,12 @@ class TableComparer {
             {abridge(header), abridge_against(expected, actual), abridge_against(actual, expected), gap.has_value()});
       }
       if (!gap) continue;
-      const std::string change = gap->empty() ? spell_change('"' + expected + '"', '"' + actual + '"', "")
-                                              : spell_change(expected, actual, *gap);
+      const std::string change = gap->empty()
+                                     ? spell_change(fmt::format("\"{}\"", expected), fmt::format("\"{}\"", actual), "")
+                                     : spell_change(expected, actual, *gap);
       differences_.add({Rule::diff_value, place_of(actual_, pair.actual, column.actual), first.line,
-                        fmt::format("{}: {}.", in_quotes(header), change), expected, actual, header});
+                        fmt::format("{}: {}.", in_quotes(header), change), std::string(expected), std::string(actual),
+                        header});
     }
     differences_.illustrate(before, picture);
   }

@@ -34,8 +34,8 @@ Shape::Runs shape_kept_keys(Shaper& shaper) {
   Shape::Runs lines;
   for (size_t i = 0; tree && tree->kind == Kind::object && i < tree->items.size(); ++i) {
     const Value& item = tree->items[i];
-    Path path{item.key};
-    if (shaper.is_kept(item.key))
+    Path path{item.key.str()};
+    if (shaper.is_kept(item.key.str()))
       lines.push_back(
           {shaper.shape.add_node(shaper.shape.add_head(item.key, {{"value", shaper.stable_value(item, path)}})), 1});
   }

@@ -208,7 +208,7 @@ class TraceShaper {
       return;
     }
     for (Value& argument : given.items) {
-      path.push_back(argument.key);
+      path.push_back(argument.key.str());
       const Kind kind = argument.kind;
       std::string value = shaper_.stable_value(std::move(argument), path);
       const bool varies =

@@ -91,7 +91,7 @@ std::optional<Total> find_total(const Profile& profile, const View& view, const 
   Unit unit = guess_header(number.key).unit;
   if (const auto basis = share_basis(view); basis && unit == Unit::none)
     unit = profile.roles.tables[view.table].columns[*basis].unit;
-  return total_of({{number.key, make_cell(number.text), {declared.total, number.line}}, {.unit = unit}});
+  return total_of({{number.key.str(), make_cell(number.text), {declared.total, number.line}}, {.unit = unit}});
 }
 
 void declare_table(Profile& profile, const DeclaredTable& declared, std::vector<SpanTable>& span_tables) {
@@ -142,8 +142,8 @@ std::set<std::string> left_out_of_trace(const Profile& profile) {
     names.insert(trace.arguments.keys_of(row.form).begin(), trace.arguments.keys_of(row.form).end());
   });
   for (size_t i = 0; profile.document->tree && i < profile.document->tree->items.size(); ++i) {
-    const std::string& key = profile.document->tree->items[i].key;
-    if (child_path("", key) != trace.path) names.insert(key);
+    const std::string_view key = profile.document->tree->items[i].key;
+    if (child_path("", key) != trace.path) names.emplace(key);
   }
   return names;
 }

@@ -132,13 +132,14 @@ std::optional<Total> figure_at(const DescribedTable& table, size_t row, size_t c
   const auto value = reading(table, row, column);
   if (!value) return std::nullopt;
   const Row& at = table.rows[row];
-  return Total{*value, at.cells[naming_column(table)].text, at.cells[column].text, place_of(table, row, column)};
+  return Total{*value, at.cells[naming_column(table)].text.str(), at.cells[column].text.str(),
+               place_of(table, row, column)};
 }
 
 std::optional<Total> total_of(const DescribedFigure& figure) {
   const auto value = reading(figure.cell, figure);
   if (!value) return std::nullopt;
-  return Total{*value, figure.label, figure.cell.text, figure.place};
+  return Total{*value, figure.label, figure.cell.text.str(), figure.place};
 }
 
 std::span<const TextLine> lines_above(const Profile& profile, size_t table) {
@@ -162,7 +163,8 @@ std::optional<Total> footer_figure(const Profile& profile, size_t table, std::st
 std::optional<Total> json_figure(const Value& number, Unit unit, std::string path) {
   const Cell cell = make_cell(number.text);
   if (!cell.is_number) return std::nullopt;
-  return Total{exactly(cell.value * size_of(unit)), number.key, number.text, {std::move(path), number.line}};
+  return Total{
+      exactly(cell.value() * size_of(unit)), number.key.str(), number.text.str(), {std::move(path), number.line}};
 }
 
 }  // namespace tracegold

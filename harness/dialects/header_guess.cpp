@@ -106,8 +106,8 @@ HeaderGuess guess_words(std::string_view header, Dimension cells, GoldenVersion 
 
 // Between 2001 and 2049, in seconds or a thousandth, millionth or billionth of one.
 bool looks_like_date(const Cell& cell) {
-  const double scaled = cell.value / std::pow(1000.0, std::floor(std::log10(std::max(cell.value, 1.0)) / 3));
-  return cell.value >= 1e9 && cell.value < 1e19 && scaled >= 1 && scaled < 2.5;
+  const double scaled = cell.value() / std::pow(1000.0, std::floor(std::log10(std::max(cell.value(), 1.0)) / 3));
+  return cell.value() >= 1e9 && cell.value() < 1e19 && scaled >= 1 && scaled < 2.5;
 }
 
 // `cell_of` gives the cell of each item.
@@ -129,13 +129,13 @@ HeaderGuess guess_from_cells(const Heading& heading, const Items& items, const C
     guess = guess_words(heading.id, cells, version);
 
   // Only a change is written with a plus sign.
-  const auto has_plus = [](const Cell& cell) { return cell.is_number && cell.text.starts_with('+'); };
+  const auto has_plus = [](const Cell& cell) { return cell.is_number && cell.text.starts_with("+"); };
   if (is_duration(guess.quantity) && std::ranges::any_of(items, has_plus, cell_of))
     return {.quantity = Quantity::ratio, .unit = guess.unit, .varies = true};
 
   // A column called "time" may hold the time of day.
   const auto holds_date = [&](const Cell& cell) {
-    return looks_like_date(cell) && cell.value * size_of(guess.unit) >= 1e9;
+    return looks_like_date(cell) && cell.value() * size_of(guess.unit) >= 1e9;
   };
   if (guess.role == Role::time && contains(lower_case(heading.header), "time") &&
       std::ranges::all_of(items, holds_date, cell_of)) {

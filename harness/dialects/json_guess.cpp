@@ -96,7 +96,7 @@ class TableFinder {
     for (const Value& item : object.items) {
       if (is_container(item.kind)) continue;
       totals.clear();
-      add_figure(guess_figure({item.key, make_cell(item.text), {child_path(path, item.key), item.line}}));
+      add_figure(guess_figure({item.key.str(), make_cell(item.text), {child_path(path, item.key), item.line}}));
     }
     guess_figure_groups(profile_, first);
     for (const DescribedFigure& figure : std::span(figures).subspan(first)) {
@@ -109,10 +109,11 @@ class TableFinder {
     std::vector<Cell> cells;
     cells.reserve(list.items.size());
     for (const Value& item : list.items) cells.push_back(make_cell(item.text));
-    const Meaning meaning = meaning_of(guess_cells(list.key, cells));
+    const Meaning meaning = meaning_of(guess_cells(list.key.str(), cells));
     if (meaning.quantity == Quantity::none && !meaning.varies) return;
     for (size_t i = 0; i < cells.size(); ++i)
-      add_figure({{list.key, std::move(cells[i]), {child_path(path, std::to_string(i)), list.items[i].line}}, meaning});
+      add_figure(
+          {{list.key.str(), std::move(cells[i]), {child_path(path, std::to_string(i)), list.items[i].line}}, meaning});
   }
 
   void add_records(const Value& container, const std::string& path, const std::vector<Total>& totals) {

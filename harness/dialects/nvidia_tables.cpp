@@ -108,7 +108,7 @@ void describe_metrics(Profile& profile, size_t index) {
     const Unit unit = parse_unit(replace_all(lower_case(cells[*units].text), "second", "s")).value_or(Unit::none);
     if (dimension(unit) != Dimension::time && unit != Unit::percent) continue;
     const Quantity quantity = unit == Unit::percent ? Quantity::ratio : Quantity::call_time;
-    profile.roles.figures.push_back({{cells[name].text, cells[value], place_of(table, row, value)},
+    profile.roles.figures.push_back({{cells[name].text.str(), cells[value], place_of(table, row, value)},
                                      {.quantity = quantity, .unit = unit, .varies = true}});
   }
 }

@@ -38,7 +38,7 @@ size_t part_events(DescribedTable& described) {
     if (!column) continue;
     for (size_t event = 1; event < events; ++event) table.columns.push_back({of_event(header, event)});
     for (Row& row : table.rows) {
-      const std::string text = row.cells[*column].text;
+      const std::string text = row.cells[*column].text.str();
       const std::vector<std::string_view> parts = split_words(text);
       if (parts.size() == events) {
         row.cells[*column] = make_cell(std::string(parts[0]));
@@ -60,7 +60,7 @@ std::optional<size_t> add_bare_symbols(DescribedTable& described) {
   Table table = *described.read;
   table.columns.push_back({"Function"});
   for (Row& row : table.rows) {
-    std::string name = row.cells[*symbols].text;
+    std::string name = row.cells[*symbols].text.str();
     row.cells.push_back({side.replace(name, "") ? name : ""});
   }
   described = DescribedTable(std::move(table));
@@ -78,7 +78,7 @@ void state_event(const Profile& profile, View& view) {
     if (const auto name = event.groups(line.text)) view.subject = stack_subject(name->front());
     if (const auto number = count.groups(line.text)) {
       const Cell cell = make_cell(std::string(number->front()));
-      if (cell.value > 0) view.total = Total{exactly(cell.value), "Event count", cell.text, {"", line.line}};
+      if (cell.value() > 0) view.total = Total{exactly(cell.value()), "Event count", cell.text.str(), {"", line.line}};
     }
   }
 }

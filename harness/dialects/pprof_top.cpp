@@ -38,25 +38,26 @@ Cell weight_cell(std::string_view text, Unit unit) {
   int last_place = -2;
   if (own != kSpellings.end()) {
     if (const Cell number = make_cell(std::string(text.substr(0, text.size() - own->suffix.size()))); number.is_number)
-      cell = make_cell(fmt::format("{:.2f}{}", number.value * own->factor, symbol(own->unit)));
+      cell = make_cell(fmt::format("{:.2f}{}", number.value() * own->factor, symbol(own->unit)));
     last_place += static_cast<int>(std::ceil(std::log10(own->factor)));
   }
   if (!cell.is_number) return cell;
   cell.last_place = last_place;
-  if (cell.value == 0 && cell.unit == Unit::none) cell.unit = unit;
+  if (cell.value() == 0 && cell.unit == Unit::none) cell.unit = unit;
   return cell;
 }
 
 // "100%" is anything within 0.05 of it, and a share below 1 % has two digits, so "0%" is exact.
 Cell share_cell(Cell cell) {
   constexpr int kExact = -9;
-  if (cell.is_number && cell.last_place == 0) cell.last_place = cell.value == 100 ? -1 : cell.value == 0 ? kExact : -2;
+  if (cell.is_number && cell.last_place == 0)
+    cell.last_place = cell.value() == 100 ? -1 : cell.value() == 0 ? kExact : -2;
   return cell;
 }
 
 std::optional<Total> total_from(const Cell& cell, std::string label, std::uint32_t line) {
   const auto value = reading(cell, {});
-  return value ? std::optional(Total{*value, std::move(label), cell.text, {"", line}}) : std::nullopt;
+  return value ? std::optional(Total{*value, std::move(label), cell.text.str(), {"", line}}) : std::nullopt;
 }
 
 // What the lines above a table say.
@@ -109,7 +110,7 @@ void read_cells_as_printed(DescribedTable& described, Unit unit) {
 bool is_difference(const Profile& profile, const View& view) {
   const DescribedTable& table = profile.roles.tables[view.table];
   const auto has_negative = [&](size_t column) {
-    return std::ranges::any_of(table.rows, [&](const Row& row) { return row.cells[column].value < 0; });
+    return std::ranges::any_of(table.rows, [&](const Row& row) { return row.cells[column].value() < 0; });
   };
   if (!view.total || !(has_negative(kFlat) || has_negative(kCum))) return false;
   Interval sum = column_sum(profile, view, kFlat);

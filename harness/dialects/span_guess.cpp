@@ -28,7 +28,7 @@ struct Candidate {
 
 const Cell* first_number(const DescribedTable& table, size_t column) {
   const auto row = std::ranges::find_if(
-      table.rows, [&](const Row& each) { return each.cells[column].is_number && each.cells[column].value > 0; });
+      table.rows, [&](const Row& each) { return each.cells[column].is_number && each.cells[column].value() > 0; });
   return row == table.rows.end() ? nullptr : &row->cells[column];
 }
 
@@ -68,7 +68,7 @@ std::optional<size_t> column_named(const DescribedTable& table, const Pattern& h
 // The one in which the number is a date between 2001 and 2049.
 Unit unit_as_date(const Cell* cell) {
   const auto* const unit = std::ranges::find_if(kUnits, [&](Unit each) {
-    return cell != nullptr && cell->value * size_of(each) >= 1e9 && cell->value * size_of(each) < 2.5e9;
+    return cell != nullptr && cell->value() * size_of(each) >= 1e9 && cell->value() * size_of(each) < 2.5e9;
   });
   return unit == kUnits.end() ? Unit::none : *unit;
 }
@@ -82,8 +82,8 @@ std::optional<double> scale_of_durations(const SpanTable& spans) {
   if (!spans.columns.contains("end") || !spans.columns.contains("time")) return std::nullopt;
   for (const Row& row : spans.table->rows) {
     const auto cell = [&](const char* role) -> const Cell& { return row.cells[spans.columns.at(role)]; };
-    if (cell("start").is_number && cell("end").value > cell("start").value && cell("time").value > 0) {
-      const double scale = (cell("end").value - cell("start").value) / cell("time").value;
+    if (cell("start").is_number && cell("end").value() > cell("start").value() && cell("time").value() > 0) {
+      const double scale = (cell("end").value() - cell("start").value()) / cell("time").value();
       if (std::isnormal(scale)) return scale;
     }
   }

@@ -28,7 +28,7 @@ Table with_plain_times(Table table) {
     for (Cell& cell : row.cells) {
       const auto parts = cell.is_number ? std::nullopt : printed_time().groups(cell.text);
       if (!parts || parts->at(2) == " h") continue;
-      const double seconds = make_cell(std::string(parts->at(0))).value * 60 + std::stoi(std::string(parts->at(1)));
+      const double seconds = make_cell(std::string(parts->at(0))).value() * 60 + std::stoi(std::string(parts->at(1)));
       cell = make_cell(parts->at(2) == " s" ? replace_all(cell.text, "  ", " ") : fmt::format("{:.0f} s", seconds));
     }
   }

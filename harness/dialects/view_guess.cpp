@@ -86,7 +86,7 @@ void settle_share_unit(Profile& profile, View& view) {
   const auto share = column_for(view, Role::share);
   if (!share) return;
   double sum = 0;
-  for (const size_t row : view.rows) sum += table.rows[row].cells[*share].value;
+  for (const size_t row : view.rows) sum += table.rows[row].cells[*share].value();
   constexpr double kNearOne = 0.01;
   const bool fractions =
       table.columns[*share].unit == Unit::none ? sum < 1 + kNearOne : std::fabs(sum - 1) < kNearOne / 100;
@@ -156,7 +156,7 @@ bool is_ranking(const Profile& profile, const View& view) {
   static const Pattern keeps_idle(R"((?i)\b(?:with|incl\w*\.?)[ _]idle)");
   static const Pattern ranks(R"((?i)(?:\b|_)top(?:\b|_|\d|ops)|(?:without|excl\w*\.?)[ _]?idle)");
   const DescribedTable& table = profile.roles.tables[view.table];
-  std::string title = table.rows.front().path;
+  std::string title = table.rows.front().path.str();
   const auto below = std::ranges::upper_bound(profile.document->text.lines, view.table, {}, &TextLine::tables_above);
   if (below != profile.document->text.lines.begin() && std::prev(below)->tables_above == view.table)
     title = std::prev(below)->text;

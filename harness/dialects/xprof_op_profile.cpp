@@ -46,7 +46,8 @@ void describe(Profile& profile) {
   for (const Value& tree : profile.document->tree->items) {
     if (!is_tree(tree)) continue;
     const bool raw = find(member(tree, "metrics"), "rawTime") != nullptr;
-    View of_tree{.title = tree.key, .idle = tree.key.ends_with(kWithoutIdle) ? Idle::excluded : Idle::included};
+    View of_tree{.title = tree.key.str(),
+                 .idle = tree.key.view().ends_with(kWithoutIdle) ? Idle::excluded : Idle::included};
     if (raw)
       of_tree.subject =
           of_tree.idle == Idle::excluded ? "XProf device operations" : "XProf device operations with idle time";

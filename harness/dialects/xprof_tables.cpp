@@ -69,7 +69,7 @@ void note_rows_of_no_side(Profile& profile, const DescribedTable& table) {
   const size_t column = *find_column(table, "Host/device");
   Instances strays;
   for (size_t row = 0; row < table.rows.size(); ++row) {
-    const std::string& side = table.rows[row].cells[column].text;
+    const std::string_view side = table.rows[row].cells[column].text;
     if (is_one_of(lower_case(side), {"host", "device"})) continue;
     strays.add([&] { return Example{place_of(table, row, column), "One has " + in_quotes(side) + "."}; });
   }

@@ -88,7 +88,7 @@ class CpuProfileReader {
     const bool are_deltas = times.key == "timeDeltas";
     if (times.items.size() == samples_.items.size() || (!are_deltas && times.items.size() == samples_.items.size() + 1))
       return;
-    throw Stop(are_deltas ? Rule::trace_malformed : Rule::stack_length, {"/" + times.key, times.line},
+    throw Stop(are_deltas ? Rule::trace_malformed : Rule::stack_length, {"/" + times.key.str(), times.line},
                fmt::format("There are {} but {}.", counted(samples_.items.size(), "sample"),
                            counted(times.items.size(), are_deltas ? "time delta" : "timestamp")));
   }
@@ -105,7 +105,7 @@ class CpuProfileReader {
     Instances dangling;
     Instances shared;
     for (size_t i = 0; i < listed_.size(); ++i) {
-      const std::string& id = member(*listed_[i].value, "id").text;
+      const std::string_view id = member(*listed_[i].value, "id").text;
       if (!by_id_.emplace(id, i).second && !id.empty())
         dangling.add([&] { return Example{place_of(i), fmt::format("Two nodes have the id {}.", abridge(id, 40))}; });
     }
@@ -211,10 +211,11 @@ class CpuProfileReader {
     for (size_t i = 0; i < listed_.size(); ++i) {
       const auto hits = hits_of(listed_[i]);
       if (!hits) continue;
-      const std::string& text = member(*listed_[i].value, "hitCount").text;
+      const std::string_view text = member(*listed_[i].value, "hitCount").text;
       const auto samples = static_cast<double>(nodes_[i].samples);
       if (*hits < Weight{} || *hits >= kImpossibleWeight) {
-        builder_.graph().measures[0].oddities.push_back({text, {place_of(i).path + "/hitCount", place_of(i).line}});
+        builder_.graph().measures[0].oddities.push_back(
+            {std::string(text), {place_of(i).path + "/hitCount", place_of(i).line}});
       } else if (std::max(approximately(*hits), samples) >
                  std::min(approximately(*hits), samples) * kMostHitsForEachSample + kUncountedSamples + moved) {
         unequal.add([&] {
@@ -234,7 +235,8 @@ class CpuProfileReader {
     const Value& start = member(root_, "startTime");
     const Value& end = member(root_, "endTime");
     if (with_deltas) return Window{read_time(start, "/startTime"), read_time(end, "/endTime")};
-    if (start.text.find('.') == std::string::npos || end.text.find('.') == std::string::npos) return std::nullopt;
+    if (start.text.view().find('.') == std::string::npos || end.text.view().find('.') == std::string::npos)
+      return std::nullopt;
     return Window{read_time(start, "/startTime", Unit::s), read_time(end, "/endTime", Unit::s)};
   }
 
@@ -255,7 +257,7 @@ class CpuProfileReader {
                    .start = now,
                    .line = times.items[i].line});
     }
-    Trace& trace = document_.trace.emplace(builder.finish("/" + times.key, kMicrosecond, document_.faults));
+    Trace& trace = document_.trace.emplace(builder.finish("/" + times.key.str(), kMicrosecond, document_.faults));
     trace.tracks[0].sampled = true;
     trace.clock = are_deltas ? Clock::steady : Clock::unknown;
     trace.session = session;

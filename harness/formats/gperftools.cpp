@@ -65,7 +65,7 @@ class MemoryMap {
     const auto parts = mapping.groups(line);
     if (!parts) return;
     const auto address = [&](size_t part) { return std::stoull(std::string((*parts)[part]), nullptr, 16); };
-    by_end_[address(1)] = {address(0), text_value((*parts)[2]).text};
+    by_end_[address(1)] = {address(0), text_value((*parts)[2]).text.str()};
   }
 
   [[nodiscard]] std::string_view file_at(std::uint64_t address) const {

@@ -70,7 +70,7 @@ class HeapReader {
       malformed_.add([&] {
         return Example{place_of_size(index), fmt::format("selfSize is {}.", abridge(to_json(size), 40))};
       });
-    const std::string& id = member(node, "id").text;
+    const std::string_view id = member(node, "id").text;
     last_id_ = std::max(last_id_, parse_weight(id).value_or(Weight{}));
     if (!id.empty() && !by_id_.emplace(id, index).second) {
       dangling_.add([&] {
@@ -85,16 +85,16 @@ class HeapReader {
     const auto place = [&](std::string_view key) {
       return Place{fmt::format("/samples/{}/{}", index, key), sample.line};
     };
-    const std::string& text = member(sample, "size").text;
+    const std::string_view text = member(sample, "size").text;
     const auto size = parse_weight(text);
     if (!size && !is_non_finite(text)) {
       malformed_.add([&] {
         return Example{place("size"), fmt::format("The size of sample {} is missing or no number.", index)};
       });
     } else if (!size || *size < Weight{} || *size >= kImpossibleWeight) {
-      builder_.graph().measures[0].oddities.push_back({text, place("size")});
+      builder_.graph().measures[0].oddities.push_back({std::string(text), place("size")});
     }
-    const std::string& id = member(sample, "nodeId").text;
+    const std::string_view id = member(sample, "nodeId").text;
     if (const auto node = by_id_.find(id); node != by_id_.end()) {
       ++builder_.graph().nodes[numbers_[node->second]].samples;
       const double bytes = approximately(size.value_or(Weight{}));

@@ -48,15 +48,15 @@ class JaegerReader {
 
  private:
   void read_span(const Value& span, const Value& trace, const std::string& path) {
-    const TreeRecord record{.name = member(span, kKeys.name).text,
+    const TreeRecord record{.name = member(span, kKeys.name).text.str(),
                             .category = service_of(span, trace, path),
                             .start = builder_.time_of(member(span, kKeys.start), path),
                             .duration = builder_.time_of(member(span, kKeys.duration), path),
                             .arguments = object_of(member(span, "tags")),
                             .place = {path, span.line}};
-    const std::string& scope = member(find(span, "traceID") != nullptr ? span : trace, "traceID").text;
-    const auto scope_of = [&](const Value& reference) -> const std::string& {
-      return find(reference, "traceID") != nullptr ? member(reference, "traceID").text : scope;
+    const std::string scope = member(find(span, "traceID") != nullptr ? span : trace, "traceID").text.str();
+    const auto scope_of = [&](const Value& reference) {
+      return find(reference, "traceID") != nullptr ? member(reference, "traceID").text.str() : scope;
     };
     // As in Jaeger itself, the parent is the first CHILD_OF within the trace, or else the first FOLLOWS_FROM.
     const std::vector<Value>& references = builder_.elements_of(member(span, kKeys.parent), path);
@@ -66,11 +66,11 @@ class JaegerReader {
       });
     };
     const auto parent = first("CHILD_OF") != references.end() ? first("CHILD_OF") : first("FOLLOWS_FROM");
-    builder_.add_span(record,
-                      {scope, member(span, "spanID").text,
-                       (parent != references.end() ? member(*parent, "spanID") : member(span, "parentSpanID")).text});
+    builder_.add_span(
+        record, {scope, member(span, "spanID").text.str(),
+                 (parent != references.end() ? member(*parent, "spanID") : member(span, "parentSpanID")).text.str()});
     for (auto other = references.begin(); other != references.end(); ++other) {
-      if (other != parent) builder_.add_reference(scope_of(*other), member(*other, "spanID").text);
+      if (other != parent) builder_.add_reference(scope_of(*other), member(*other, "spanID").text.str());
     }
     size_t index = 0;
     for (const Value& log : builder_.elements_of(member(span, "logs"), path))
@@ -89,10 +89,11 @@ class JaegerReader {
   }
 
   std::string service_of(const Value& span, const Value& trace, const std::string& path) {
-    if (const Value& own = member(span, "process"); own.kind == Kind::object) return member(own, "serviceName").text;
-    const std::string& id = member(span, "processID").text;
+    if (const Value& own = member(span, "process"); own.kind == Kind::object)
+      return member(own, "serviceName").text.str();
+    const std::string_view id = member(span, "processID").text;
     const Value* process = find(member(trace, "processes"), id);
-    if (process != nullptr) return member(*process, "serviceName").text;
+    if (process != nullptr) return member(*process, "serviceName").text.str();
     if (find(trace, "processes") != nullptr)
       builder_.note_malformed({path, span.line}, fmt::format("The trace lists no process {}.", in_quotes(id)));
     return "";

@@ -58,7 +58,8 @@ Value plain_value(const Value& any) {
     return list;
   }
   const bool is_number = held.key.starts_with("int") || held.key.starts_with("double");
-  return is_number && parse_decimal(held.text) ? make_number(held.text) : Value{held.kind, held.text, "", held.items};
+  return is_number && parse_decimal(held.text) ? make_number(held.text)
+                                               : Value{.kind = held.kind, .text = held.text, .items = held.items};
 }
 
 Value attributes_of(const Value& list) {
@@ -79,7 +80,7 @@ std::string name_in(const std::array<std::string_view, N>& names, const Value& v
 
 bool has_remote_parent(const Value& span) {
   constexpr std::uint64_t kKnownAndRemote = 0x300;
-  return (std::strtoull(member(span, "flags").text.c_str(), nullptr, 10) & kKnownAndRemote) == kKnownAndRemote;
+  return (std::strtoull(member(span, "flags").text.str().c_str(), nullptr, 10) & kKnownAndRemote) == kKnownAndRemote;
 }
 
 constexpr RecordKeys kCamelKeys{.start = "startTimeUnixNano",
@@ -148,12 +149,12 @@ class OtlpReader {
   }
 
   static SpanId id_of_span(const Value& span) {
-    return {first_of(span, {"traceId", "trace_id"}).text, first_of(span, {"spanId", "span_id"}).text,
-            first_of(span, {kCamelKeys.parent, kSnakeKeys.parent}).text};
+    return {first_of(span, {"traceId", "trace_id"}).text.str(), first_of(span, {"spanId", "span_id"}).text.str(),
+            first_of(span, {kCamelKeys.parent, kSnakeKeys.parent}).text.str()};
   }
 
   TreeRecord record_of(const Value& value, const Value& start, const std::string& path) {
-    return {.name = member(value, "name").text,
+    return {.name = member(value, "name").text.str(),
             .category = service_,
             .start = time_of(start, path),
             .arguments = attributes_of(member(value, "attributes")),
@@ -164,7 +165,7 @@ class OtlpReader {
   std::optional<Time> time_of(const Value& value, const std::string& path) {
     if (find(value, "low") == nullptr || find(value, "high") == nullptr) return builder_.time_of(value, path);
     const auto half = [&](std::string_view key) {
-      return Int128{static_cast<std::uint32_t>(std::strtoll(member(value, key).text.c_str(), nullptr, 10))};
+      return Int128{static_cast<std::uint32_t>(std::strtoll(member(value, key).text.str().c_str(), nullptr, 10))};
     };
     return Time{(half("high") << 32 | half("low")) * kNanosecond.ps};
   }

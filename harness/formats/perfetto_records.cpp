@@ -16,7 +16,8 @@ Value with_unique_keys(Value value) {
   for (size_t i = 0; i < value.items.size(); ++i) {
     Value& item = value.items[i];
     if (!item.items.empty()) item = with_unique_keys(std::move(item));
-    while (value.kind == Kind::object && !keys.insert(item.key).second) item.key += fmt::format(" #{}", i + 1);
+    while (value.kind == Kind::object && !keys.insert(item.key.str()).second)
+      item.key = fmt::format("{} #{}", item.key, i + 1);
   }
   return value;
 }
@@ -127,7 +128,7 @@ void add_event(const Decoder& decoder, Message event, Value& record) {
 Value record_of(const Decoder& decoder) {
   const Decoded& decoded = decoder.decoded();
   Value record = make_object();
-  add(record, "ph", make_string({decoded.event.written_kind}));
+  add(record, "ph", make_string({&decoded.event.written_kind, 1}));
   add(record, "name", make_string(std::string(decoded.event.name)));
   Message packet(decoded.packet.bytes, decoded.packet.bytes);
   if (decoded.has_packet_time) packet.take_integer(kPacketTimestamp);

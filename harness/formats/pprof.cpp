@@ -235,7 +235,7 @@ Records records_of(const Source& source, const std::shared_ptr<PprofTables>& tab
 }
 
 Unit unit_of(const Value& type) {
-  const std::string& unit = member(type, "unit").text;
+  const std::string_view unit = member(type, "unit").text;
   if (unit == "nanoseconds") return Unit::ns;
   if (unit == "microseconds") return Unit::us;
   if (unit == "milliseconds") return Unit::ms;
@@ -247,8 +247,8 @@ class SampleReader {
  public:
   SampleReader(PprofTables& tables, const Limits& limits) : tables_(tables), limits_(limits), builder_(limits) {
     for (const Value& type : member(tables.tree(), "sample_type").items) {
-      const std::string& name = member(type, "type").text;
-      const size_t measure = builder_.add_measure(name, {unit_of(type)});
+      const std::string_view name = member(type, "type").text;
+      const size_t measure = builder_.add_measure(std::string(name), {unit_of(type)});
       if ((name == "samples" || name == "sample") && unit_of(type) == Unit::none) count_ = measure;
       ++types_;
     }
@@ -257,7 +257,7 @@ class SampleReader {
     for (const Value& location : member(tables.tree(), "location").items) {
       const Value* id = find(location, "id");
       if (id == nullptr) continue;
-      const auto [entry, added] = frames_.try_emplace(static_cast<std::uint64_t>(std::stoll(id->text)));
+      const auto [entry, added] = frames_.try_emplace(static_cast<std::uint64_t>(std::stoll(id->text.str())));
       if (!added) continue;
       for (const CallGraph::Function& frame : tables.locations().at(entry->first))
         entry->second.push_back(builder_.function_for(frame.name, frame.file));

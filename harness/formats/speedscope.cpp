@@ -43,7 +43,7 @@ class SpeedscopeReader {
     report(faults);
 
     CallGraph graph = builder_.finish();
-    if (const std::string& exporter = member(root_, "exporter").text; !exporter.empty())
+    if (const std::string_view exporter = member(root_, "exporter").text; !exporter.empty())
       graph.notes.emplace_back("exporter", exporter);
     // The rules would only say it again.
     if (overrun_.count() > 0 || disordered_.count() > 0) graph.duration.reset();
@@ -82,7 +82,7 @@ class SpeedscopeReader {
     if (!moment && !is_non_finite(number.text)) {
       lacks(object, path(), fmt::format("a number \"{}\"", key));
     } else if (oddities.size() < kMostOddities) {
-      oddities.push_back({number.text, {child_path(path(), key), number.line}});
+      oddities.push_back({number.text.str(), {child_path(path(), key), number.line}});
     }
     return std::nullopt;
   }
@@ -90,7 +90,7 @@ class SpeedscopeReader {
   template <class Locate>
   std::optional<size_t> frame_at(const Value& index, const Locate& path) {
     size_t frame = 0;
-    const auto parsed = std::from_chars(index.text.data(), index.text.data() + index.text.size(), frame);
+    const auto parsed = std::from_chars(index.text.view().data(), index.text.view().data() + index.text.size(), frame);
     const bool is_whole = parsed.ec == std::errc{} && (*parsed.ptr == '\0' || std::string_view(parsed.ptr) == ".0");
     if (is_whole && frame < functions_.size()) return frame;
     dangling_.add([&] {
@@ -102,14 +102,14 @@ class SpeedscopeReader {
   }
 
   void read_profile(const Value& profile, const std::string& path) {
-    const std::string& type = member(profile, "type").text;
+    const std::string_view type = member(profile, "type").text;
     const auto unit = unit_named(member(profile, "unit").text);
     if (type != "sampled" && type != "evented") return lacks(profile, path, R"(the "type" "sampled" or "evented")");
     if (!unit) lacks(profile, path, R"(a "unit" such as "milliseconds", "bytes" or "none")");
     const bool sampled = type == "sampled";
     choose_measure({unit.value_or(Unit::none), sampled ? Counting::sampled : Counting::timed});
     CallGraph& graph = builder_.graph();
-    graph.threads.push_back(member(profile, "name").text);
+    graph.threads.push_back(member(profile, "name").text.str());
 
     const auto start = moment_in(profile, "startValue", [&] { return path; });
     const auto end = moment_in(profile, "endValue", [&] { return path; });
@@ -206,7 +206,7 @@ class SpeedscopeReader {
     for (size_t i = 0; i < events.size(); ++i) {
       const Value& event = events[i];
       const auto at_event = [&] { return fmt::format("{}/events/{}", path, i); };
-      const std::string& type = member(event, "type").text;
+      const std::string_view type = member(event, "type").text;
       if (type != "O" && type != "C") lacks(event, at_event(), R"(the "type" "O" or "C")");
       const auto frame = frame_at(member(event, "frame"), [&] { return at_event() + "/frame"; });
       if (const auto at = moment_in(event, "at", at_event)) {

@@ -85,7 +85,7 @@ class Names {
   Names(const TreeWriter& writer, const std::vector<std::string_view>& entries) {
     for (const std::string_view bytes : entries) {
       Message entry = writer.open(bytes);
-      const std::string name = text_value(entry.take_message(kEntryValue).peek(kMetadataName)).text;
+      const std::string name = text_value(entry.take_message(kEntryValue).peek(kMetadataName)).text.str();
       ++uses_[by_id_[entry.take_integer(kEntryKey)] = name];
     }
   }
@@ -157,7 +157,7 @@ class SpaceReader {
     pid_ = std::to_string(++planes_);
 
     Value described = make_object();
-    const std::string name = add(described, "name", text_value(plane.take_bytes(kPlaneName))).text;
+    const std::string name = add(described, "name", text_value(plane.take_bytes(kPlaneName))).text.str();
     add(described, "id", integer_value(plane.take_integer(kPlaneId)));
     const Value stats = add(described, "stats", read_stats(plane, kPlaneStats));
     if (name == "Task Environment") environment_ = stats;
@@ -198,8 +198,8 @@ class SpaceReader {
 
   Value read_line(Message line, const Names& event_names) {
     Value described = make_object();
-    const std::string name = add(described, "name", text_value(line.take_bytes(kLineName))).text;
-    const std::string tid = add(described, "tid", integer_value(line.take_integer(kLineId))).text;
+    const std::string name = add(described, "name", text_value(line.take_bytes(kLineName))).text.str();
+    const std::string tid = add(described, "tid", integer_value(line.take_integer(kLineId))).text.str();
     const Time base = kNanosecond * line.take_integer(kLineStartNs);
     add(described, "ts", time_value(base));
     add(described, "dur", time_value({line.take_integer(kLineDurationPs)}));
@@ -268,7 +268,7 @@ class SpaceReader {
   static Value record_of(const NewEvent& event, Value arguments) {
     Value record = make_object();
     add(record, "args", std::move(arguments));
-    add(record, "ph", make_string({event.written_kind}));
+    add(record, "ph", make_string({&event.written_kind, 1}));
     add(record, "name", make_string(std::string(event.name)));
     if (!event.category.empty()) add(record, "cat", make_string(std::string(event.category)));
     add(record, "pid", make_number(std::string(event.pid)));

@@ -4,9 +4,9 @@
 
 namespace tracegold {
 
-const std::string& column_id(const Value& column) {
-  const std::string& id = member(column, "id").text;
-  return id.empty() ? member(column, "label").text : id;
+std::string_view column_id(const Value& column) {
+  const std::string_view id = member(column, "id").text;
+  return id.empty() ? member(column, "label").text.view() : id;
 }
 
 bool is_data_table(const Value& value) {

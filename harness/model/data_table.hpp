@@ -6,7 +6,7 @@
 namespace tracegold {
 
 bool is_data_table(const Value& value);
-const std::string& column_id(const Value& column);
+std::string_view column_id(const Value& column);
 
 // Keys the cells of every DataTable by column id, so that paths, masks and goldens name columns and not positions.
 void name_data_table_cells(Value& value);

@@ -29,9 +29,9 @@ size_t take_size(std::string_view& bytes) {
   return size;
 }
 
-std::string take_text(std::string_view& bytes) {
+std::string_view take_text(std::string_view& bytes) {
   const size_t size = take_size(bytes);
-  return std::string(std::exchange(bytes, bytes.substr(size)).substr(0, size));
+  return std::exchange(bytes, bytes.substr(size)).substr(0, size);
 }
 
 void pack(const FlatValue& value, std::string& bytes) {
@@ -73,7 +73,7 @@ void flatten(const Value& value, std::vector<FlatValue>& flat) {
 }
 
 Value unflatten(const FlatValue& flat) {
-  Value value{flat.kind, std::string(flat.text), std::string(flat.key)};
+  Value value{flat.kind, flat.text, flat.key};
   for (const FlatValue& item : flat) value.items.push_back(unflatten(item));
   return value;
 }

@@ -38,7 +38,7 @@ struct FlatValue {
 void flatten(const Value& value, std::vector<FlatValue>& flat);
 Value unflatten(const FlatValue& flat);
 
-// A tenth of a Value's size, for the many that a trace has to keep.
+// A fraction of a Value's size, for the many that a trace has to keep.
 class PackedValue {
  public:
   explicit PackedValue(const FlatValue& flat);

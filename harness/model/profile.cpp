@@ -15,7 +15,7 @@ Findings faults_of(const Profile& profile) {
   return faults;
 }
 
-const std::string& row_name(const Profile& profile, const View& view, size_t row) {
+std::string_view row_name(const Profile& profile, const View& view, size_t row) {
   return profile.roles.tables[view.table].rows[row].cells[column_for(view, Role::name).value_or(0)].text;
 }
 

@@ -24,7 +24,7 @@ Findings faults_of(const Profile& profile);
 
 // The reading of a row's cell with that role, if the view has the role and the cell a number.
 std::optional<Interval> reading(const Profile& profile, const View& view, size_t row, Role role);
-const std::string& row_name(const Profile& profile, const View& view, size_t row);
+std::string_view row_name(const Profile& profile, const View& view, size_t row);
 bool is_pseudo_op(const Profile& profile, const View& view, size_t row);
 
 // As a view of the table says, or else as the table suggests.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <cmath>
 
 #include "findings/interruption.hpp"
@@ -14,16 +15,25 @@
 
 namespace tracegold {
 
-Cell make_cell(std::string text) {
+double Cell::value() const {
+  if (!is_number) return 0;
+  // Rules ask several times for each cell. This reads all but a leading plus and what is outside a double's range.
+  const std::string_view number = text;
+  double nearest = 0;
+  if (std::from_chars(number.data(), number.data() + number.size(), nearest).ec == std::errc{}) return nearest;
+  return to_double(parse_amount(number).value_or(Amount{}).number);
+}
+
+Cell make_cell(std::string_view text) {
   stop_if_interrupted();  // every reader of tables comes by here
-  Cell cell{std::move(text)};
-  const std::string_view start = std::string_view(cell.text).substr(0, 2);
+  Cell cell{text};
+  const std::string_view start = text.substr(0, 2);
   // A leading zero marks a code or a hash, in which every character counts.
   const bool code = start.size() == 2 && start[0] == '0' && std::isdigit(static_cast<unsigned char>(start[1])) != 0;
   if (start.empty() || code || !contains("0123456789+-.", start.substr(0, 1))) return cell;
-  if (const auto amount = parse_amount(cell.text)) {
-    cell.value = to_double(amount->number);
-    cell.last_place = amount->number.last_place;
+  if (const auto amount = parse_amount(text)) {
+    constexpr int kFinestPlace = -(1 << 22);  // that a cell holds; only a number past every limit is finer
+    cell.last_place = std::max(amount->number.last_place, kFinestPlace);
     cell.unit = amount->unit;
     cell.is_number = true;
   }
@@ -64,7 +74,7 @@ size_t naming_column(const Table& table, const std::function<bool(size_t)>& meas
 Place place_of(const Table& table, size_t row, size_t column) {
   const Row& at = table.rows[row];
   const Heading& in = table.columns[column];
-  if (table.from_json) return {at.path + in.path, at.line};
+  if (table.from_json) return {at.path.str() + in.path, at.line};
 
   return {fmt::format("row {} {}, column {}", row + 1, in_quotes(at.cells[naming_column(table)].text),
                       in_quotes(in.header)),
@@ -81,7 +91,7 @@ std::vector<Figure> labelled_figures(const Text& text) {
   std::vector<Figure> figures;
   for (const TextLine& line : text.lines) {
     const auto parts = split_label(line.text);
-    Cell cell = make_cell(std::string(parts ? parts->value : ""));
+    Cell cell = make_cell(parts ? parts->value : "");
     if (cell.is_number || is_non_finite(cell.text))
       figures.push_back({std::string(parts->label), std::move(cell), {in_quotes(parts->label), line.line}});
   }

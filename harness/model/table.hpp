@@ -10,6 +10,7 @@
 
 #include "findings/finding.hpp"
 #include "numbers/unit.hpp"
+#include "text/small_string.hpp"
 
 namespace tracegold {
 
@@ -22,19 +23,22 @@ struct Heading {
 
 // A number's text has a decimal point and no grouping, whatever the locale it was printed in.
 struct Cell {
-  std::string text;
-  double value = 0;
-  std::int32_t last_place = 0;
+  SmallString text;
+  std::int32_t last_place : 23 = 0;  // power of ten of the last digit written
+  bool is_number : 1 = false;
   Unit unit = Unit::none;
-  bool is_number = false;
-};
 
-Cell make_cell(std::string text);
+  // The nearest double, in `unit`. Zero where it is no number.
+  [[nodiscard]] double value() const;
+};
+static_assert(sizeof(Cell) == 16, "a large table is held as millions of them");
+
+Cell make_cell(std::string_view text);
 
 struct Row {
   std::vector<Cell> cells;  // one for each column
   std::uint32_t line = 0;
-  std::string path;         // its JSON pointer, where it is from JSON
+  SmallString path;         // its JSON pointer, where it is from JSON
   bool below_rule = false;  // a rule line parts it from earlier rows
   std::uint32_t depth = 0;  // how many levels its first cell is indented, as in a call tree
 };

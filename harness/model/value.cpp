@@ -63,7 +63,7 @@ std::string_view spell(Kind kind) {
 
 const Value* find(const Value& object, std::string_view key) {
   if (object.kind != Kind::object) return nullptr;
-  const auto found = std::ranges::find(object.items, key, &Value::key);
+  const auto found = std::ranges::find_if(object.items, [&](const Value& item) { return item.key == key; });
   return found == object.items.end() ? nullptr : &*found;
 }
 
@@ -120,15 +120,15 @@ Value* follow(Value& root, std::string_view pointer) {
 }
 
 std::string step_to(const Value& container, size_t item) {
-  return container.kind == Kind::array ? std::to_string(item) : container.items[item].key;
+  return container.kind == Kind::array ? std::to_string(item) : container.items[item].key.str();
 }
 
 std::string child_path(std::string_view path, std::string_view step) {
   return std::string(path).append("/").append(replace_all(replace_all(step, "~", "~0"), "/", "~1"));
 }
 
-Value make_string(std::string text) { return {Kind::string, std::move(text)}; }
-Value make_number(std::string text) { return {Kind::number, std::move(text)}; }
+Value make_string(std::string_view text) { return {Kind::string, text}; }
+Value make_number(std::string_view text) { return {Kind::number, text}; }
 Value make_array(std::vector<Value> items) { return {.kind = Kind::array, .items = std::move(items)}; }
 Value make_object() { return {Kind::object}; }
 
@@ -138,8 +138,8 @@ Value make_strings(const std::vector<std::string>& texts) {
   return list;
 }
 
-Value& add(Value& object, std::string key, Value value) {
-  value.key = std::move(key);
+Value& add(Value& object, std::string_view key, Value value) {
+  value.key = key;
   return object.items.emplace_back(std::move(value));
 }
 

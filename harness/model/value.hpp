@@ -6,17 +6,20 @@
 #include <string_view>
 #include <vector>
 
+#include "text/small_string.hpp"
+
 namespace tracegold {
 
 enum class Kind : std::uint8_t { null, boolean, number, string, array, object };
 
 struct Value {
   Kind kind = Kind::null;
-  std::string text;          // of a scalar
-  std::string key;           // of an object's member
-  std::vector<Value> items;  // elements or members, in file order
+  SmallString text;  // of a scalar
+  SmallString key;   // of an object's member
   std::uint32_t line = 0;
+  std::vector<Value> items;  // elements or members, in file order
 };
+static_assert(sizeof(Value) <= 32 + sizeof(std::vector<int>), "a large JSON file is held as millions of them");
 
 constexpr bool is_container(Kind kind) { return kind == Kind::array || kind == Kind::object; }
 std::string_view spell(Kind kind);
@@ -48,12 +51,12 @@ std::string step_to(const Value& container, size_t item);
 // Extends a JSON pointer.
 std::string child_path(std::string_view path, std::string_view step);
 
-Value make_string(std::string text);
-Value make_number(std::string text);
+Value make_string(std::string_view text);
+Value make_number(std::string_view text);
 Value make_array(std::vector<Value> items = {});
 Value make_strings(const std::vector<std::string>& texts);
 Value make_object();
-Value& add(Value& object, std::string key, Value value);
+Value& add(Value& object, std::string_view key, Value value);
 
 // JSON text: on one line, or indented with short containers and array elements' records on one line each.
 std::string to_json(const Value& value);

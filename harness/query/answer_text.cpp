@@ -21,9 +21,9 @@ std::string shown_in_table(const Value& value) {
 }
 
 std::string csv_cell(const Value& value) {
-  const bool plain =
-      value.kind == Kind::null || (!value.text.empty() && value.text.find_first_of(",\"\r\n") == std::string::npos);
-  return plain ? value.text : '"' + replace_all(value.text, "\"", "\"\"") + '"';
+  const bool plain = value.kind == Kind::null ||
+                     (!value.text.empty() && value.text.view().find_first_of(",\"\r\n") == std::string::npos);
+  return plain ? value.text.str() : '"' + replace_all(value.text, "\"", "\"\"") + '"';
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ std::string advice_on_sql(sqlite3* database, const std::string& sql, std::string
   }
   const SqlStatement functions = prepare_own(database, "PRAGMA function_list");
   while (sqlite3_step(functions.get()) == SQLITE_ROW)
-    names.push_back(value_from_sql(sqlite3_column_value(functions.get(), 0)).text);
+    names.push_back(value_from_sql(sqlite3_column_value(functions.get(), 0)).text.str());
   return suggest((*parts)[1], names);
 }
 

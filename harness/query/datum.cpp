@@ -30,7 +30,7 @@ Datum value_datum(const Value& value) {
   if (const auto number = parse_decimal(value.text)) return decimal_datum(*number);
   constexpr double kInfinite = std::numeric_limits<double>::infinity();
   if (!contains(lower_case(value.text), "inf")) return {};
-  return value.text.starts_with('-') ? -kInfinite : kInfinite;
+  return value.text.starts_with("-") ? -kInfinite : kInfinite;
 }
 
 Datum written_datum(const Value& value) {

@@ -21,6 +21,8 @@ struct Datum {
   Datum(std::string_view text) : held(text) {}
   Datum(const char* text) : held(std::string_view(text)) {}
   Datum(const std::string& text) : held(std::string_view(text)) {}
+  Datum(const SmallString& text) : held(text.view()) {}
+  Datum(const SmallString&& text) = delete;
   Datum(std::string&& text) : held(std::move(text)) {}
   Datum(const std::string&& text) = delete;  // a view of it would dangle
 

@@ -23,7 +23,7 @@ bool has_join(sqlite3* database, const std::string& sql) {
   const SqlStatement plan = prepare_own(database, "EXPLAIN QUERY PLAN " + sql);
   size_t loops = 0;
   while (sqlite3_step(plan.get()) == SQLITE_ROW) {
-    const std::string step = value_from_sql(sqlite3_column_value(plan.get(), kDetail)).text;
+    const std::string step = value_from_sql(sqlite3_column_value(plan.get(), kDetail)).text.str();
     const bool reads_table = step.starts_with("SCAN") || step.starts_with("SEARCH");
     if (reads_table && !contains(step, "(subquery") && !contains(step, "CONSTANT ROW")) ++loops;
   }

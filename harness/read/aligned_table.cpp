@@ -92,12 +92,11 @@ Cells cut_row(std::string_view line, const Pieces& columns, GoldenVersion versio
   if (version >= GoldenVersion::three && pieces.size() == 1 && pieces[0].left >= columns.back().left &&
       count_numbers(split_words(line)) == 0)
     return placed;
-  if (Cells words = split_words(line);
-      words.size() == columns.size() &&
-      (pieces.size() == 1 || !std::ranges::all_of(placed, whole) || count_numbers(words) > count_numbers(placed) + 1)) {
-    return words;
-  }
-  return placed;
+  // Rows whose cells overflow their columns are parted by single blanks.
+  Cells words = split_words(line);
+  const bool placed_badly =
+      pieces.size() == 1 || !std::ranges::all_of(placed, whole) || count_numbers(words) > count_numbers(placed) + 1;
+  return words.size() == columns.size() && placed_badly ? words : placed;
 }
 
 // Under a rule whose dashes or dots span each column.

@@ -37,10 +37,14 @@ std::string first_lines(const Source& source) {
   return text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text;
 }
 
-// Padded or numeric cells, a sentence's semicolon, a time of day, or key=value: a table or a log, and seldom a stack.
+// What a line of a table or a log has, and a stack seldom.
 bool looks_like_other_text(std::string_view stack) {
-  static const Pattern other(
-      R"(^\s|\t|   |;;|^[^(\[]*; |(?:^|;)-?[\d.,]+%?(?:;|$)|^\W?(?:\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d)|(?:^|;)\w+=[^;]*;\w+=|\d \S*\d \S*\d$)");
+  static const Pattern other(R"(^\s|\t|   )"                               // padding
+                             R"(|;;|(?:^|;)-?[\d.,]+%?(?:;|$))"            // an empty or numeric cell
+                             R"(|^[^(\[]*; )"                              // a sentence's semicolon
+                             R"(|^\W?(?:\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d))"  // a date or a time of day
+                             R"(|(?:^|;)\w+=[^;]*;\w+=)"                   // key=value;key=value
+                             R"(|\d \S*\d \S*\d$)");                       // a row of numbers
   return other.found_in(stack);
 }
 

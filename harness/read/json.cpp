@@ -54,7 +54,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   Place place() {
     std::string path;
     for (size_t i = 0; i < open_.size(); ++i) {
-      const std::string& key = i + 1 < open_.size() ? open_[i + 1].value.key : key_;
+      const std::string_view key = i + 1 < open_.size() ? open_[i + 1].value.key.view() : key_;
       const size_t index = open_[i].holds_events ? events_ : open_[i].value.items.size();
       if (open_[i].value.kind == Kind::array) {
         path += fmt::format("/{}", index);
@@ -95,6 +95,12 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     if (held_ > most_held_) refuse_held_values(limits_, place());
   }
 
+  SmallString take_key() {
+    SmallString key = key_;
+    key_.clear();
+    return key;
+  }
+
   bool number(std::string_view text) {
     if (const auto limit = number_past_limit(text, limits_)) refuse(limits_, *limit, place());
     // The reader also lets through such hybrids as NInf and NaN.2e2.
@@ -104,7 +110,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
 
   bool scalar(Kind kind, std::string_view text) {
     hold(1);
-    attach({{kind, std::string(text), std::exchange(key_, {}), {}, stream_.line()}, stream_.Tell()});
+    attach({{kind, text, take_key(), stream_.line()}, stream_.Tell()});
     return true;
   }
 
@@ -115,8 +121,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     const bool holds_events =
         kind == Kind::array && open_.size() == 1 && key_ == "traceEvents" && !document_.events_path;
     if (holds_events) document_.events_path = "/traceEvents";
-    open_.push_back(
-        {{kind, "", std::exchange(key_, {}), {}, stream_.line()}, stream_.Tell() - 1, holds_events, held_before});
+    open_.push_back({{kind, {}, take_key(), stream_.line()}, stream_.Tell() - 1, holds_events, held_before});
     return true;
   }
 

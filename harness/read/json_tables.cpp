@@ -11,7 +11,7 @@
 namespace tracegold {
 namespace {
 
-// Records that share no keys would make a table of quadratic size. A cell takes 48 bytes, so this is about 1 GB.
+// Records that share no keys would make a table of quadratic size. A cell takes 16 bytes, and this is 320 MB.
 constexpr size_t kMostCells = 20'000'000;
 
 // Each row and column has its JSON pointer, so one long key above many values is copied for each.
@@ -58,7 +58,7 @@ class RecordTable {
     for (const Value& item : object.items) {
       if (item.kind == Kind::array) continue;
       const std::string item_path = child_path(path, item.key);
-      const auto item_header = [&] { return header.empty() ? item.key : header + "." + item.key; };
+      const auto item_header = [&] { return (header.empty() ? "" : header + ".") + item.key.str(); };
       if (item.kind == Kind::object) {
         add_members(item, item_header(), item_path);
         continue;
@@ -114,9 +114,9 @@ Table read_data_table(const Value& value, const std::string& path) {
   Table table{.line = value.line, .from_json = true};
   for (const Value& column : member(value, "cols").items) {
     check_size(table, member(value, "rows").items.size());
-    const std::string& label = member(column, "label").text;
-    table.columns.push_back(
-        {label.empty() ? column_id(column) : label, column_id(column), fmt::format("/c/{}/v", table.columns.size())});
+    const std::string_view label = member(column, "label").text;
+    table.columns.push_back({std::string(label.empty() ? column_id(column) : label), std::string(column_id(column)),
+                             fmt::format("/c/{}/v", table.columns.size())});
   }
   for (const JsonRecord& record : records_in(member(value, "rows"), path + "/rows")) {
     Row row{.line = record.value->line, .path = record.path};

@@ -44,7 +44,7 @@ class Cutter {
       }
       Row& row = text_.tables[*cut.table].rows.emplace_back(Row{.line = number_});
       for (size_t i = 0; i < cut.names.size(); ++i) {
-        if (!cut.names[i].empty()) row.cells.push_back({std::string(trim((*groups)[i]))});
+        if (!cut.names[i].empty()) row.cells.push_back({trim((*groups)[i])});
       }
       return true;
     }

@@ -67,7 +67,7 @@ struct Evidence {
 Evidence weigh(const Table& table, size_t column) {
   Evidence evidence;
   for (const Row& row : table.rows) {
-    const std::string& cell = row.cells[column].text;
+    const std::string_view cell = row.cells[column].text;
     const bool has_comma = contains(cell, ",");
     if (!may_be_number(cell) || (!has_comma && (evidence.only_point > 0 || !contains(cell, ".")))) continue;
     const bool point = respell(cell, DecimalMark::point).has_value();
@@ -91,7 +91,7 @@ Content content_of(const Table& table, size_t column) {
   size_t words = 0;
   size_t numbers = 0;
   for (const Row& row : table.rows) {
-    const std::string& cell = row.cells[column].text;
+    const std::string_view cell = row.cells[column].text;
     if (cell.empty() || cell == "-") continue;
     const bool plain = std::ranges::all_of(cell, is_digit) || (is_digit(cell[0]) && parse_amount(cell));
     ++(plain || looks_numeric(cell) ? numbers : words);
@@ -104,12 +104,12 @@ void read_column(Table& table, size_t column, DecimalMark mark, bool may_respell
   for (Row& row : table.rows) {
     Cell& cell = row.cells[column];
     if (!may_be_number(cell.text)) continue;
-    if (mark == DecimalMark::point) cell = make_cell(std::move(cell.text));
+    if (mark == DecimalMark::point) cell = make_cell(cell.text);
     if (!cell.is_number && may_respell) {
       // One cell with the other mark is still a number, where it can be read only that way.
       auto text = respell(cell.text, mark);
       if (!text && mark == DecimalMark::comma) text = respell(cell.text, DecimalMark::point);
-      if (text) cell = make_cell(std::move(*text));
+      if (text) cell = make_cell(*text);
     }
     if (cell.is_number && cell.text.size() > limits.number_length)
       refuse(limits, &Limits::number_length, {"", row.line});
@@ -121,14 +121,15 @@ void read_column(Table& table, size_t column, DecimalMark mark, bool may_respell
 
 }  // namespace
 
-void restore_case_of_unit(std::string& amount, GoldenVersion version) {
+std::optional<std::string> with_case_of_unit(std::string_view amount, GoldenVersion version) {
   static const Pattern shouted(R"(-?\d[\d.,]* ?(?:[NUM][Ss]|[num]S)|-?\d+[.,]\d+ ?S)");
   static const Pattern lowered(R"(-?\d[\d.,]* ?[kmg]b)");
-  if ((amount.ends_with('S') || amount.ends_with('s')) && shouted.matches_all_of(amount)) amount = lower_case(amount);
-  if (version > GoldenVersion::two && amount.ends_with('b') && lowered.matches_all_of(amount)) {
-    char& prefix = amount[amount.size() - 2];
-    prefix = static_cast<char>(std::toupper(prefix));
-  }
+  if ((amount.ends_with('S') || amount.ends_with('s')) && shouted.matches_all_of(amount)) return lower_case(amount);
+  if (version <= GoldenVersion::two || !amount.ends_with('b') || !lowered.matches_all_of(amount)) return std::nullopt;
+  std::string restored(amount);
+  char& prefix = restored[restored.size() - 2];
+  prefix = static_cast<char>(std::toupper(prefix));
+  return restored;
 }
 
 bool is_number_in_some_locale(std::string_view cell) {
@@ -144,7 +145,10 @@ void read_numbers(Table& table, const NumberOptions& options, Findings& faults) 
   DecimalMark of_table = stated;
   for (size_t column = 0; column < table.columns.size(); ++column) {
     if (options.version > GoldenVersion::one && !holds_words(table.columns[column].header)) {
-      for (Row& row : table.rows) restore_case_of_unit(row.cells[column].text, options.version);
+      for (Row& row : table.rows) {
+        if (const auto restored = with_case_of_unit(row.cells[column].text, options.version))
+          row.cells[column].text = *restored;
+      }
     }
     const Content content =
         contents.emplace_back(options.version == GoldenVersion::one ? Content::numbers : content_of(table, column));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -28,7 +29,7 @@ struct NumberOptions {
 // Parses the cells, except in columns of names, versions and lists, and marks the columns that are literal.
 void read_numbers(Table& table, const NumberOptions& options, Findings& faults);
 
-// Makes "1.5ms" of "1.5MS" and "4 Kb" of "4 kb", as an editor's change of case leaves them. Other text stays.
-void restore_case_of_unit(std::string& amount, GoldenVersion version);
+// Makes "1.5ms" of "1.5MS" and "4 Kb" of "4 kb", as an editor's change of case leaves them. Nothing for other text.
+std::optional<std::string> with_case_of_unit(std::string_view amount, GoldenVersion version);
 
 }  // namespace tracegold

@@ -1,7 +1,6 @@
 #include "read/pprof_tables.hpp"
 
 #include <fmt/format.h>
-#include <protozero/varint.hpp>
 
 #include <utility>
 
@@ -11,29 +10,17 @@ namespace tracegold {
 namespace {
 
 // Zero is what a field that is not written holds.
-void add_integer(Value& object, std::string key, std::int64_t value) {
-  if (value != 0) add(object, std::move(key), make_number(std::to_string(value)));
+void add_integer(Value& object, std::string_view key, std::int64_t value) {
+  if (value != 0) add(object, key, make_number(std::to_string(value)));
 }
 
-void add_text(Value& object, std::string key, Value text) {
-  if (!text.text.empty()) add(object, std::move(key), std::move(text));
+void add_text(Value& object, std::string_view key, Value text) {
+  if (!text.text.empty()) add(object, key, std::move(text));
 }
 
 std::string hexadecimal(std::int64_t address) { return fmt::format("{:#x}", static_cast<std::uint64_t>(address)); }
 
 }  // namespace
-
-bool append_integers(const Message::Field& field, std::vector<std::uint64_t>& integers) {
-  if (field.wire == Message::Wire::varint) integers.push_back(field.bits);
-  if (field.wire != Message::Wire::delimited) return field.wire == Message::Wire::varint;
-  try {
-    const char* const end = field.bytes.data() + field.bytes.size();
-    for (const char* at = field.bytes.data(); at != end;) integers.push_back(protozero::decode_varint(&at, end));
-  } catch (const protozero::exception&) {
-    throw Stop(Rule::file_malformed, {}, "The protobuf is damaged: a list of integers ends in the middle of one.");
-  }
-  return true;
-}
 
 Message open_pprof_message(std::string_view bytes, std::string_view path) {
   try {
@@ -45,7 +32,7 @@ Message open_pprof_message(std::string_view bytes, std::string_view path) {
 
 PprofTables::PprofTables(const std::string& fields) {
   Message root = open_pprof_message(fields, "");
-  for (const std::string_view text : root.take_repeated(kString)) strings_.push_back(text_value(text).text);
+  for (const std::string_view text : root.take_repeated(kString)) strings_.push_back(text_value(text).text.str());
   if (strings_.empty())
     throw Stop(Rule::file_malformed, {}, "The profile has no table of strings: the file is cut short.");
   if (!strings_[0].empty()) {
@@ -70,14 +57,7 @@ PprofTables::PprofTables(const std::string& fields) {
     add_text(tree_, key, string_at(root.take_integer(field), child_path("", key)));
   }
 
-  std::vector<std::uint64_t> comments;
-  size_t unpacked = 0;
-  for (const Message::Field& field : root.fields()) {
-    if (field.number == kComment && append_integers(field, comments) && field.wire == Message::Wire::varint) ++unpacked;
-  }
-  root.take_repeated(kComment);
-  for (; unpacked > 0; --unpacked) root.take_integer(kComment);
-  if (!comments.empty()) {
+  if (const std::vector<std::uint64_t> comments = root.take_integers(kComment); !comments.empty()) {
     Value& list = add(tree_, "comment", make_array());
     for (const std::uint64_t index : comments)
       list.items.push_back(string_at(static_cast<std::int64_t>(index), "/comment"));
@@ -204,7 +184,8 @@ Value PprofTables::location(Message& message, std::string_view path) {
     const Value& function = entry("function", functions_, static_cast<std::uint64_t>(function_id), path);
     const Value* name = find(function, "name");
     if (name == nullptr) name = find(function, "system_name");
-    frames.push_back(name != nullptr ? CallGraph::Function{name->text, member(function, "filename").text} : unnamed);
+    frames.push_back(name != nullptr ? CallGraph::Function{name->text.str(), member(function, "filename").text.str()}
+                                     : unnamed);
   }
   add(location, "line", std::move(lines));
   if (frames.empty()) frames.push_back(unnamed);

@@ -32,9 +32,6 @@ enum PprofField : std::uint8_t {
   kDocUrl,
 };
 
-// Of a repeated field of integers, which may be packed or not. False for a field of another wire type.
-bool append_integers(const Message::Field& field, std::vector<std::uint64_t>& integers);
-
 class PprofTables {
  public:
   // `fields` are the profile's own, without the samples. Throws Stop where they are damaged.

@@ -19,8 +19,8 @@ namespace tracegold {
 namespace {
 
 void collect_measurements(const Value& value, const std::string& path, bool unnamed, std::vector<Figure>& figures) {
-  if (unnamed && value.kind == Kind::number && value.text.find_first_of(".eNI") != std::string::npos)
-    figures.push_back({"field " + value.key, make_cell(value.text), {path}, true});
+  if (unnamed && value.kind == Kind::number && value.text.view().find_first_of(".eNI") != std::string::npos)
+    figures.push_back({"field " + value.key.str(), make_cell(value.text), {path}, true});
   for (size_t i = 0; i < value.items.size(); ++i) {
     const Value& item = value.items[i];
     if (unnamed || !item.items.empty())
@@ -31,7 +31,7 @@ void collect_measurements(const Value& value, const std::string& path, bool unna
 // With a point, so that it is not taken for an integer.
 Value unnamed_real(double number) {
   Value value = real_value(number);
-  if (value.text.find_first_of(".eNI") == std::string::npos) value.text += ".0";
+  if (value.text.view().find_first_of(".eNI") == std::string::npos) value.text = value.text.str() + ".0";
   return value;
 }
 
@@ -128,6 +128,14 @@ std::vector<std::string_view> Message::take_repeated(std::uint32_t number) {
   return found;
 }
 
+std::vector<std::uint64_t> Message::take_integers(std::uint32_t number) {
+  std::vector<std::uint64_t> integers;
+  for (Field& field : fields_) {
+    if (field.number == number && append_integers(field, integers)) field.taken = true;
+  }
+  return integers;
+}
+
 // Without the schema, bytes are text where they read as text, and else a message where they parse as one.
 Value Message::value_of(const Field& field, size_t depth) {
   constexpr size_t kDeepestGuess = 24;
@@ -152,6 +160,18 @@ Value Message::rest(size_t depth) const {
   for (auto& [number, values] : by_number)
     add(object, std::to_string(number), values.size() == 1 ? std::move(values[0]) : make_array(std::move(values)));
   return object;
+}
+
+bool append_integers(const Message::Field& field, std::vector<std::uint64_t>& integers) {
+  if (field.wire == Message::Wire::varint) integers.push_back(field.bits);
+  if (field.wire != Message::Wire::delimited) return field.wire == Message::Wire::varint;
+  try {
+    const char* const end = field.bytes.data() + field.bytes.size();
+    for (const char* at = field.bytes.data(); at != end;) integers.push_back(protozero::decode_varint(&at, end));
+  } catch (const protozero::exception&) {
+    throw Stop(Rule::file_malformed, {}, "The protobuf is damaged: a list of integers ends in the middle of one.");
+  }
+  return true;
 }
 
 bool is_plain_text(std::string_view bytes) {

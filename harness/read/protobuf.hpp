@@ -44,6 +44,7 @@ class Message {
   Message take_message(std::uint32_t number) { return {take_bytes(number), file_}; }
   // Takes all such fields.
   std::vector<std::string_view> take_repeated(std::uint32_t number);
+  std::vector<std::uint64_t> take_integers(std::uint32_t number);
 
   // The fields that were not taken, by number. Those that repeat are a list.
   [[nodiscard]] Value rest() const;
@@ -59,6 +60,9 @@ class Message {
   std::vector<Field> fields_;
   std::string_view file_;
 };
+
+// Of a repeated field of integers, which may be packed or not. False for a field of another wire type.
+bool append_integers(const Message::Field& field, std::vector<std::uint64_t>& integers);
 
 // Whether the bytes are UTF-8 without control characters, line ends aside.
 bool is_plain_text(std::string_view bytes);

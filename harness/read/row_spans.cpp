@@ -13,7 +13,7 @@ namespace {
 
 std::string_view text_of(const SpanTable& spans, size_t row, std::string_view role) {
   const auto column = spans.columns.find(role);
-  return column == spans.columns.end() ? std::string_view{} : spans.table->rows[row].cells[column->second].text;
+  return column == spans.columns.end() ? std::string_view{} : spans.table->rows[row].cells[column->second].text.view();
 }
 
 class RowReader {
@@ -23,26 +23,32 @@ class RowReader {
   Trace read(Findings& faults) {
     const bool several = tables_.size() > 1;
     for (size_t i = 0; i < tables_.size(); ++i) add_rows(tables_[i], several ? fmt::format("table {}", i + 1) : "");
-    unplaced_.report(
-        faults, Rule::trace_malformed, Severity::error,
-        fmt::format("The table has {} that cannot be placed in time.", counted(unplaced_.count(), "span")));
+    unplaced_.report(faults, Rule::trace_malformed, Severity::error,
+                     fmt::format("The table has {} that cannot be placed in time.", counted(unplaced_.count(), "span")),
+                     "Give each row a number as its start, or name another column in \"roles\".");
     Trace trace = builder_.finish(several ? "" : tables_.front().path, tick_, faults);
     if (std::ranges::any_of(tables_, [](const SpanTable& spans) {
           return spans.columns.contains("id") && spans.columns.contains("parent");
         })) {
       trace.parents = read_parents();
     }
-    for (const SpanTable& spans : several || tables_.front().guessed ? tables_ : std::span<const SpanTable>{}) {
-      for (size_t row = 0; row < spans.table->rows.size(); ++row) {
-        const std::string& path = spans.table->rows[row].path;
-        trace.event_paths.push_back(path.empty() ? place_of(*spans.table, row, spans.columns.at("start")).path : path);
-      }
-    }
+    if (several || tables_.front().guessed) trace.event_paths = row_paths();
     trace.stated_durations = std::move(stated_durations_);
     return trace;
   }
 
  private:
+  [[nodiscard]] std::vector<std::string> row_paths() const {
+    std::vector<std::string> paths;
+    for (const SpanTable& spans : tables_) {
+      for (size_t row = 0; row < spans.table->rows.size(); ++row) {
+        const std::string pointer = spans.table->rows[row].path.str();
+        paths.push_back(pointer.empty() ? place_of(*spans.table, row, spans.columns.at("start")).path : pointer);
+      }
+    }
+    return paths;
+  }
+
   void add_rows(const SpanTable& spans, const std::string& process) {
     for (size_t row = 0; row < spans.table->rows.size(); ++row) {
       const auto start = time(spans, row, "start");
@@ -81,13 +87,14 @@ class RowReader {
   static Time doubt(const SpanTable& spans, size_t row, Time end, Time duration) {
     constexpr std::int64_t kDoublePrecision = std::int64_t{1} << 51;
     constexpr int kDurationOverDrift = 100;
+    constexpr Time kYear2000 = kDay * 10'957;  // no machine has been up for so long
     Time doubt;
     for (const char* role : {"start", "end", "time"}) {
       const Cell& cell = spans.table->rows[row].cells[spans.columns.at(role)];
       doubt = doubt + parse_time(fmt::format("1e{}", cell.last_place), unit_for(spans, row, role)).value_or(Time{});
       if (cell.last_place < 0) doubt = doubt + magnitude(end) / kDoublePrecision;
     }
-    const bool is_date = end > kDay * 365 * 30;
+    const bool is_date = end > kYear2000;
     return is_date ? doubt + kMillisecond + magnitude(duration) / kDurationOverDrift : doubt;
   }
 

@@ -21,9 +21,8 @@ void restore_case_of_units(std::string& bytes, GoldenVersion version) {
   if (std::ranges::any_of(bytes, [](char c) { return c >= 'a' && c <= 'z'; })) return;
   for (size_t start = 0; start < bytes.size();) {
     const size_t end = std::min(bytes.find_first_of(" \t\n|,;", start), bytes.size());
-    std::string word = bytes.substr(start, end - start);
-    restore_case_of_unit(word, version);
-    bytes.replace(start, word.size(), word);
+    if (const auto restored = with_case_of_unit(std::string_view(bytes).substr(start, end - start), version))
+      bytes.replace(start, restored->size(), *restored);
     start = end + 1;
   }
 }

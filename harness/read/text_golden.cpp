@@ -59,7 +59,7 @@ void write_table(const Table& table, std::string& out) {
   std::vector<size_t> widths(table.columns.size());
   for (size_t i = 0; i < lines.size(); ++i) {
     for (size_t column = 0; column < widths.size(); ++column) {
-      lines[i].push_back(escaped(i == 0 ? table.columns[column].header : table.rows[i - 1].cells[column].text));
+      lines[i].push_back(escaped(i == 0 ? table.columns[column].header : table.rows[i - 1].cells[column].text.view()));
       if (i > 0 && column == 0) lines[i][0].insert(0, kIndent * table.rows[i - 1].depth, ' ');
       const size_t width = count_code_points(lines[i].back());
       if (width <= kWidestPadding) widths[column] = std::max(widths[column], width);
@@ -114,14 +114,14 @@ Text read_text_golden(std::string_view bytes) {
       below_rule = false;
     } else if (line[0] == '|' && !text.tables.empty()) {
       Row row{.line = number, .below_rule = below_rule, .depth = read_depth(line)};
-      for (std::string& cell : read_cells(line.substr(1))) row.cells.push_back(make_cell(std::move(cell)));
+      for (const std::string& cell : read_cells(line.substr(1))) row.cells.push_back(make_cell(cell));
       if (row.cells.size() != text.tables.back().columns.size())
         throw damaged("This row does not have the header's number of cells.");
       text.tables.back().rows.push_back(std::move(row));
     } else if (line == "-") {
       below_rule = true;
     } else {
-      throw damaged("This line is not part of a golden. ");
+      throw damaged("This line is not part of a golden.");
     }
   }
   return text;

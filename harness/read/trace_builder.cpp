@@ -121,7 +121,7 @@ std::uint32_t TraceBuilder::number_for(const FlatValue* id) {
 }
 
 std::uint32_t TraceBuilder::number_for_own_id(const NewEvent& event) {
-  if (!event.id_is_local) return number_for(event.id);
+  if (event.id == nullptr || !event.id_is_local) return number_for(event.id);
   const std::string in_process = fmt::format("{} in {}", event.id->text, event.pid);
   const FlatValue id{.text = in_process, .kind = Kind::string};
   return number_for(&id);

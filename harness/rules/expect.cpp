@@ -169,7 +169,7 @@ class ExpectationCheck {
       has_table = true;
       const size_t naming = naming_column(profile_, index);
       for (size_t row = 0; row < table.rows.size(); ++row) {
-        names_.push_back(table.rows[row].cells[naming].text);
+        names_.push_back(table.rows[row].cells[naming].text.str());
         if (!matches(names_.back())) continue;
         found(place_of(table, row, naming));
         if (!wanted_.column.empty() && !check_cell(table, row)) return false;

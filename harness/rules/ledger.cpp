@@ -18,12 +18,12 @@ Ledger ledger_of_view(const Profile& profile, const View& view) {
   for (const size_t row : view.key.empty() ? std::vector<size_t>{} : view.rows) {
     std::string key;
     for (const size_t column : view.key) {
-      const std::string& part = table.rows[row].cells[column].text;
+      const std::string_view part = table.rows[row].cells[column].text;
       if (!part.empty()) key.append(key.empty() ? "" : " ").append(part);
     }
     const auto [at, added] = ledger.entries.try_emplace(key);
     if (added)
-      at->second.place = {table.read->from_json ? table.rows[row].path : place_of(table, row, view.key[0]).path,
+      at->second.place = {table.read->from_json ? table.rows[row].path.str() : place_of(table, row, view.key[0]).path,
                           table.rows[row].line};
     for (const Role role : {Role::count, Role::total_time, Role::self_time, Role::share}) {
       const auto value = reading(profile, view, row, role);

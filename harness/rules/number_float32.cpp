@@ -183,7 +183,7 @@ void check_series(const Series& numbers, const Thresholds& thresholds, Verdict& 
   for (size_t row = 0; row < numbers.size; ++row) {
     const Cell& cell = numbers.cell(row);
     const Unit unit = unit_of(cell, numbers.meaning);
-    if (!cell.is_number || cell.value <= 0 || dimension(unit) != Dimension::time) continue;
+    if (!cell.is_number || cell.value() <= 0 || dimension(unit) != Dimension::time) continue;
     const Time time = to_time(parse_amount(cell.text)->number, unit);
     series.add(time, row);
     divisor = common_divisor(time.ps, divisor);

@@ -23,7 +23,7 @@ class NonFinite {
     const size_t length = path.size();
     for (size_t i = 0; i < value.items.size(); ++i) {
       const Value& item = value.items[i];
-      if (item.items.empty() && (item.kind != Kind::number || item.text.back() <= '9')) continue;
+      if (item.items.empty() && (item.kind != Kind::number || item.text.view().back() <= '9')) continue;
       path += child_path("", step_to(value, i));
       add_bare(item, path);
       path.resize(length);

@@ -24,7 +24,7 @@ std::optional<double> stated_total(const Profile& profile, const View& view, siz
 }
 
 int digits_written(const Cell& cell) {
-  const int whole = std::fabs(cell.value) >= 1 ? static_cast<int>(std::log10(std::fabs(cell.value))) + 1 : 0;
+  const int whole = std::fabs(cell.value()) >= 1 ? static_cast<int>(std::log10(std::fabs(cell.value()))) + 1 : 0;
   return whole - cell.last_place;
 }
 
@@ -44,7 +44,7 @@ void check_view(const Profile& profile, const View& view, const Thresholds& thre
     if (!cell.is_number || !table.rows[row].cells[*basis].is_number) continue;
     ++shares;
     const double recomputed = written(table, row, *basis) / *total / size_of(unit_of(table, row, *share));
-    const double gap = std::fabs(cell.value - recomputed);
+    const double gap = std::fabs(cell.value() - recomputed);
     most_digits = std::max(most_digits, digits_written(cell));
     finest_place = std::min(finest_place, cell.last_place);
     if (gap <= noise * std::fabs(recomputed) + kSeventeenDecimals) continue;

@@ -116,16 +116,16 @@ std::optional<std::string> explain_cell(const Cell& cell, const Meaning& meaning
                                         const Thresholds& thresholds) {
   const Quantity quantity = meaning.quantity;
   if (!cell.is_number) return std::nullopt;
-  if (quantity != Quantity::none) return explain({cell.value, quantity, unit_of(cell, meaning)}, thresholds);
+  if (quantity != Quantity::none) return explain({cell.value(), quantity, unit_of(cell, meaning)}, thresholds);
   // Without a role, only a printed number that is plainly one of the huge constants. A hash can look like 12e345.
-  const bool plainly = printed && std::fabs(cell.value) > kBeyondAnything && contains(cell.text, ".");
-  if (!plainly || !match_constant(cell.value, 4)) return std::nullopt;
-  return explain({cell.value, Quantity::ratio, Unit::none}, thresholds);
+  const bool plainly = printed && std::fabs(cell.value()) > kBeyondAnything && contains(cell.text, ".");
+  if (!plainly || !match_constant(cell.value(), 4)) return std::nullopt;
+  return explain({cell.value(), Quantity::ratio, Unit::none}, thresholds);
 }
 
 size_t check_trace(const Trace& trace, const Thresholds& thresholds, Instances& sentinels) {
   const auto check = [&](EventIndex index, std::string_view field, const std::string& text, Quantity quantity) {
-    const auto cause = explain({make_cell(text).value, quantity, trace.unit}, thresholds);
+    const auto cause = explain({make_cell(text).value(), quantity, trace.unit}, thresholds);
     if (!cause) return;
     sentinels.add([&] {
       Place place = place_of(trace, index);
@@ -171,7 +171,7 @@ size_t check_call_graph(const Profile& profile, const Thresholds& thresholds, In
     const std::string& text = weight.written.text;
     if (is_non_finite(text) || !is_unusable_weight(text)) return;
     add(weight.written.place, weight.label, text,
-        explain_weight(make_cell(text).value, weight.kind, thresholds).value_or("No measurement has such a value"));
+        explain_weight(make_cell(text).value(), weight.kind, thresholds).value_or("No measurement has such a value"));
   });
   // A smaller sentinel is in its stack's sum, where it still shows unless other weights were added to it.
   const CallGraph& graph = *profile.document->calls;
@@ -190,7 +190,7 @@ size_t check_call_graph(const Profile& profile, const Thresholds& thresholds, In
   }
   if (const auto duration = stated_duration(profile); duration && *duration >= thresholds.longest_total) {
     const std::string text = spell_in(*duration, Unit::ns);
-    if (const auto cause = explain({make_cell(text).value, Quantity::time, Unit::ns}, thresholds))
+    if (const auto cause = explain({make_cell(text).value(), Quantity::time, Unit::ns}, thresholds))
       add({}, "The session's length", text + " ns", *cause);
   }
   return numbers;

@@ -78,13 +78,13 @@ std::optional<StackAccount> account_of_view(const Profile& profile, const View& 
   };
   Interval listed;
   for (const size_t row : view.key.size() == 1 ? view.rows : std::vector<size_t>{}) {
-    const std::string& name = table.rows[row].cells[view.key[0]].text;
+    const std::string_view name = table.rows[row].cells[view.key[0]].text;
     const StackAccount::Entry entry{weight(row, Role::self_time, Role::share),
                                     weight(row, Role::total_time, Role::total_share),
                                     {"", table.rows[row].line}};
     if (is_placeholder(name) || (!entry.self && !entry.inclusive)) continue;
     listed = listed + entry.self.value_or(Interval{});
-    const auto [known, added] = account.entries.try_emplace(name, entry);
+    const auto [known, added] = account.entries.try_emplace(std::string(name), entry);
     if (added) continue;
     // One stack may pass through both rows, so their inclusive weights do not add up.
     known->second.inclusive.reset();

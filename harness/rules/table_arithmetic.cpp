@@ -26,7 +26,7 @@ constexpr std::array<std::pair<Role, Role>, 2> kAveraged{
 // Nothing for a cell that stands for "none" or that another rule reports.
 std::optional<Interval> usable_reading(const Cell& cell, const Meaning& meaning, bool exact,
                                        const Thresholds& thresholds) {
-  if (cell.value == -1 || is_sentinel(cell, meaning, thresholds)) return std::nullopt;
+  if (cell.value() == -1 || is_sentinel(cell, meaning, thresholds)) return std::nullopt;
   return reading(cell, meaning, exact);
 }
 

@@ -72,8 +72,8 @@ size_t check_series(const Series& series, Instances& negative) {
   for (size_t row = 0; row < series.size; ++row) {
     const Cell& cell = series.cell(row);
     times += cell.is_number ? 1 : 0;
-    const bool means_none = cell.value == -1 && cell.unit == Unit::none && !self;
-    if (!cell.is_number || means_none || cell.value * size_of(unit_of(cell, series.meaning)) > -kSmallestRealTime)
+    const bool means_none = cell.value() == -1 && cell.unit == Unit::none && !self;
+    if (!cell.is_number || means_none || cell.value() * size_of(unit_of(cell, series.meaning)) > -kSmallestRealTime)
       continue;
     negative.add([&] {
       const Place place = series.place(row);

@@ -40,7 +40,7 @@ fs::path write_carried_case(const Suite& suite, const fs::path& kept, const Valu
   if (!fs::create_directory(folder))
     throw Stop(Rule::usage_invalid, {}, fmt::format("The outputs hold a folder {}. Leave it out.", kRecordFolder));
   Value owner = make_object();
-  add(owner, "root", make_string(root_in_checkout(suite.root)));
+  add(owner, "root", make_string(root_in_checkout(suite.root).string()));
   add(owner, "variant", make_string(suite.variant));
   write_carried_file(folder / kOwnerFile, owner);
   write_carried_file(folder / kCaseFile, test);
@@ -58,10 +58,10 @@ std::map<std::string, fs::path> find_carried_cases(const Suite& suite, const fs:
     if (!fs::is_regular_file(inside / kOwnerFile)) continue;
     for (const std::string_view file : {kOwnerFile, kCaseFile}) require_inside(artifact.folder, inside / file);
     const Value owner = read_json(open_source(inside / kOwnerFile, shown_path(inside / kOwnerFile), suite.limits)).root;
-    const std::string& root = member(owner, "root").text;
-    const std::string& variant = member(owner, "variant").text;
+    const std::string_view root = member(owner, "root").text;
+    const std::string_view variant = member(owner, "variant").text;
     // The folder comes from elsewhere, so it never chooses where goldens are written.
-    if (suite.root.string().ends_with("/" + root) && variant == suite.variant) {
+    if (suite.root.string().ends_with("/" + std::string(root)) && variant == suite.variant) {
       carried[artifact.record->case_name] = inside;
     } else {
       others.insert("--root " + shell_word(root) + (variant.empty() ? "" : " --variant " + shell_word(variant)));

@@ -58,13 +58,13 @@ std::vector<CaseField> CaseField::elements_of(std::string_view key) const {
   return field ? field->elements() : std::vector<CaseField>{};
 }
 
-const std::string& CaseField::text() const {
+std::string CaseField::text() const {
   expect(Kind::string);
-  if (value_->text.find('\0') != std::string::npos) fail("This must not hold a zero byte.");
-  return value_->text;
+  if (value_->text.view().find('\0') != std::string::npos) fail("This must not hold a zero byte.");
+  return value_->text.str();
 }
 
-const std::string& CaseField::name() const {
+std::string CaseField::name() const {
   if (trim(text()).empty()) fail("This must not be empty.");
   return text();
 }
@@ -75,7 +75,7 @@ std::vector<std::string> CaseField::texts() const {
   return texts;
 }
 
-const std::string& CaseField::text_or_number() const { return is(Kind::number) ? value_->text : text(); }
+std::string CaseField::text_or_number() const { return is(Kind::number) ? value_->text.str() : text(); }
 
 bool CaseField::flag() const {
   expect(Kind::boolean);

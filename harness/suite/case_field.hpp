@@ -15,7 +15,7 @@ class CaseField {
  public:
   CaseField(const Value& value, std::string path) : value_(&value), path_(std::move(path)) {}
 
-  [[nodiscard]] const std::string& key() const { return value_->key; }
+  [[nodiscard]] std::string key() const { return value_->key.str(); }
   [[nodiscard]] std::uint32_t line() const { return value_->line; }
   [[nodiscard]] bool is(Kind kind) const { return value_->kind == kind; }
   [[noreturn]] void fail(const std::string& message) const;
@@ -30,10 +30,10 @@ class CaseField {
   [[nodiscard]] std::vector<CaseField> members_of(std::string_view key) const;
   [[nodiscard]] std::vector<CaseField> elements_of(std::string_view key) const;
 
-  [[nodiscard]] const std::string& text() const;
-  [[nodiscard]] const std::string& name() const;  // text that is not empty
+  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string name() const;  // text that is not empty
   [[nodiscard]] std::vector<std::string> texts() const;
-  [[nodiscard]] const std::string& text_or_number() const;
+  [[nodiscard]] std::string text_or_number() const;
   [[nodiscard]] bool flag() const;
   [[nodiscard]] std::uint64_t whole_number() const;
   [[nodiscard]] Amount amount() const;

@@ -92,7 +92,8 @@ Leeway read_leeway(const CaseField& output, std::optional<Time> tick) {
 }
 
 DeclaredColumn read_column(const CaseField& field) {
-  const std::vector<std::string_view> words = split_words(field.name());
+  const std::string written = field.name();
+  const std::vector<std::string_view> words = split_words(written);
   const std::vector<std::string> roles = declarable_roles();
   DeclaredColumn column{field.key(), std::string(words[0]), Unit::none, field.line()};
   if (std::ranges::count(roles, column.role) == 0) {

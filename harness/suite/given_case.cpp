@@ -108,7 +108,7 @@ Value case_for(const GivenFiles& files, const Value& keys) {
   for (const auto& file : files) {
     const std::string& name = file.first;
     const bool is_covered = std::ranges::any_of(
-        outputs.items, [&](const Value& output) { return output.key == name || matches_glob(output.key, name); });
+        outputs.items, [&](const Value& output) { return output.key == name || matches_glob(output.key.str(), name); });
     if (!is_covered) add(outputs, name, with_shared_keys(make_object(), keys));
   }
   Value test = make_object();

@@ -22,7 +22,7 @@ void collect(const Value& value, Path& path, const Selector& selector, std::vect
     const Value& item = value.items[i];
     path.push_back(step_to(value, i));
     if (!is_container(item.kind) && (matches || selector.matches(path))) {
-      found.push_back({item.text, {to_pointer(path), item.line}});
+      found.push_back({item.text.str(), {to_pointer(path), item.line}});
     } else {
       collect(item, path, selector, found);
     }
@@ -40,7 +40,7 @@ std::vector<Returned> returned_values(const Document& document, const Selector& 
     for (size_t column = 0; column < table.columns.size(); ++column) {
       if (!selector.matches(Path{table.columns[column].header})) continue;
       for (size_t row = 0; row < table.rows.size(); ++row)
-        found.push_back({table.rows[row].cells[column].text, place_of(table, row, column)});
+        found.push_back({table.rows[row].cells[column].text.str(), place_of(table, row, column)});
     }
   }
   return found;

@@ -151,9 +151,10 @@ std::optional<Golden> renewed_query_golden(const Suite& suite, const Case& test,
 void rewrite_paths_in(Answer& answer, const std::vector<Rewrite>& rewrites) {
   for (AnswerRow& row : answer.rows) {
     for (Value& value : row) {
-      for (const Rewrite& rewrite : rewrites) {
-        if (value.kind == Kind::string) rewrite.pattern.replace(value.text, rewrite.replacement);
-      }
+      if (value.kind != Kind::string) continue;
+      std::string text = value.text.str();
+      for (const Rewrite& rewrite : rewrites) rewrite.pattern.replace(text, rewrite.replacement);
+      value.text = text;
     }
   }
 }

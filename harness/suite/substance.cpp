@@ -33,7 +33,7 @@ size_t count_numbers(const Document& document) {
   size_t numbers = document.tree ? count_numbers(*document.tree) : 0;
   for (const Table& table : document.text.tables) {
     for (const Row& row : table.rows)
-      numbers += static_cast<size_t>(std::ranges::count(row.cells, true, &Cell::is_number));
+      numbers += static_cast<size_t>(std::ranges::count_if(row.cells, [](const Cell& cell) { return cell.is_number; }));
   }
   for (const TextLine& line : document.text.lines) {
     for (const std::string_view word : split_words(line.text))

@@ -7,7 +7,7 @@
 
 namespace tracegold {
 
-// ` Did you mean "x"?`, or nothing where there is no candidate.
+// ` Did you mean "x"?`, or nothing where no candidate is near.
 std::string suggest(std::string_view wrong, const std::vector<std::string>& candidates);
 
 }  // namespace tracegold
