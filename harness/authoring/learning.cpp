@@ -27,7 +27,8 @@ bool has_only_coarse_times(const Profile& profile) {
   bool has_fine_time = false;
   for_each_series(profile, [&](const Series& series) {
     for (size_t i = 0; is_duration(series.meaning.quantity) && i < series.size; ++i) {
-      has_fine_time = has_fine_time || series.cell(i).value >= kFineEnough * std::pow(10.0, series.cell(i).last_place);
+      has_fine_time =
+          has_fine_time || series.cell(i).value() >= kFineEnough * std::pow(10.0, series.cell(i).last_place);
       has_times = true;
     }
   });

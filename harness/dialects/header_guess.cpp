@@ -124,13 +124,13 @@ HeaderGuess guess_from_cells(const Heading& heading, const Items& items, const C
     guess = guess_words(heading.id, cells, version);
 
   // Only a change is written with a plus sign.
-  const auto has_plus = [](const Cell& cell) { return cell.is_number && cell.text.starts_with('+'); };
+  const auto has_plus = [](const Cell& cell) { return cell.is_number && cell.text.starts_with("+"); };
   if (is_duration(guess.quantity) && std::ranges::any_of(items, has_plus, cell_of))
     return {.quantity = Quantity::ratio, .unit = guess.unit, .varies = true};
 
   // A column called "time" may hold the time of day.
   const auto holds_date = [&](const Cell& cell) {
-    return unit_as_date(cell.value) != Unit::none && cell.value * size_of(guess.unit) >= kEarliestDate;
+    return unit_as_date(cell.value()) != Unit::none && cell.value() * size_of(guess.unit) >= kEarliestDate;
   };
   if (guess.role == Role::time && contains(lower_case(heading.header), "time") &&
       std::ranges::all_of(items, holds_date, cell_of)) {

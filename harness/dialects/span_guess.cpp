@@ -30,7 +30,7 @@ struct Candidate {
 
 const Cell* first_number(const DescribedTable& table, size_t column) {
   const auto row = std::ranges::find_if(
-      table.rows, [&](const Row& each) { return each.cells[column].is_number && each.cells[column].value > 0; });
+      table.rows, [&](const Row& each) { return each.cells[column].is_number && each.cells[column].value() > 0; });
   return row == table.rows.end() ? nullptr : &row->cells[column];
 }
 
@@ -76,8 +76,8 @@ std::optional<double> scale_of_durations(const SpanTable& spans) {
   if (!spans.columns.contains("end") || !spans.columns.contains("time")) return std::nullopt;
   for (const Row& row : spans.table->rows) {
     const auto cell = [&](const char* role) -> const Cell& { return row.cells[spans.columns.at(role)]; };
-    if (cell("start").is_number && cell("end").value > cell("start").value && cell("time").value > 0) {
-      const double scale = (cell("end").value - cell("start").value) / cell("time").value;
+    if (cell("start").is_number && cell("end").value() > cell("start").value() && cell("time").value() > 0) {
+      const double scale = (cell("end").value() - cell("start").value()) / cell("time").value();
       if (std::isnormal(scale)) return scale;
     }
   }
@@ -96,7 +96,7 @@ bool settle_units(SpanTable& spans) {
   Unit durations = stated("time");
   if (edges == Unit::none && durations != Unit::none && scale) edges = nearest_unit(size_of(durations) / *scale);
   const Cell* first_start = first_number(*spans.table, start);
-  const Unit as_date = first_start != nullptr ? unit_as_date(first_start->value) : Unit::none;
+  const Unit as_date = first_start != nullptr ? unit_as_date(first_start->value()) : Unit::none;
   if (edges == Unit::none && as_date == durations) edges = as_date;
   // Whole numbers that are dates in any larger unit are also uptimes in nanoseconds.
   const bool is_known = edges != Unit::none || as_date == Unit::ns;

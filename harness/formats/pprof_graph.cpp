@@ -23,8 +23,8 @@ class SampleReader {
   SampleReader(PprofTables& tables, const Limits& limits, InlinedCalls inlined)
       : tables_(tables), limits_(limits), builder_(limits) {
     for (const Value& type : member(tables.tree(), "sample_type").items) {
-      const std::string& name = member(type, "type").text;
-      const size_t measure = builder_.add_measure(name, {unit_of(type)});
+      const std::string_view name = member(type, "type").text;
+      const size_t measure = builder_.add_measure(std::string(name), {unit_of(type)});
       if ((name == "samples" || name == "sample") && unit_of(type) == Unit::none) count_ = measure;
       ++types_;
     }
@@ -33,7 +33,7 @@ class SampleReader {
     for (const Value& location : member(tables.tree(), "location").items) {
       const Value* id = find(location, "id");
       if (id == nullptr) continue;
-      const auto [entry, added] = frames_.try_emplace(static_cast<std::uint64_t>(std::stoll(id->text)));
+      const auto [entry, added] = frames_.try_emplace(static_cast<std::uint64_t>(std::stoll(id->text.str())));
       if (!added) continue;
       for (const CallGraph::Function& frame : tables.locations().at(entry->first))
         entry->second.push_back(builder_.function_for(frame.name, frame.file));

@@ -23,6 +23,6 @@ struct RunWindow {
   unsigned cores = 0;                  // of the machine, where that is not this one
 };
 
-inline Time elapsed(const RunWindow& run) { return run.steady.end - run.steady.begin; }
+inline Time elapsed(const RunWindow& run) { return length_of(run.steady); }
 
 }  // namespace tracegold

@@ -11,8 +11,6 @@
 
 namespace tracegold {
 
-__extension__ using Int128 = __int128;
-
 struct Time {
   Int128 ps = 0;
 
@@ -53,6 +51,8 @@ struct Window {
   Time begin;
   Time end;
 };
+
+constexpr Time length_of(Window window) { return window.end - window.begin; }
 
 // How far a time lies before (negative) or after (positive) a window; zero inside it.
 constexpr Time outside(Window window, Time time) {

@@ -24,7 +24,7 @@ constexpr std::string_view kIfClockIsMadeUp =
     R"(If the file was recorded earlier or its clock is made up, declare "clock": "unknown".)";
 
 inline bool is_date(Time time) { return outside(kDates, time) == Time{}; }
-inline Time length_of(Window window) { return window.end - window.begin; }
+
 inline Interval in_seconds(Window window) { return {in_seconds(window.begin), in_seconds(window.end)}; }
 
 // Whether an event's start is a reading of the clock.

@@ -76,7 +76,7 @@ class RowCheck {
       const size_t naming = naming_column(profile_, index);
       const auto column = wanted_.column.empty() ? std::nullopt : find_column(table, wanted_.column);
       for (size_t row = 0; row < table.rows.size(); ++row) {
-        if (!matches_.offer(table.rows[row].cells[naming].text)) continue;
+        if (!matches_.offer(table.rows[row].cells[naming].text.str())) continue;
         if (!wanted_.column.empty() && !column) {
           without_column = &table;
           break;

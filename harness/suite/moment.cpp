@@ -21,8 +21,6 @@ std::int64_t middle_ns(Window window) {
   return static_cast<std::int64_t>((window.begin + window.end).ps / 2 / kNanosecond.ps);
 }
 
-Time length_of(Window window) { return window.end - window.begin; }
-
 // The longest first.
 std::vector<Span> spans_of(const Profile& profile) {
   std::vector<Span> spans;

@@ -57,9 +57,10 @@ Findings check_all_hold(const std::vector<QueryExpectation>& expectations, std::
 void rewrite_paths_in(Answer& answer, const std::vector<Rewrite>& rewrites) {
   for (AnswerRow& row : answer.rows) {
     for (Value& value : row) {
-      for (const Rewrite& rewrite : rewrites) {
-        if (value.kind == Kind::string) rewrite.pattern.replace(value.text, rewrite.replacement);
-      }
+      if (value.kind != Kind::string) continue;
+      std::string text = value.text.str();
+      for (const Rewrite& rewrite : rewrites) rewrite.pattern.replace(text, rewrite.replacement);
+      value.text = text;
     }
   }
 }
