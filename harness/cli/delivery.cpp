@@ -9,6 +9,7 @@
 #include "cli/report_files.hpp"
 #include "report/progress.hpp"
 #include "report/reporters.hpp"
+#include "report/wording.hpp"
 #include "suite/run_case.hpp"
 
 namespace tracegold {

@@ -2,15 +2,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "report/reporters.hpp"
+#include "report/wording.hpp"
 #include "text/strings.hpp"
 
 namespace tracegold {
 
 std::string condition_table(const Report& report) {
-  constexpr std::array<std::string_view, 5> kCells{"pass", "FAIL", "pinned", "not reached", "BROKEN"};
   std::vector<std::vector<std::string>> rows{{"case"}};
   for (const Result& result : report.results) {
     for (size_t i = rows[0].size() - 1; i < result.conditions.size(); ++i)
@@ -21,9 +20,8 @@ std::string condition_table(const Report& report) {
   for (const Result& result : report.results) {
     if (!result.is_case) continue;
     std::vector<std::string> row{replace_all(for_terminal(result.name), "\n", " ")};
-    for (const ConditionResult& tried : result.conditions)
-      row.emplace_back(kCells.at(static_cast<size_t>(tried.reaction)));
-    row.resize(columns, status_of(result) == Status::skipped ? "skipped" : "not run");
+    for (const ConditionResult& tried : result.conditions) row.emplace_back(word_for_tried(tried.reaction));
+    row.resize(columns, std::string(word_for_untried(result)));
     rows.push_back(std::move(row));
   }
   std::vector<size_t> widths(columns);

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "report/reporters.hpp"
+#include "report/wording.hpp"
 #include "text/strings.hpp"
 
 namespace tracegold {
@@ -33,7 +34,7 @@ std::string github_annotations(const Report& report, const std::string& workspac
       const bool stated = !finding.stated_in.empty();
       const std::string file = in_workspace(stated ? finding.stated_in : finding.file, workspace);
       const std::uint32_t line = std::max(stated ? finding.stated_line : finding.place.line, 1U);
-      out += fmt::format("::{} {}title={}::{}\n", finding.severity == Severity::error ? "error" : "warning",
+      out += fmt::format("::{} {}title={}::{}\n", spell(finding.severity),
                          file.empty() ? "" : fmt::format("file={},line={},", escape_property(file), line),
                          escape_property(fmt::format("{} in {}", id_of(finding.rule), result.name)),
                          escape_data(fmt::format("{}\n{}", spell_place(finding), finding.message)));

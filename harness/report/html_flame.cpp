@@ -1,3 +1,4 @@
+// A flame graph with callers on top, as expected and as found, and a list of its frames for those who cannot hover.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -2,11 +2,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "report/html_parts.hpp"
 #include "report/html_pictures.hpp"
+#include "report/wording.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -17,7 +17,10 @@ std::string link_to(const Anchored& entry, const std::string& html) {
   return entry.on_page ? fmt::format(R"(<a href="#r{}">{}</a>)", entry.number, html) : html;
 }
 
-std::string linked_name(const Anchored& entry) { return link_to(entry, escape_html_within(entry.result->name, 300)); }
+std::string linked_name(const Anchored& entry) {
+  constexpr size_t kLongestIndexedName = 300;
+  return link_to(entry, escape_html_within(entry.result->name, kLongestIndexedName));
+}
 
 std::vector<std::string> failing_rules(const Result& result) {
   std::vector<std::string> rules;
@@ -42,8 +45,7 @@ std::string failures_by_rule(std::span<const Anchored> failures) {
 }
 
 std::string condition_cell(const Anchored& entry, const ConditionResult& tried) {
-  constexpr std::array<std::string_view, 5> kWords{"pass", "FAIL", "pinned", "not reached", "BROKEN"};
-  const std::string word(kWords.at(static_cast<size_t>(tried.reaction)));
+  const std::string word(word_for_tried(tried.reaction));
   const bool is_bad = tried.reaction == Reaction::failed || tried.reaction == Reaction::broken;
   return fmt::format(R"(<td class="{}" data-under="{}">{}{}</td>)", spell(tried.reaction), escape_html(tried.condition),
                      is_bad ? link_to(entry, word) : word,
@@ -91,8 +93,7 @@ std::string html_conditions(std::span<const Anchored> entries, size_t room) {
     html += fmt::format(R"(<tr><th scope="row">{}</th>)", linked_name(entry));
     for (const ConditionResult& tried : result.conditions) html += condition_cell(entry, tried);
     for (size_t i = result.conditions.size(); i < columns.size(); ++i) {
-      html += fmt::format(R"(<td class="quiet" data-under="{}">{}</td>)", columns[i],
-                          status_of(result) == Status::skipped ? "skipped" : "not run");
+      html += fmt::format(R"(<td class="quiet" data-under="{}">{}</td>)", columns[i], word_for_untried(result));
     }
     html += "</tr>";
   }

@@ -28,8 +28,9 @@ std::string mark_change(std::string_view text, std::string_view other) {
 }
 
 std::string share_cell(double share, double largest, std::string_view kind) {
+  constexpr double kWidestBar = 70;  // in per cent of the cell, which also holds the number
   return fmt::format(R"(<td><span class="bar {}" style="width:{:.1f}%"></span> {:.2f}&nbsp;%</td>)", kind,
-                     largest > 0 ? std::clamp(share / largest, 0.0, 1.0) * 70 : 0, share * 100);
+                     largest > 0 ? std::clamp(share / largest, 0.0, 1.0) * kWidestBar : 0, share * 100);
 }
 
 }  // namespace

@@ -6,13 +6,15 @@
 
 #include "report/html_parts.hpp"
 #include "report/html_pictures.hpp"
-#include "report/reporters.hpp"
+#include "report/wording.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
 namespace tracegold {
 namespace {
 
+// In bytes, so that no single text takes the room of a whole result.
+constexpr size_t kLongestName = 600;
 constexpr size_t kLongestMessage = 12'000;
 constexpr size_t kLongestNote = 3000;
 
@@ -32,15 +34,14 @@ std::string picture_of_values(const Finding& finding) {
 }
 
 std::string words_of(const Finding& finding, size_t room) {
-  std::string_view kind = finding.severity == Severity::error ? "error" : "warning";
-  if (finding.pinned) kind = "pinned";
+  const std::string_view kind = finding.pinned ? "pinned" : spell(finding.severity);
   std::string html =
       fmt::format(R"(<h2><span class="{0}">{0}</span> {1}{2} <code>{3}</code></h2><p>{4}</p>)", kind,
                   id_of(finding.rule), finding.condition.empty() ? "" : " under " + escape_html(finding.condition),
-                  escape_html_within(spell_place(finding), 600), escape_html_within(finding.message, room));
+                  escape_html_within(spell_place(finding), kLongestName), escape_html_within(finding.message, room));
   if (!finding.stated_in.empty() && finding.stated_line > 0) {
-    html += fmt::format(R"(<p class="legend">See <code>{}:{}</code></p>)", escape_html_within(finding.stated_in, 600),
-                        finding.stated_line);
+    html += fmt::format(R"(<p class="legend">See <code>{}:{}</code></p>)",
+                        escape_html_within(finding.stated_in, kLongestName), finding.stated_line);
   }
   return html;
 }
@@ -62,18 +63,17 @@ std::string next_steps(const Result& result) {
 std::vector<std::string> notes_of(const Result& result) {
   std::vector<std::string> notes = result.notes;
   if (!result.skip_reason.empty()) notes.insert(notes.begin(), result.skip_reason);
-  for (const Change& change : result.changes)
-    notes.push_back(fmt::format("{}{} {}", change.made ? "" : "would be ", change.kind, change.path));
+  for (const Change& change : result.changes) notes.push_back(spell(change));
   return notes;
 }
 
 std::string opening_of(const Anchored& entry, bool open, size_t room) {
   const Result& result = *entry.result;
   const Status status = status_of(result);
-  const bool unchecked = result.unchecked && status == Status::passed;
+  const bool unchecked = passed_unchecked(result);
   std::string html = fmt::format(R"(<details class="result" id="r{}"{}><summary><b class="{}">{}</b> {}{}</summary>)",
                                  entry.number, open ? " open" : "", spell(unchecked ? Status::skipped : status),
-                                 unchecked ? "unchecked" : spell(status), escape_html_within(result.name, 600),
+                                 unchecked ? "unchecked" : spell(status), escape_html_within(result.name, kLongestName),
                                  result.findings.empty() ? ""
                                                          : fmt::format(R"( <span class="quiet">{}</span>)",
                                                                        counted(result.findings.size(), "finding")));
@@ -96,7 +96,8 @@ class ResultBody {
     std::string notes;
     const size_t room_for_notes = findings.empty() ? room_ : room_ / 2;
     for (const std::string& note : notes_of(result)) add_note(note, notes.size() < room_for_notes, notes);
-    for (const Finding* finding : findings) add_words(*finding);
+    if (!findings.empty()) add_first_finding(*findings[0]);
+    for (size_t i = 1; i < findings.size(); ++i) add_later_finding(*findings[i]);
     std::string html = with_pictures();
     for (const Inspection& inspection : result.inspections) {
       if (inspection.dialect.empty()) continue;
@@ -125,16 +126,19 @@ class ResultBody {
     }
   }
 
-  void add_words(const Finding& finding) {
+  // It is told however little room there is, and shortened to fit.
+  void add_first_finding(const Finding& finding) {
     constexpr size_t kShortestMessage = 300;
-    const bool is_first = told_.empty();
-    std::string words;
-    if (rules_left_out_.empty())
-      words = words_of(finding, is_first ? std::clamp(room_ - std::min(room_, words_of(finding, 0).size()),
-                                                      kShortestMessage, kLongestMessage)
-                                         : kLongestMessage);
-    if (is_first || (!words.empty() && take(words.size() + kTags))) {
-      if (is_first) room_ -= std::min(room_, words.size() + kTags);
+    const size_t room_for_message = room_ - std::min(room_, words_of(finding, 0).size());
+    std::string words = words_of(finding, std::clamp(room_for_message, kShortestMessage, kLongestMessage));
+    room_ -= std::min(room_, words.size() + kTags);
+    told_.emplace_back(&finding, std::move(words));
+  }
+
+  // Once one is left out, so are all after it.
+  void add_later_finding(const Finding& finding) {
+    std::string words = rules_left_out_.empty() ? words_of(finding, kLongestMessage) : "";
+    if (!words.empty() && take(words.size() + kTags)) {
       told_.emplace_back(&finding, std::move(words));
     } else {
       ++rules_left_out_[std::string(id_of(finding.rule))];

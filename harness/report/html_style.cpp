@@ -1,3 +1,4 @@
+// The page's style sheet: light and dark, and down to the width of a phone.
 #include "report/html_parts.hpp"
 
 namespace tracegold {

@@ -79,6 +79,13 @@ TEST_CASE("the page draws a changed row once, with its changed columns in view")
   CHECK(times_in(page_of(diff("Name,N\na,1\nb,2\n", "Name,N\na,3\nb,4\n")), "<thead>") == 2);
 }
 
+TEST_CASE("the page does not mark a field that is within its tolerance") {
+  const std::string page = page_of(diff(R"([{"name": "a", "t": 100, "n": 1}])", R"([{"name": "a", "t": 101, "n": 2}])",
+                                        R"({"tolerance": {"t": {"relative": "5%"}}})"));
+  CHECK_HAS(page, R"(<tr class="changed"><th scope="row">n<)");
+  CHECK_HAS(page, R"(<tr><th scope="row">t<)");
+}
+
 TEST_CASE("the page keeps the changed part of a long cell") {
   const std::string half(400, 'k');
   const auto table = [&](const char* type) { return fmt::format("Name,Kernel\nadd,{}<{}>{}\n", half, type, half); };

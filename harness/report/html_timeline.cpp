@@ -1,3 +1,5 @@
+// A timeline of tracks, with the events at fault marked and arrows for links. Its axis is broken at long gaps, so that
+// events that lie years apart are both seen.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -23,7 +25,8 @@ constexpr size_t kMostLanes = 6;
 constexpr size_t kMostTracks = 12;
 constexpr size_t kMostFaultyTracks = 32;
 constexpr size_t kMostSegments = 4;
-constexpr size_t kFewMarks = 4;  // then each has a lane to itself, with its name beside it
+constexpr std::int64_t kGapOverRest = 3;  // unbroken, such a gap would leave the events a quarter of the width
+constexpr size_t kFewMarks = 4;           // then each has a lane to itself, with its name beside it
 
 // A stretch of the axis between breaks.
 struct Segment {
@@ -46,7 +49,7 @@ std::vector<Segment> lay_out_axis(const std::vector<Mark>& by_start) {
   Time least_break = left_over + Time{1};
   for (size_t i = 0; i < std::min(gaps.size(), kMostSegments - 1); ++i) {
     left_over = left_over - gaps[i];
-    if (gaps[i] > left_over * 3) least_break = gaps[i];
+    if (gaps[i] > left_over * kGapOverRest) least_break = gaps[i];
   }
   std::vector<Segment> segments;
   for (const Window& window : covered) {

@@ -1,6 +1,7 @@
 // Version 1 of the JSON report. Keys may be added; none may go or change its meaning.
 #include "model/value.hpp"
 #include "report/reporters.hpp"
+#include "report/wording.hpp"
 
 namespace tracegold {
 namespace {
@@ -10,7 +11,7 @@ Value number(size_t value) { return make_number(std::to_string(value)); }
 Value json_of_finding(const Finding& finding, const Result& result) {
   Value object = make_object();
   add(object, "rule", make_string(id_of(finding.rule)));
-  add(object, "severity", make_string(finding.severity == Severity::error ? "error" : "warning"));
+  add(object, "severity", make_string(std::string(spell(finding.severity))));
   if (result.is_case) add(object, "case", make_string(result.name));
   if (!finding.condition.empty()) add(object, "condition", make_string(finding.condition));
   add(object, "file", make_string(finding.file));

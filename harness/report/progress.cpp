@@ -42,10 +42,11 @@ void Progress::advance(std::string_view text, std::string activity) {
 
 void Progress::keep_drawing() {
   using namespace std::chrono_literals;
+  constexpr size_t kLongestActivity = 64;  // with its seconds it fits 80 columns; a line that wraps cannot be erased
   const auto began = std::chrono::steady_clock::now();
   std::unique_lock lock(mutex_);
   while (!finishing_.wait_for(lock, 500ms, [this] { return finished_; })) {
-    const std::string line = replace_all(for_terminal(abridge(activity_, 64)), "\n", " ");
+    const std::string line = replace_all(for_terminal(abridge(activity_, kLongestActivity)), "\n", " ");
     print_error(fmt::format("\r\x1B[K{} ({} s)", line, (std::chrono::steady_clock::now() - began) / 1s));
     drawn_ = true;
   }

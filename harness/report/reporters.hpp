@@ -36,7 +36,4 @@ std::string html_report(const Report& report);
 // Workflow commands for GitHub Actions. Paths are made relative to `workspace`.
 std::string github_annotations(const Report& report, const std::string& workspace);
 
-// "trace.json:212  /traceEvents/14"
-std::string spell_place(const Finding& finding);
-
 }  // namespace tracegold

@@ -1,9 +1,11 @@
+// The report as text for a terminal or a log: each result with its findings and next steps, then the summary.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
 #include "report/reporters.hpp"
+#include "report/wording.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 #include "text/utf8.hpp"
@@ -70,20 +72,12 @@ std::string for_terminal(std::string_view text) {
   return replace_all(safe, "\n::", "\n\\x3a:");
 }
 
-std::string spell_place(const Finding& finding) {
-  std::string place = finding.file;
-  if (finding.place.line > 0) place += fmt::format(":{}", finding.place.line);
-  if (!finding.place.path.empty()) place.append("  ").append(finding.place.path);
-  return place;
-}
-
 std::string terminal_result(const Result& result, const TerminalStyle& style) {
   constexpr std::array<std::pair<std::string_view, Ink>, 4> kLabels{
       {{"PASS", Ink::green}, {"FAIL", Ink::red}, {"SKIP", Ink::yellow}, {"BROKEN", Ink::magenta}}};
   const Status status = status_of(result);
-  const auto [label, ink] = result.unchecked && status == Status::passed
-                                ? std::pair<std::string_view, Ink>{"UNCHECKED", Ink::yellow}
-                                : kLabels.at(static_cast<size_t>(status));
+  const auto [label, ink] = passed_unchecked(result) ? std::pair<std::string_view, Ink>{"UNCHECKED", Ink::yellow}
+                                                     : kLabels.at(static_cast<size_t>(status));
   Printer printer(style);
   printer.out = fmt::format("{} {}", result.is_aside && status == Status::passed ? "NOTE" : printer.paint(ink, label),
                             Printer::one_line(result.name));
@@ -100,8 +94,7 @@ std::string terminal_result(const Result& result, const TerminalStyle& style) {
     if (!tried.kept_in.empty())
       printer.add_lines(fmt::format("Outputs under {} kept in {}.", tried.condition, tried.kept_in), 2);
   }
-  for (const Change& change : result.changes)
-    printer.add_lines(fmt::format("{}{} {}", change.made ? "" : "would be ", change.kind, change.path), 2);
+  for (const Change& change : result.changes) printer.add_lines(spell(change), 2);
   if (!result.kept_in.empty() && !result.rerun.empty()) printer.add_lines("Outputs: " + result.kept_in, 2);
   if (!result.accept.empty()) printer.add_lines("Accept:  " + result.accept, 2);
   if (!result.rerun.empty()) printer.add_lines("Again:   " + result.rerun, 2);

@@ -1,0 +1,27 @@
+// What the terminal, the page and the other reports say in the same words.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "findings/report.hpp"
+
+namespace tracegold {
+
+// "trace.json:212  /traceEvents/14"
+std::string spell_place(const Finding& finding);
+
+// "error" or "warning"
+std::string_view spell(Severity severity);
+
+// "would be changed golden/demo/trace.json"
+std::string spell(const Change& change);
+
+// Nothing is wrong with it, but nothing of substance was checked either.
+bool passed_unchecked(const Result& result);
+
+// The cells of provoke's table: for a condition that was tried, and for one that a case never got to.
+std::string_view word_for_tried(Reaction reaction);
+std::string_view word_for_untried(const Result& result);
+
+}  // namespace tracegold
