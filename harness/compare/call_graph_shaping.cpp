@@ -1,4 +1,5 @@
-// The shape of a call graph: its call paths, each with the samples that end in it.
+// The shape of a call graph in a golden of format 2: its call paths, each with the samples that end in it.
+// Later formats have the shape of stack_shape.hpp.
 #include <map>
 
 #include "compare/shaping.hpp"

@@ -8,7 +8,6 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "compare/link_shaping.hpp"
 #include "text/strings.hpp"
 
 namespace tracegold {

@@ -91,8 +91,8 @@ void Masker::mask_table(Table& table) {
       Cell& cell = row.cells[column];
       if (masked) {
         cell = {std::string(kMasked)};
-      } else if (!cell.is_number &&
-                 !make_cell(cell.text).is_number) {  // a golden does not say which names look like numbers
+      } else if (!cell.is_number && !make_cell(cell.text).is_number) {
+        // A name that looks like a number is left too, since it is a number when its golden is read.
         mask_text(cell.text);
       }
     }

@@ -10,6 +10,9 @@
 
 namespace tracegold {
 
+// Stands in a shape for a value that differs between runs.
+constexpr std::string_view kVaries = "*";
+
 struct Shaped {
   Shape shape;
   std::vector<Unused> unused;
@@ -72,6 +75,9 @@ class Shaper {
 // For selectors. With "*" for the event, no mask for one event's position matches.
 Path argument_path(const Trace& trace, std::string event, std::string key);
 
+// Each fills in `shaper.shape`.
+void shape_text(Shaper& shaper);
+void shape_json(Shaper& shaper, bool any_order);
 void shape_call_graph(Shaper& shaper, const Limits& limits);
 void shape_trace(Shaper& shaper, Arrangement arrangement, const Limits& limits);
 

@@ -1,6 +1,6 @@
 // The shape of a call graph. Counted weights are the same in every run, so it holds them exactly:
 //
-//   counted  measures=Ir
+//   counted  Ir=4012
 //     main  Ir=4012  (calls)=1  (self Ir)=12
 //       heavy  Ir=3000  (calls)=3
 //

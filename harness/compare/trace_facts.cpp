@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "compare/trace_facts.hpp"
-
 namespace tracegold {
 
 Shape::Runs shape_timeless_work(Shaper& shaper) {

@@ -82,7 +82,7 @@ std::vector<bool> events_out_of_scope(const Profile& profile, const Leeway& leew
   shaper.root = root;
   std::vector<StableName> names;
   for (const Label& label : profile.trace->labels) names.push_back(shaper.stable_name(label.name));
-  return events_out_of_scope(shaper, names, profile.trace->tick + profile.trace->tick);
+  return events_out_of_scope(shaper, names, overhang_of(*profile.trace));
 }
 
 }  // namespace tracegold

@@ -10,6 +10,9 @@
 
 namespace tracegold {
 
+// How far a child may stick out of its parent: its start and its duration are each rounded to a tick.
+inline Time overhang_of(const Trace& trace) { return trace.tick + trace.tick; }
+
 // For each event, whether it is left out; empty where the case chooses the whole trace. `labels` has the name of each
 // label. Device work goes with its launch. `overhang` is as for walk_nested.
 std::vector<bool> events_out_of_scope(Shaper& shaper, std::span<const StableName> labels, std::optional<Time> overhang);

@@ -45,7 +45,7 @@ class TraceShaper {
       names_.push_back(names.back().shown);
       shown_.push_back(shaper.is_ignored(names.back()) ? 0 : 1);
     }
-    if (!is_first_version_) overhang_ = trace_.tick + trace_.tick;  // a start and a duration are rounded apart
+    if (!is_first_version_) overhang_ = overhang_of(trace_);
     out_of_scope_ = events_out_of_scope(shaper, names, overhang_);
     if (!is_first_version_) find_usual_ids();
   }
@@ -227,8 +227,8 @@ class TraceShaper {
     const auto [entry, added] = heads_.try_emplace(key);
     if (!added) return entry->second;
     Shape::Details details;
-    add_details(arguments_.of(index), index, event.kind == EventKind::counter,
-                details);  // a counter's arguments are its readings
+    const bool are_readings = event.kind == EventKind::counter;
+    add_details(arguments_.of(index), index, are_readings, details);
     add_details(at_end, index, false, details);
     if (!event.is_span() && event.kind != EventKind::async_begin)
       details.emplace_back("(phase)", std::string(1, event.written_kind));
