@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <limits>
 
+#include "model/trace.hpp"
+#include "text/contrast.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
-#include "text/utf8.hpp"
 
 namespace tracegold {
 namespace {
@@ -23,15 +24,7 @@ Tolerance in_unit(const ToleranceRule& rule, Unit unit) {
                                          in_quotes(rule.selector.text()), symbol(rule.absolute_unit))));
 }
 
-// Cuts what two long texts share, so that the part which differs is seen.
-std::string around_change(std::string_view text, size_t change) {
-  constexpr size_t kContext = 40;
-  constexpr size_t kLongest = 160;
-  if (text.size() <= kLongest || change <= kContext) return abridge(text, kLongest);
-  size_t from = change - kContext;
-  while (from < text.size() && continues_code_point(text[from])) ++from;
-  return "..." + abridge(text.substr(from), kLongest);
-}
+bool has_no_picture(const Finding& finding) { return std::holds_alternative<std::monostate>(finding.picture); }
 
 }  // namespace
 
@@ -50,25 +43,49 @@ void Differences::add(Difference difference) {
       findings_.emplace_back(error(difference.rule, std::move(difference.place), std::move(difference.message)));
   if (difference.expected) finding.expected = abridge(*difference.expected, kLongestKept);
   if (difference.actual) finding.actual = abridge(*difference.actual, kLongestKept);
+  // The part that was cut out is the one that differs.
+  if (finding.expected == finding.actual && difference.expected != difference.actual) {
+    finding.expected = abridge_against(*difference.expected, *difference.actual);
+    finding.actual = abridge_against(*difference.actual, *difference.expected);
+  }
   finding.key = std::move(difference.key);
   finding.stated_line = difference.expected_line;
 }
 
 bool Differences::lacks_picture(size_t first) const {
-  return first < kMostListed && std::any_of(findings_.begin() + static_cast<std::ptrdiff_t>(first), findings_.end(),
-                                            [](const Finding& finding) { return finding.picture.index() == 0; });
+  return first < kMostListed &&
+         std::any_of(findings_.begin() + static_cast<std::ptrdiff_t>(first), findings_.end(), has_no_picture);
 }
 
 void Differences::illustrate(size_t first, const SideBySide& picture) {
   for (size_t i = first; first < kMostListed && i < findings_.size(); ++i) {
-    if (findings_[i].picture.index() == 0) findings_[i].picture = picture;
+    if (has_no_picture(findings_[i])) findings_[i].picture = picture;
   }
 }
 
 Findings Differences::finish() {
-  if (overflowed_)
-    findings_.push_back(error(Rule::diff_more, {}, fmt::format("There are more differences than these {}.", most_)));
+  if (overflowed_) findings_.push_back(more_differences_than(most_));
   return std::move(findings_);
+}
+
+Finding more_differences_than(size_t listed) {
+  return error(Rule::diff_more, {}, fmt::format("There are more differences than these {}.", listed));
+}
+
+Example as_example(const Place& place, std::string_view message) {
+  const std::string where = place.path.empty() && place.line > 0 ? fmt::format("line {}", place.line) : place.path;
+  return {place, fmt::format("  {}{}{}", where, where.empty() ? "" : ": ", message)};
+}
+
+std::string message_of(const Instances& instances, std::string_view headline, std::string_view hint) {
+  Findings one;
+  instances.report(one, Rule::diff_value, Severity::error, headline, hint);
+  return std::move(one.at(0).message);
+}
+
+std::string spell_delta(const Decimal& delta, Unit unit) {
+  constexpr size_t kLongestDelta = 60;  // between 1e300 and 1 it has 300 digits
+  return fmt::format("{}{}{}", delta.negative ? "" : "+", abridge(to_string(delta), kLongestDelta), symbol(unit));
 }
 
 std::optional<std::string> compare_amounts(std::string_view expected, std::string_view actual,
@@ -85,8 +102,7 @@ std::optional<std::string> compare_amounts(std::string_view expected, std::strin
   if (first->unit == second->unit ? same_number(a, b) : compare(a, b) == 0) return std::nullopt;
   if (rule != nullptr && within(in_unit(*rule, unit == Unit::none ? of_bare : unit), a, b)) return std::nullopt;
 
-  const Decimal delta = subtract(b, a);
-  std::string gap = fmt::format("delta {}{}{}", delta.negative ? "" : "+", abridge(to_string(delta), 60), symbol(unit));
+  std::string gap = "delta " + spell_delta(subtract(b, a), unit);
   // Further apart, the cause is not the rounding of doubles, and the count says nothing.
   constexpr std::uint64_t kMostUlpsTold = 10'000;
   if (const auto ulps = ulps_between(a, b); ulps && *ulps <= kMostUlpsTold)
@@ -100,10 +116,16 @@ Unit unit_in_name(std::string_view name) {
   return word ? parse_unit(word->front()).value_or(Unit::none) : Unit::none;
 }
 
+Unit unit_of_key(std::string_view key, const Leeway& leeway) {
+  const RecordKeys keys;
+  return key == keys.start || key == keys.duration ? leeway.trace_unit : unit_in_name(key);
+}
+
 std::string spell_change(std::string_view expected, std::string_view actual, std::string_view gap) {
-  const auto change = static_cast<size_t>(std::ranges::mismatch(expected, actual).in1 - expected.begin());
-  const auto shown = [&](std::string_view text) { return replace_all(around_change(text, change), "\n", "\\n"); };
-  return fmt::format("expected {}, got {}{}", shown(expected), shown(actual),
+  const auto shown = [](std::string_view text, std::string_view other) {
+    return replace_all(abridge_against(text, other), "\n", "\\n");
+  };
+  return fmt::format("expected {}, got {}{}", shown(expected, actual), shown(actual, expected),
                      gap.empty() ? "" : fmt::format(" ({})", gap));
 }
 

@@ -9,6 +9,10 @@
 
 namespace tracegold {
 
+// In bytes, so that a message stays a few lines long.
+constexpr size_t kLongestItem = 200;      // a whole row or record
+constexpr size_t kLongestCallPath = 240;  // "main > step > add"
+
 struct Difference {
   Rule rule{};
   Place place;                      // in the actual output
@@ -37,8 +41,9 @@ class Differences {
   [[nodiscard]] bool any() const { return overflowed_ || !findings_.empty(); }
   void add(Difference difference);
 
-  // Gives the differences from `first` on a picture, unless they have one.
+  // Whether `illustrate` would use a picture, which can be costly to make.
   [[nodiscard]] bool lacks_picture(size_t first) const;
+  // Gives the differences from `first` on a picture, unless they have one or are too far down the list.
   void illustrate(size_t first, const SideBySide& picture);
   Findings finish();
 
@@ -48,6 +53,16 @@ class Differences {
   bool overflowed_ = false;
 };
 
+// The diff.more that ends a list of `listed` differences.
+Finding more_differences_than(size_t listed);
+
+// For a finding that stands for several differences: the line of one, and the message of them all.
+Example as_example(const Place& place, std::string_view message);
+std::string message_of(const Instances& instances, std::string_view headline, std::string_view hint = "");
+
+// "+0.1ms"
+std::string spell_delta(const Decimal& delta, Unit unit);
+
 // Nothing where the texts are equal as numbers with units, or within the tolerance; else how far apart they are,
 // which is empty where one is no number. `of_bare` is the unit of numbers that are written without one.
 // Throws Stop for a tolerance in a unit that the numbers lack.
@@ -56,6 +71,9 @@ std::optional<std::string> compare_amounts(std::string_view expected, std::strin
 
 // The unit that ends a key or header, as in "total_ms" and "Time (us)".
 Unit unit_in_name(std::string_view name);
+
+// As unit_in_name, but an event's start and duration have the unit of their trace.
+Unit unit_of_key(std::string_view key, const Leeway& leeway);
 
 // "expected X, got Y", with the gap where there is one.
 std::string spell_change(std::string_view expected, std::string_view actual, std::string_view gap);

@@ -7,8 +7,6 @@
 #include <unordered_set>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "compare/text_compare.hpp"
 #include "compare/time_shift.hpp"
 #include "findings/interruption.hpp"
@@ -224,8 +222,7 @@ Findings compare_exact_forms(const ExactForm& expected, const ExactForm& actual,
 
   if (leeway.listing == Listing::first && findings.size() > Differences::kMostListed) {
     findings.resize(Differences::kMostListed);
-    findings.push_back(
-        error(Rule::diff_more, {}, fmt::format("There are more differences than these {}.", Differences::kMostListed)));
+    findings.push_back(more_differences_than(Differences::kMostListed));
   }
   return findings;
 }

@@ -31,9 +31,8 @@ std::string same_change_cause(const Finding& difference) {
     return fmt::format("values of {} changed alike: {}", in_quotes(difference.key),
                        spell_change(*difference.expected, *difference.actual, ""));
   }
-  const Decimal delta = subtract(is->number, was->number);
-  return fmt::format("values of {} changed by {}{}{}", in_quotes(difference.key), delta.negative ? "" : "+",
-                     abridge(to_string(delta), 60), symbol(was->unit));
+  return fmt::format("values of {} changed by {}", in_quotes(difference.key),
+                     spell_delta(subtract(is->number, was->number), was->unit));
 }
 
 std::string same_kind_cause(const Finding& difference) {
@@ -75,17 +74,9 @@ Finding finding_of_group(const CauseGroup& group, bool is_complete) {
   Finding finding = *group.members[0];
   if (group.members.size() == 1) return finding;
   Instances instances;
-  for (const Finding* member : group.members) {
-    instances.add([&] {
-      const Place& place = member->place;
-      const std::string where = place.path.empty() && place.line > 0 ? fmt::format("line {}", place.line) : place.path;
-      return Example{place, fmt::format("  {}{}{}", where, where.empty() ? "" : ": ", member->message)};
-    });
-  }
-  Findings joined;
-  instances.report(joined, finding.rule, finding.severity,
-                   fmt::format("{}{} {}.", is_complete ? "" : "At least ", instances.count(), group.cause));
-  finding.message = std::move(joined[0].message);
+  for (const Finding* member : group.members) instances.add([&] { return as_example(member->place, member->message); });
+  finding.message =
+      message_of(instances, fmt::format("{}{} {}.", is_complete ? "" : "At least ", instances.count(), group.cause));
   return finding;
 }
 

@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <cctype>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
+#include "compare/reordering.hpp"
 #include "findings/interruption.hpp"
+#include "model/names.hpp"
 #include "text/contrast.hpp"
 #include "text/quoting.hpp"
 
@@ -35,31 +38,23 @@ Hash content_of(const Value& value, Path& path, const Leeway& leeway) {
   return combine(static_cast<Hash>(value.kind), hash);
 }
 
-SideBySide side_by_side(const Value& expected, const Value& actual) {
-  constexpr size_t kMostFields = 24;
-  SideBySide picture;
-  const auto add_field = [&](const std::string& key) {
-    const Value* first = find(expected, key);
-    const Value* second = find(actual, key);
-    Differences probe = Differences::probe();
-    if (first != nullptr && second != nullptr) compare_values(*first, *second, {}, probe);
-    const std::string was = first != nullptr ? to_json(*first) : "";
-    const std::string is = second != nullptr ? to_json(*second) : "";
-    picture.fields.push_back({abridge(key), abridge_against(was, is), abridge_against(is, was),
-                              first == nullptr || second == nullptr || probe.any()});
-  };
-  if (expected.items.size() + actual.items.size() > 2 * kMostFields) return picture;
-  for (const Value& item : expected.items) add_field(item.key);
-  for (const Value& item : actual.items) {
-    if (find(expected, item.key) == nullptr) add_field(item.key);
+// The field that names the records of a list, if they have one.
+std::string naming_field(const ItemList& list) {
+  if (list.prints.content.empty()) return "";
+  const Value& fields = fields_of(list.at(0));
+  for (const std::string_view field : kNameColumns) {
+    if (member(fields, field).kind == Kind::string) return std::string(field);
   }
-  return picture;
+  return "";
 }
 
-std::string neighbour_in(const ItemList& list, size_t position) {
-  if (position == 0) return " (first)";
-  const std::string name(record_name(list.at(position - 1)));
-  return name.empty() ? "" : fmt::format(" (after {})", in_quotes(name));
+// A trace's events are read again for this, so it takes one of each name, and only of the first names.
+void add_record_names(const ItemList& list, LongNames& names) {
+  constexpr size_t kMostNames = 10'000;
+  std::unordered_set<Hash> seen;
+  for (size_t i = 0; i < list.prints.identity.size() && seen.size() < kMostNames; ++i) {
+    if (seen.insert(list.prints.identity[i]).second) names.add(record_name(list.at(i)));
+  }
 }
 
 class JsonComparer {
@@ -91,24 +86,60 @@ class JsonComparer {
 
   void compare_items(const ItemList& expected, const ItemList& actual) {
     const Matched matched = leeway_.tolerances.empty() ? Matched::leave_out : Matched::include;
-    const auto equal_at = [&](size_t i) {
-      Differences probe = Differences::probe();
-      Path path = path_;
-      path.push_back(std::to_string(i));
-      JsonComparer(leeway_, probe, std::move(path), tolerance_).compare(expected.at(i), actual.at(i));
-      return !probe.any();
-    };
+    const auto equal_at = [&](size_t i) { return equal_below(std::to_string(i), expected.at(i), actual.at(i)); };
     const bool keyed =
         !leeway_.keys.empty() && !actual.prints.content.empty() && key_for(leeway_, path_, actual.at(0)) != nullptr;
     if (!keyed && equal_in_place(expected.prints, actual.prints, matched, equal_at)) return;
     if (!keyed && differences_.is_probe()) return add(Rule::diff_value, nullptr, nullptr, "");
-    for (const Pair& pair : (keyed ? pair_by_key : pair_in_order)(expected.prints, actual.prints, matched)) {
+    Lists lists{expected, actual};
+    const ListWording wording{"record", naming_field(actual),
+                              [&](const Pair& pair) { return describe_move(lists, pair); }};
+    for (const Pair& pair :
+         keyed ? pair_by_key(expected.prints, actual.prints, matched)
+               : pair_without_key(expected.prints, actual.prints, matched, leeway_.listing, wording, differences_)) {
       if (differences_.full()) break;
-      compare_pair(expected, actual, pair);
+      if (pair.moved) differences_.add(describe_move(lists, pair));
+      compare_pair(lists, pair);
     }
   }
 
  private:
+  struct Lists {
+    const ItemList& expected;
+    const ItemList& actual;
+    bool names_are_known = false;  // to long_names_
+  };
+
+  // For two values that stand one step below the present path.
+  [[nodiscard]] bool equal_below(std::string step, const Value& expected, const Value& actual) const {
+    const ToleranceRule* own = tolerance_at(leeway_, path_);
+    Differences probe = Differences::probe();
+    Path path = path_;
+    path.push_back(std::move(step));
+    JsonComparer(leeway_, probe, std::move(path), own != nullptr ? own : tolerance_).compare(expected, actual);
+    return !probe.any();
+  }
+
+  [[nodiscard]] SideBySide side_by_side(const Value& expected, const Value& actual) const {
+    constexpr size_t kMostFields = 24;
+    SideBySide picture;
+    const auto add_field = [&](std::string_view key) {
+      const Value* first = find(expected, key);
+      const Value* second = find(actual, key);
+      const std::string was = first != nullptr ? to_json(*first) : "";
+      const std::string is = second != nullptr ? to_json(*second) : "";
+      picture.fields.push_back(
+          {abridge(key), abridge_against(was, is), abridge_against(is, was),
+           first == nullptr || second == nullptr || !equal_below(std::string(key), *first, *second)});
+    };
+    if (expected.items.size() + actual.items.size() > 2 * kMostFields) return picture;
+    for (const Value& item : expected.items) add_field(item.key);
+    for (const Value& item : actual.items) {
+      if (find(expected, item.key) == nullptr) add_field(item.key);
+    }
+    return picture;
+  }
+
   [[nodiscard]] std::string key_here() const {
     const auto named =
         std::find_if(path_.rbegin(), path_.rend(), [](const std::string& step) { return !parse_decimal(step); });
@@ -117,26 +148,34 @@ class JsonComparer {
 
   [[nodiscard]] Unit unit_here() const {
     if (tolerance_ == nullptr || tolerance_->absolute_unit == Unit::none) return Unit::none;
-    const std::string key = key_here();
-    return key == "ts" || key == "dur" ? leeway_.trace_unit : unit_in_name(key);
+    return unit_of_key(key_here(), leeway_);
   }
 
-  void add(Rule rule, const Value* expected, const Value* actual, const std::string& what) {
-    if (differences_.is_probe()) return differences_.add({});
-    Difference difference{rule,
-                          {abridge(to_pointer(path_), 300), actual != nullptr ? actual->line : actual_line_},
-                          expected != nullptr ? expected->line : expected_line_};
-    difference.message = record_.empty() ? what + "." : fmt::format("In {}: {}.", in_quotes(record_), what);
+  [[nodiscard]] Difference describe(Rule rule, const Value* expected, const Value* actual,
+                                    const std::string& what) const {
+    constexpr size_t kLongestPointer = 300;
+    Difference difference{
+        rule,
+        {abridge(to_pointer(path_), kLongestPointer), actual != nullptr ? actual->line : actual_line_},
+        expected != nullptr ? expected->line : expected_line_};
+    difference.message = record_.empty() ? what + "." : fmt::format("In {}: {}.", long_names_.quoted(record_), what);
     difference.message[0] = static_cast<char>(std::toupper(difference.message[0]));
     if (expected != nullptr) difference.expected = to_json(*expected);
     if (actual != nullptr) difference.actual = to_json(*actual);
     difference.key = key_here();
-    differences_.add(std::move(difference));
+    return difference;
+  }
+
+  void add(Rule rule, const Value* expected, const Value* actual, const std::string& what) {
+    differences_.add(differences_.is_probe() ? Difference{} : describe(rule, expected, actual, what));
   }
 
   void compare_objects(const Value& expected, const Value& actual) {
     std::unordered_map<std::string_view, const Value*> unpaired;
     for (const Value& item : actual.items) unpaired.emplace(item.key, &item);
+    for (const Value* object : {&expected, &actual}) {
+      for (const Value& item : object->items) long_names_.add(item.key);
+    }
     for (const Value& item : expected.items) {
       if (differences_.full()) return;
       path_.push_back(item.key);
@@ -145,7 +184,7 @@ class JsonComparer {
         compare(item, *other.mapped());
       } else if (find(actual, item.key) == nullptr) {
         add(Rule::diff_missing, &item, nullptr,
-            fmt::format("the key {} is gone; it was {}", in_quotes(item.key), abridge(to_json(item))));
+            fmt::format("the key {} is gone; it was {}", long_names_.quoted(item.key), abridge(to_json(item))));
       }
       path_.pop_back();
     }
@@ -154,7 +193,7 @@ class JsonComparer {
       path_.push_back(item.key);
       expected_line_ = expected.line;
       add(Rule::diff_extra, nullptr, &item,
-          fmt::format("the key {} is new; it is {}", in_quotes(item.key), abridge(to_json(item))));
+          fmt::format("the key {} is new; it is {}", long_names_.quoted(item.key), abridge(to_json(item))));
       path_.pop_back();
     }
   }
@@ -174,25 +213,56 @@ class JsonComparer {
     compare_items(list_of(expected, key), list_of(actual, key));
   }
 
-  void compare_pair(const ItemList& expected, const ItemList& actual, const Pair& pair) {
-    // Before the items are fetched, since a list holds only one at a time.
-    const std::string was_at = pair.moved ? neighbour_in(expected, pair.expected) : "";
-    const std::string is_at = pair.moved ? neighbour_in(actual, pair.actual) : "";
-    const Value* first = pair.expected != Pair::kNone ? &expected.at(pair.expected) : nullptr;
-    const Value* second = pair.actual != Pair::kNone ? &actual.at(pair.actual) : nullptr;
+  // A long name is shortened around what tells it from the other names in the lists, so those must be known.
+  // Returns whether it read them, which ends the life of items that were fetched before.
+  bool learn_names_if_long(Lists& lists, const std::string& name) {
+    if (abridge(name) == name || std::exchange(lists.names_are_known, true)) return false;
+    add_record_names(lists.expected, long_names_);
+    add_record_names(lists.actual, long_names_);
+    return true;
+  }
+
+  std::string name_at(Lists& lists, const ItemList& list, size_t position) {
+    std::string name(record_name(list.at(position)));
+    learn_names_if_long(lists, name);
+    return name;
+  }
+
+  [[nodiscard]] std::string called(const std::string& name) const {
+    return name.empty() ? "an item" : long_names_.quoted(name);
+  }
+
+  std::string position_in(Lists& lists, const ItemList& list, size_t position) {
+    if (position == 0) return "0 (first)";
+    const std::string neighbour = name_at(lists, list, position - 1);
+    return neighbour.empty() ? std::to_string(position) : fmt::format("{} (after {})", position, called(neighbour));
+  }
+
+  Difference describe_move(Lists& lists, const Pair& pair) {
+    const std::string was_at = position_in(lists, lists.expected, pair.expected);
+    const std::string is_at = position_in(lists, lists.actual, pair.actual);
+    const std::string name = name_at(lists, lists.actual, pair.actual);
+    path_.push_back(std::to_string(pair.actual));
+    Difference move = describe(Rule::diff_moved, &lists.expected.at(pair.expected), &lists.actual.at(pair.actual),
+                               fmt::format("{} moved from position {} to {}", called(name), was_at, is_at));
+    path_.pop_back();
+    return move;
+  }
+
+  void compare_pair(Lists& lists, const Pair& pair) {
+    const Value* first = pair.expected != Pair::kNone ? &lists.expected.at(pair.expected) : nullptr;
+    const Value* second = pair.actual != Pair::kNone ? &lists.actual.at(pair.actual) : nullptr;
     const Value& item = second != nullptr ? *second : *first;
     const std::string name(record_name(item));
-    const std::string called = name.empty() ? "an item" : in_quotes(name);
+    if (learn_names_if_long(lists, name)) return compare_pair(lists, pair);
     path_.push_back(std::to_string(second != nullptr ? pair.actual : pair.expected));
-    expected_line_ = expected.line;
-    actual_line_ = actual.line;
+    expected_line_ = lists.expected.line;
+    actual_line_ = lists.actual.line;
     if (first == nullptr || second == nullptr) {
       add(first == nullptr ? Rule::diff_extra : Rule::diff_missing, first, second,
-          fmt::format("{} is {}: {}", called, first == nullptr ? "new" : "gone", abridge(to_json(item), 200)));
+          fmt::format("{} is {}: {}", called(name), first == nullptr ? "new" : "gone",
+                      abridge(to_json(item), kLongestItem)));
     } else {
-      if (pair.moved)
-        add(Rule::diff_moved, first, second,
-            fmt::format("{} moved from position {}{} to {}{}", called, pair.expected, was_at, pair.actual, is_at));
       const size_t before = differences_.size();
       const std::string outer = name.empty() ? record_ : std::exchange(record_, name);
       compare(*first, *second);
@@ -208,6 +278,7 @@ class JsonComparer {
   Differences& differences_;
   Path path_;
   const ToleranceRule* tolerance_;
+  LongNames long_names_;
   std::string record_;               // the name of the nearest record that has one
   std::uint32_t expected_line_ = 0;  // of the container, for an item that one side lacks
   std::uint32_t actual_line_ = 0;

@@ -16,6 +16,18 @@ Pair make_pair_of(size_t expected, size_t actual) {
 
 bool is_lone(const Pair& pair) { return (pair.expected == Pair::kNone) != (pair.actual == Pair::kNone); }
 
+void add_lone_items(std::vector<Pair>& pairs, const Gap& gap) {
+  for (size_t i = gap.a_begin; i < gap.a_end; ++i) pairs.push_back(make_pair_of(i, Pair::kNone));
+  for (size_t j = gap.b_begin; j < gap.b_end; ++j) pairs.push_back(make_pair_of(Pair::kNone, j));
+}
+
+// A fingerprint of the items, whatever their order.
+Hash sum_of(const std::vector<Hash>& items) {
+  Hash sum = 0;
+  for (const Hash item : items) sum += combine(1, item);
+  return sum;
+}
+
 // Walks two ranges: `on_equal` for each pair of positions between gaps, `on_gap` for each gap.
 template <class OnEqual, class OnGap>
 void walk_gaps(const std::vector<Hash>& a, const std::vector<Hash>& b, Gap range, const OnEqual& on_equal,
@@ -78,8 +90,7 @@ std::vector<Pair> pair_in_order(const Fingerprints& expected, const Fingerprints
   const auto add_pair = [&](size_t i, size_t j) { pairs.push_back(make_pair_of(i, j)); };
   const auto add_lone = [&](const Gap& gap) {
     const size_t begin = pairs.size();
-    for (size_t i = gap.a_begin; i < gap.a_end; ++i) add_pair(i, Pair::kNone);
-    for (size_t j = gap.b_begin; j < gap.b_end; ++j) add_pair(Pair::kNone, j);
+    add_lone_items(pairs, gap);
     gaps.emplace_back(begin, pairs.size());
     lone += pairs.size() - begin;
   };
@@ -104,10 +115,25 @@ std::vector<Pair> pair_in_order(const Fingerprints& expected, const Fingerprints
   return pairs;
 }
 
+std::optional<std::vector<Pair>> pair_reordered(const Fingerprints& expected, const Fingerprints& actual,
+                                                Matched matched) {
+  if (expected.content == actual.content || sum_of(expected.content) != sum_of(actual.content)) return std::nullopt;
+  std::vector<Pair> pairs;
+  walk_gaps(
+      expected.content, actual.content, {0, expected.content.size(), 0, actual.content.size()},
+      [&](size_t i, size_t j) {
+        if (matched == Matched::include) pairs.push_back(make_pair_of(i, j));
+      },
+      [&](const Gap& gap) { add_lone_items(pairs, gap); });
+  join_lone(pairs, expected.content, actual.content, true, [](Hash) { return true; });
+  drop_emptied(pairs);
+  for (Pair& pair : pairs) pair.moved = pair.moved && pair.expected != pair.actual;
+  return pairs;
+}
+
 std::vector<Pair> pair_by_key(const Fingerprints& expected, const Fingerprints& actual, Matched matched) {
   std::vector<Pair> pairs;
-  for (size_t i = 0; i < expected.content.size(); ++i) pairs.push_back(make_pair_of(i, Pair::kNone));
-  for (size_t j = 0; j < actual.content.size(); ++j) pairs.push_back(make_pair_of(Pair::kNone, j));
+  add_lone_items(pairs, {0, expected.content.size(), 0, actual.content.size()});
   const auto always = [](Hash) { return true; };
   join_lone(pairs, expected.content, actual.content, false, always);
   if (matched == Matched::leave_out) std::erase_if(pairs, [](const Pair& pair) { return !is_lone(pair); });

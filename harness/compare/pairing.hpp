@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "model/hash.hpp"
@@ -27,6 +28,10 @@ enum class Matched : std::uint8_t { leave_out, include };  // pairs that are in 
 
 // In order: by content, then by name, then by position.
 std::vector<Pair> pair_in_order(const Fingerprints& expected, const Fingerprints& actual, Matched matched);
+
+// For lists of the same items in another order, however long: each item is in place or has moved. Nothing for others.
+std::optional<std::vector<Pair>> pair_reordered(const Fingerprints& expected, const Fingerprints& actual,
+                                                Matched matched);
 
 // By identity, whatever the order.
 std::vector<Pair> pair_by_key(const Fingerprints& expected, const Fingerprints& actual, Matched matched);

@@ -18,10 +18,19 @@ namespace {
 // Changes are gathered beyond what is listed, because many turn out to be the same one.
 constexpr size_t kMostGathered = 2000;
 
+// One change, wherever it occurs.
 struct ShapeChange {
-  Difference difference;
-  size_t times = 1;
+  Difference difference;  // where it first occurs
   std::string parent;
+  size_t times = 0;
+  size_t lone_nodes = 0;                // that were dropped or are new, in all occurrences together
+  std::vector<Difference> occurrences;  // only where all differences are listed
+};
+
+// A level of the path to the nodes that are being compared.
+struct PathStep {
+  std::string_view head;
+  size_t number = 0;  // among its siblings, from 1; zero for an only child
 };
 
 // The children of one node, with repeats unfolded so that one changed repeat is one changed item.
@@ -58,6 +67,10 @@ class ShapeComparer {
     join_moves();
     Differences differences(Differences::needed_for(listing_));
     for (ShapeChange& change : changes_) {
+      if (change.times > 1 && listing_ == Listing::all) {
+        for (Difference& occurrence : change.occurrences) differences.add(std::move(occurrence));
+        continue;
+      }
       if (change.times > 1)
         change.difference.message +=
             fmt::format(" This occurs {}{} times.", stopped_early_ ? "at least " : "", change.times);
@@ -76,33 +89,39 @@ class ShapeComparer {
   static std::string called_against(std::string_view head, std::string_view other) {
     return in_quotes_against(unescape_field(name_in(head)), unescape_field(name_in(other)));
   }
-  [[nodiscard]] std::string parent() const { return path_.empty() ? "the output" : called(path_.back()); }
+  [[nodiscard]] std::string parent() const { return path_.empty() ? "the output" : called(path_.back().head); }
 
-  void add(Rule rule, std::uint32_t line, std::string message, std::optional<std::string> expected,
-           std::optional<std::string> actual, std::string key, std::string_view detail = "") {
-    ++gathered_;
-    // A message has its names shortened, so two that read alike may be about different things. `detail` is of the
-    // first occurrence only.
-    std::string identity = fmt::format("{}\n{}\n{}\n{}", message, key, path_.empty() ? "" : name_in(path_.back()),
-                                       rule == Rule::diff_renamed ? expected.value_or("") : "");
-    const auto [entry, added] = by_identity_.try_emplace(std::move(identity), changes_.size());
-    if (!added) {
-      ++changes_[entry->second].times;
-      return;
-    }
-    message += detail;
+  [[nodiscard]] std::string spell_path(bool numbered) const {
+    constexpr size_t kLongestStep = 60;
     std::vector<std::string> names;
     names.reserve(path_.size());
-    for (const std::string_view head : path_) names.push_back(abridge(name_in(head), 60));
-    changes_.push_back({{rule,
-                         {abridge(join(names, " > "), 240)},
-                         line,
-                         std::move(message),
-                         std::move(expected),
-                         std::move(actual),
-                         std::move(key)},
-                        1,
-                        parent()});
+    for (const PathStep& step : path_) {
+      names.push_back(abridge(name_in(step.head), kLongestStep));
+      if (numbered && step.number > 0) names.back() += fmt::format(" (number {})", step.number);
+    }
+    return abridge(join(names, " > "), kLongestCallPath);
+  }
+
+  // `detail` ends the message, and may differ between the occurrences of one change.
+  ShapeChange& add(Rule rule, std::uint32_t line, const std::string& message, std::optional<std::string> expected,
+                   std::optional<std::string> actual, std::string key, const std::string& detail = "") {
+    ++gathered_;
+    // A message has its names shortened, so two that read alike may be about different things.
+    std::string identity = fmt::format("{}\n{}\n{}\n{}", message, key, path_.empty() ? "" : name_in(path_.back().head),
+                                       rule == Rule::diff_renamed ? expected.value_or("") : "");
+    Difference difference{rule, {}, line, message + detail, std::move(expected), std::move(actual), std::move(key)};
+    const auto [entry, added] = by_identity_.try_emplace(std::move(identity), changes_.size());
+    if (added) {
+      difference.place.path = spell_path(false);
+      changes_.push_back({difference, parent()});
+    }
+    ShapeChange& change = changes_[entry->second];
+    ++change.times;
+    if (listing_ == Listing::all) {
+      difference.place.path = spell_path(true);
+      change.occurrences.push_back(std::move(difference));
+    }
+    return change;
   }
 
   // The number of equal nodes that stand together around a position.
@@ -142,9 +161,11 @@ class ShapeComparer {
           std::to_string(was), std::to_string(is), name);
     } else {
       const std::string what = lone > 1 ? fmt::format("{} (x{})", called(head), lone) : called(head);
-      add(added ? Rule::diff_extra : Rule::diff_missing, line,
-          fmt::format("{} {} {}.", what, added ? "is new in" : "was dropped from", parent()),
-          added ? std::nullopt : std::optional(head), added ? std::optional(head) : std::nullopt, name);
+      ShapeChange& change =
+          add(added ? Rule::diff_extra : Rule::diff_missing, line,
+              fmt::format("{} {} {}.", what, added ? "is new in" : "was dropped from", parent()),
+              added ? std::nullopt : std::optional(head), added ? std::optional(head) : std::nullopt, name);
+      change.lone_nodes += lone;
     }
     return lone;
   }
@@ -188,7 +209,7 @@ class ShapeComparer {
                     position_in(actual_, second, pair.actual)));
   }
 
-  void compare_nodes(Shape::NodeId first, Shape::NodeId second) {
+  void compare_nodes(Shape::NodeId first, Shape::NodeId second, size_t number) {
     const Shape::Node& was = expected_.node(first);
     const std::string& was_head = expected_.head(first).text;
     const std::string& head = actual_.head(second).text;
@@ -205,7 +226,7 @@ class ShapeComparer {
     } else if (was_head != head) {
       compare_details(was_head, head, was.line);
     }
-    path_.push_back(head);
+    path_.push_back({head, number});
     compare_children(was.children, actual_.node(second).children, was.line);
     path_.pop_back();
   }
@@ -226,7 +247,8 @@ class ShapeComparer {
       }
       const size_t before = gathered_;
       if (pair.moved) add_move(first, second, pair);
-      compare_nodes(first.nodes[pair.expected], second.nodes[pair.actual]);
+      compare_nodes(first.nodes[pair.expected], second.nodes[pair.actual],
+                    second.nodes.size() > 1 ? pair.actual + 1 : 0);
       // Equal nodes are paired as unequal only where their counts are too large to unfold.
       if (gathered_ == before && first.prints.content[pair.expected] != second.prints.content[pair.actual]) {
         add(Rule::diff_count, parent_line, fmt::format("A count in {} changed.", parent()), {}, {}, "");
@@ -235,7 +257,7 @@ class ShapeComparer {
     }
   }
 
-  // What is dropped from one parent and new in another has moved.
+  // What is dropped from one parent, and new as many times in others, has moved.
   void join_moves() {
     std::map<std::optional<std::string>, std::vector<ShapeChange*>> arrivals;
     for (ShapeChange& change : changes_) {
@@ -243,19 +265,25 @@ class ShapeComparer {
     }
     for (ShapeChange& gone : changes_) {
       if (gone.difference.rule != Rule::diff_missing) continue;
-      const std::vector<ShapeChange*>& came = arrivals[gone.difference.expected];
-      size_t times = 0;
-      for (const ShapeChange* change : came) times += change->times;
-      if (times != gone.times) continue;
-      gone.difference.rule = Rule::diff_moved;
-      gone.difference.actual = came[0]->difference.actual;
+      std::vector<ShapeChange*>& came = arrivals[gone.difference.expected];
+      size_t new_nodes = 0;
+      for (const ShapeChange* change : came) new_nodes += change->lone_nodes;
+      if (new_nodes != gone.lone_nodes) continue;
       // Two parents of one name are told apart by what is above them.
       const bool by_path = gone.parent == came[0]->parent;
-      gone.difference.message =
+      const std::string message =
           fmt::format("{} was re-parented: it moved from {} to {}{}.", called(*gone.difference.expected),
                       by_path ? gone.difference.place.path : gone.parent,
                       by_path ? came[0]->difference.place.path : came[0]->parent, came.size() > 1 ? " and others" : "");
+      const auto make_move = [&](Difference& difference) {
+        difference.rule = Rule::diff_moved;
+        difference.message = message;
+        difference.actual = difference.expected;
+      };
+      make_move(gone.difference);
+      std::ranges::for_each(gone.occurrences, make_move);
       for (ShapeChange* change : came) change->times = 0;
+      came.clear();
     }
   }
 
@@ -265,7 +293,7 @@ class ShapeComparer {
   size_t most_gathered_;
   bool stopped_early_ = false;
   LongNames long_names_;
-  std::vector<std::string_view> path_;
+  std::vector<PathStep> path_;
   std::vector<ShapeChange> changes_;
   std::map<std::string, size_t> by_identity_;
   size_t gathered_ = 0;

@@ -10,6 +10,7 @@
 #include "compare/stack_shape.hpp"
 #include "model/sample_count.hpp"
 #include "numbers/sampling.hpp"
+#include "text/contrast.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -139,7 +140,9 @@ class ShareComparer {
   }
 
   void compare_callees(Shape::NodeId first, Shape::NodeId second) {
-    for (const auto& [name, nodes] : callees_of({first, second})) {
+    const std::map<std::string_view, Nodes> callees = callees_of({first, second});
+    for (const auto& callee : callees) long_names_.add(unescape_field(callee.first));
+    for (const auto& [name, nodes] : callees) {
       path_.push_back(unescape_field(name));
       compare_path(nodes.first, nodes.second, expected_.shape.node(nodes.first.value_or(first)).line);
       path_.pop_back();
@@ -158,10 +161,10 @@ class ShareComparer {
     }
     at_fault_.emplace(first, second);
     deepest_fault_ = std::max(deepest_fault_, path_.size());
-    const std::string name = in_quotes(path_.back());
-    const std::string caller = path_.size() > 1 ? in_quotes(path_[path_.size() - 2]) : "the top of the stacks";
+    const std::string name = long_names_.quoted(path_.back());
+    const std::string caller = path_.size() > 1 ? long_names_.quoted(path_[path_.size() - 2]) : "the top of the stacks";
     Difference difference{
-        Rule::diff_share, {abridge(join(path_, " > "), 240)}, line, "", spell_share(was), spell_share(is),
+        Rule::diff_share, {abridge(join(path_, " > "), kLongestCallPath)}, line, "", spell_share(was), spell_share(is),
         path_.back()};
     if (!first) {
       difference.rule = Rule::diff_extra;
@@ -188,6 +191,7 @@ class ShareComparer {
   const Side& actual_;
   std::optional<double> margin_;
   std::vector<std::string> path_;
+  LongNames long_names_;
   Differences differences_;
   std::set<Nodes> at_fault_;
   size_t deepest_fault_ = 0;

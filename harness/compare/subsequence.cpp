@@ -19,8 +19,10 @@ constexpr size_t kFirstWindow = 256;
 constexpr size_t kConvincingRun = 24;
 // Two shuffles of that many items keep about 70 in order. So few matches are chance.
 constexpr size_t kChanceMatches = kLongestExact / 8;
-// Far more than a report lists.
-constexpr size_t kMostGaps = 200;
+// The search gives up after so many gaps, which is as many differences as a report counts.
+constexpr size_t kMostGaps = 20'000;
+// It gives up sooner on gaps that lie beyond the first window, since each may cost a pass over both sequences.
+constexpr size_t kMostCostlyGaps = 200;
 
 // The first items that the other side has too; no others can match.
 std::vector<size_t> shared_items(Hashes items, Hashes other) {
@@ -77,10 +79,15 @@ Matches longest_common(Hashes a, Hashes b, bool& whole) {
   return matches;
 }
 
+struct Search {
+  Matches matches;
+  bool is_costly = false;    // it took more than the first window
+  bool is_shuffled = false;  // the sequences share many items but no order
+};
+
 // The matches up to the point where the sequences are in step again. A window that ends before the sequences do
-// pairs its last items by chance, so only matches up to a convincing run are kept. `shuffled` is set where the
-// sequences share many items but no order.
-Matches next_matches(Hashes a, Hashes b, bool& shuffled) {
+// pairs its last items by chance, so only matches up to a convincing run are kept.
+Search next_matches(Hashes a, Hashes b) {
   for (size_t window = kFirstWindow;; window *= 8) {
     stop_if_interrupted();
     const bool last_window = window >= std::max(a.size(), b.size());
@@ -90,13 +97,13 @@ Matches next_matches(Hashes a, Hashes b, bool& shuffled) {
       const auto& start = matches[i - kConvincingRun];
       if (matches[i] != std::pair(start.first + kConvincingRun, start.second + kConvincingRun)) continue;
       matches.resize(i);
-      return matches;
+      return {std::move(matches), window > kFirstWindow};
     }
     // Changes that are too dense for a run still leave half of a window matched.
     if (last_window || matches.size() > std::min(window, kLongestExact) / 2) {
-      shuffled = last_window && !whole && matches.size() < kChanceMatches;
+      const bool is_shuffled = last_window && !whole && matches.size() < kChanceMatches;
       if (!whole) matches.resize((matches.size() + 1) / 2);
-      return matches;
+      return {std::move(matches), window > kFirstWindow, is_shuffled};
     }
   }
 }
@@ -115,17 +122,21 @@ std::vector<Gap> find_gaps(Hashes a, Hashes b) {
     b = b.first(b.size() - 1);
   }
   std::vector<Gap> gaps;
-  // Each search of shuffled sequences reads them to their ends, and gains only a few items.
-  for (bool shuffled = false; !shuffled && i < a.size() && j < b.size() && gaps.size() < kMostGaps; pass_equal()) {
+  size_t costly_gaps = 0;
+  while (i < a.size() && j < b.size() && gaps.size() < kMostGaps && costly_gaps < kMostCostlyGaps) {
     const size_t a_start = i;
     const size_t b_start = j;
-    const Matches matches = next_matches(a.subspan(i), b.subspan(j), shuffled);
-    if (matches.empty()) break;
-    for (const auto& [in_a, in_b] : matches) {
+    const size_t gaps_before = gaps.size();
+    const Search search = next_matches(a.subspan(i), b.subspan(j));
+    for (const auto& [in_a, in_b] : search.matches) {
       if (a_start + in_a > i || b_start + in_b > j) gaps.push_back({i, a_start + in_a, j, b_start + in_b});
       i = a_start + in_a + 1;
       j = b_start + in_b + 1;
     }
+    pass_equal();
+    // Each search of shuffled sequences reads them to their ends, and gains only a few items.
+    if (search.matches.empty() || search.is_shuffled) break;
+    if (search.is_costly) costly_gaps += gaps.size() - gaps_before;
   }
   if (i < a.size() || j < b.size()) gaps.push_back({i, a.size(), j, b.size()});
   return gaps;

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "compare/pairing.hpp"
+#include "compare/reordering.hpp"
 #include "findings/interruption.hpp"
 #include "model/names.hpp"
 #include "text/contrast.hpp"
@@ -42,7 +43,9 @@ class TableComparer {
         actual_(actual),
         leeway_(leeway),
         differences_(differences),
-        key_(key_for(leeway, actual)) {}
+        key_(key_for(leeway, actual)),
+        naming_(naming_column(actual)),
+        expected_naming_(naming_column(expected)) {}
 
   void run() {
     pair_columns();
@@ -55,7 +58,13 @@ class TableComparer {
                                   [&](const ColumnPair& column) { return gap_in(row, row, column).has_value(); });
     };
     if (equal_in_place(first, second, matched, equal_at)) return;
-    for (const Pair& pair : (key_ != nullptr ? pair_by_key : pair_in_order)(first, second, matched)) {
+    for (const Row& row : expected_.rows) long_names_.add(row.cells[expected_naming_].text);
+    for (const Row& row : actual_.rows) long_names_.add(row.cells[naming_].text);
+    const ListWording wording{"row", actual_.columns[naming_].header,
+                              [&](const Pair& pair) { return describe_move(pair); }};
+    for (const Pair& pair : key_ != nullptr
+                                ? pair_by_key(first, second, matched)
+                                : pair_without_key(first, second, matched, leeway_.listing, wording, differences_)) {
       if (differences_.full()) break;
       compare_rows(pair);
     }
@@ -77,7 +86,6 @@ class TableComparer {
       headers.identity = headers.content;
       return headers;
     };
-    const size_t naming = naming_column(actual_);
     for (const Pair& pair : pair_in_order(prints(expected_), prints(actual_), Matched::include)) {
       const auto first =
           pair.expected != Pair::kNone ? std::optional(expected_.columns[pair.expected].header) : std::nullopt;
@@ -98,7 +106,7 @@ class TableComparer {
       if (first != second) add(Rule::diff_renamed, "was " + in_quotes_against(*first, *second));
       const auto names_it = [&](const std::string& field) { return find_column(actual_, field) == pair.actual; };
       columns_.push_back({pair.expected, pair.actual, tolerance_at(leeway_, Path{*second}),
-                          key_ != nullptr ? std::ranges::any_of(key_->fields, names_it) : pair.actual == naming,
+                          key_ != nullptr ? std::ranges::any_of(key_->fields, names_it) : pair.actual == naming_,
                           expected_.columns[pair.expected].literal || actual_.columns[pair.actual].literal});
     }
   }
@@ -133,28 +141,31 @@ class TableComparer {
                : "";
   }
 
+  [[nodiscard]] Difference describe_move(const Pair& pair) const {
+    return {Rule::diff_moved, place_of(actual_, pair.actual, naming_), expected_.rows[pair.expected].line,
+            fmt::format("This row was row {}, and is now row {}.", pair.expected + 1, pair.actual + 1)};
+  }
+
+  void add_lone_row(const Pair& pair) {
+    const bool added = pair.expected == Pair::kNone;
+    const size_t index = added ? pair.actual : pair.expected;
+    const Row& row = (added ? actual_ : expected_).rows[index];
+    const std::string name = long_names_.quoted(row.cells[added ? naming_ : expected_naming_].text);
+    Difference difference{added ? Rule::diff_extra : Rule::diff_missing,
+                          {fmt::format("row {} {}", index + 1, name), added ? row.line : actual_.line},
+                          added ? expected_.line : row.line,
+                          fmt::format("This row is {}: {}", added ? "new" : "gone",
+                                      replace_all(abridge(spell(row), kLongestItem), "\n", "\\n"))};
+    (added ? difference.actual : difference.expected) = spell(row);
+    differences_.add(std::move(difference));
+  }
+
   void compare_rows(const Pair& pair) {
-    if (pair.expected == Pair::kNone || pair.actual == Pair::kNone) {
-      const bool added = pair.expected == Pair::kNone;
-      const Table& table = added ? actual_ : expected_;
-      const size_t index = added ? pair.actual : pair.expected;
-      const Row& row = table.rows[index];
-      Difference difference{added ? Rule::diff_extra : Rule::diff_missing,
-                            {fmt::format("row {} {}", index + 1, in_quotes(row.cells[naming_column(table)].text)),
-                             added ? row.line : actual_.line},
-                            added ? expected_.line : row.line,
-                            fmt::format("This row is {}: {}", added ? "new" : "gone",
-                                        replace_all(abridge(spell(row), 200), "\n", "\\n"))};
-      (added ? difference.actual : difference.expected) = spell(row);
-      return differences_.add(std::move(difference));
-    }
+    if (pair.expected == Pair::kNone || pair.actual == Pair::kNone) return add_lone_row(pair);
     const Row& first = expected_.rows[pair.expected];
     const Row& second = actual_.rows[pair.actual];
     const size_t before = differences_.size();
-    if (pair.moved) {
-      differences_.add({Rule::diff_moved, place_of(actual_, pair.actual, naming_column(actual_)), first.line,
-                        fmt::format("This row was row {}, and is now row {}.", pair.expected + 1, pair.actual + 1)});
-    }
+    if (pair.moved) differences_.add(describe_move(pair));
     if (first.depth != second.depth) {
       differences_.add({Rule::diff_moved, place_of(actual_, pair.actual, 0), first.line,
                         spell_depths("row", first.depth, second.depth)});
@@ -183,6 +194,9 @@ class TableComparer {
   const Leeway& leeway_;
   Differences& differences_;
   const KeyRule* key_;
+  size_t naming_;  // the column that names the actual rows
+  size_t expected_naming_;
+  LongNames long_names_;
   std::vector<ColumnPair> columns_;
 };
 
@@ -247,14 +261,14 @@ void compare_lines(const TextLine& expected, const TextLine& actual, const Leewa
        label});
 }
 
-void add_lone_block(const Block& block, bool added, Differences& differences) {
+void add_lone_block(const Block& block, bool added, const LongNames& long_lines, Differences& differences) {
   const std::uint32_t line = block.line != nullptr ? block.line->line : block.table->line;
   const std::string text = block.line != nullptr ? block.line->text : join(headers_of(*block.table), " | ");
   Difference difference{added ? Rule::diff_extra : Rule::diff_missing,
                         {fmt::format("line {}{}", line, added ? "" : " of the expected text"), added ? line : 0},
                         added ? 0 : line,
                         fmt::format("This {} is {}: {}", block.line != nullptr ? "line" : "table",
-                                    added ? "new" : "gone", in_quotes(text))};
+                                    added ? "new" : "gone", long_lines.quoted(text))};
   (added ? difference.actual : difference.expected) = text;
   differences.add(std::move(difference));
 }
@@ -266,6 +280,11 @@ void compare_texts(const Text& expected, const Text& actual, const Leeway& leewa
   Fingerprints second_prints;
   const std::vector<Block> first = blocks_of(expected, first_prints);
   const std::vector<Block> second = blocks_of(actual, second_prints);
+  LongNames long_lines;
+  if (first_prints.content != second_prints.content) {
+    for (const TextLine& line : expected.lines) long_lines.add(line.text);
+    for (const TextLine& line : actual.lines) long_lines.add(line.text);
+  }
   for (const Pair& pair : pair_in_order(first_prints, second_prints, Matched::include)) {
     if (differences.full()) break;
     const Block was = pair.expected != Pair::kNone ? first[pair.expected] : Block{};
@@ -281,8 +300,8 @@ void compare_texts(const Text& expected, const Text& actual, const Leeway& leewa
       }
       if (was.line->text != is.line->text) compare_lines(*was.line, *is.line, leeway, differences);
     } else {
-      if (pair.expected != Pair::kNone) add_lone_block(was, false, differences);
-      if (pair.actual != Pair::kNone) add_lone_block(is, true, differences);
+      if (pair.expected != Pair::kNone) add_lone_block(was, false, long_lines, differences);
+      if (pair.actual != Pair::kNone) add_lone_block(is, true, long_lines, differences);
     }
   }
 }

@@ -30,12 +30,9 @@ bool is_changed_number(const Finding& difference) {
   return difference.rule == Rule::diff_value && amount_in(difference.expected) && amount_in(difference.actual);
 }
 
-std::optional<TimeChange> time_change(const Finding& difference, Unit trace_unit) {
-  const RecordKeys keys;
-  const bool of_event = difference.key == keys.start || difference.key == keys.duration;
+std::optional<TimeChange> time_change(const Finding& difference, const Leeway& leeway) {
   const auto time_of = [&](const Amount& amount, const Decimal& number) -> std::optional<Time> {
-    const Unit bare = of_event ? trace_unit : unit_in_name(difference.key);
-    const Unit unit = amount.unit != Unit::none ? amount.unit : bare;
+    const Unit unit = amount.unit != Unit::none ? amount.unit : unit_of_key(difference.key, leeway);
     return dimension(unit) == Dimension::time ? std::optional(to_time(number, unit)) : std::nullopt;
   };
   const Amount before = *amount_in(difference.expected);
@@ -89,12 +86,10 @@ void join_changed_numbers(Findings& differences, const Leeway& leeway) {
     changed.add([&] {
       return Example{difference.place, fmt::format("{}: {}", difference.place.path, difference.message)};
     });
-    if (const auto change = time_change(difference, leeway.trace_unit)) times.push_back(*change);
+    if (const auto change = time_change(difference, leeway)) times.push_back(*change);
   }
-  Findings joined;
-  changed.report(joined, Rule::diff_value, Severity::error,
-                 fmt::format("{} changed.", counted(changed.count(), "number")), likely_cause(times, *leeway.tick));
-  numbers->message = std::move(joined[0].message);
+  numbers->message = message_of(changed, fmt::format("{} changed.", counted(changed.count(), "number")),
+                                likely_cause(times, *leeway.tick));
   differences.erase(numbers + 1, differences.end());
 }
 
