@@ -80,7 +80,7 @@ TEST_CASE("records in another order name their key, and a value that is out of t
   CHECK(rules_of(findings) == "diff.moved diff.value");
 }
 
-TEST_CASE("--all lists each occurrence of one change to a shape, with its place") {
+TEST_CASE("each occurrence of one change to a shape is listed with its place under --all") {
   std::vector<std::string> steps;
   std::vector<std::string> with_adds;
   for (int i = 0; i < 3; ++i) {
