@@ -31,7 +31,7 @@ TEST_CASE("the shares as they should be come from the times, whether or not the 
   CHECK_HAS(idle->message, in_total ? "It takes 28.6 % of the total" : "leaves it out already");
   std::vector<double> percent;
   for (const ShareChart::Bar& bar : std::get<ShareChart>(idle->picture).bars)
-    percent.push_back(std::round(bar.right * 100));
+    percent.push_back(std::round(bar.right * 1e5) / 1e3);
   CHECK(percent == std::vector<double>{50, 0, 30, 20});
 }
 

@@ -35,13 +35,16 @@ ShareChart chart_without_idle(const Profile& profile, const View& view, double i
   const auto time_of = [&](size_t row) {
     return basis ? reading(profile.roles.tables[view.table], row, *basis) : std::nullopt;
   };
-  double busy = 0;
+  Interval listed;
   for (const size_t row : view.rows) {
-    if (const auto time = time_of(row); time && !is_pseudo_op(profile, view, row)) busy += middle(*time);
+    if (const auto time = time_of(row); time && !is_pseudo_op(profile, view, row)) listed = listed + *time;
   }
-  // A list that is cut off does not have all the operations' time.
-  if (const auto total = denominator(profile, view); total && !view.complete)
-    busy = std::max(busy, middle(*total) * (1 - idle_share));
+  double busy = middle(listed);
+  // A list that is cut off does not have all the operations' time. A total that rounded shares imply is less exact.
+  if (const auto total = denominator(profile, view); total && !view.complete) {
+    const Interval implied = *total * exactly(1 - idle_share);
+    if (below(listed, implied)) busy = middle(implied);
+  }
 
   ShareChart chart;
   for (size_t i = 0; i < std::min(view.rows.size(), kMostBars); ++i) {
