@@ -18,6 +18,7 @@ constexpr std::string_view kBetweenFields = "  ";
 // No two blanks in a row, none at an end, and nothing that is not printable.
 std::string escape_field(std::string_view text) {
   if (text.empty()) return "\\0";
+  if (std::ranges::all_of(text, [](char c) { return c > ' ' && c <= '~' && c != '\\'; })) return std::string(text);
   std::string field = replace_all(replace_all(printable(replace_all(text, "\\", "\\\\")), "\n", "\\n"), "  ", " \\s");
   if (field.starts_with(' ')) field.replace(0, 1, "\\s");
   if (field.ends_with(' ')) field.replace(field.size() - 1, 1, "\\s");

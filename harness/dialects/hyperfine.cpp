@@ -23,12 +23,12 @@ Confidence recognise(const Profile& profile) {
 // The mean, times the number of runs, is their sum.
 void add_runs(Profile& profile, const JsonRecord& result) {
   const Value& times = member(*result.value, "times");
-  auto mean = json_figure(member(*result.value, "mean"), Unit::s, result.path + "/mean");
+  auto mean = json_figure(member(*result.value, "mean"), Unit::s, result.path.str() + "/mean");
   if (!mean || times.items.empty()) return;
   Table table{.columns = {{"times"}}, .line = times.line, .from_json = true};
   for (size_t i = 0; i < times.items.size(); ++i) {
     table.rows.push_back(
-        {{make_cell(times.items[i].text)}, times.items[i].line, result.path + "/times/" + std::to_string(i)});
+        {{make_cell(times.items[i].text)}, times.items[i].line, result.path.str() + "/times/" + std::to_string(i)});
   }
   View view = make_view(profile, add_table(profile, std::move(table)));
   profile.roles.tables[view.table].columns[0].unit = Unit::s;

@@ -128,7 +128,7 @@ class TableFinder {
       for (size_t i = 0; i < records.size(); ++i) table.rows[i].cells.push_back({records[i].value->key});
     }
     add(std::move(table), totals);
-    for (const JsonRecord& record : records) visit_lists(*record.value, record.path);
+    for (const JsonRecord& record : records) visit_lists(*record.value, record.path.str());
   }
 
   // A record's own table has its nested objects, but not its lists.

@@ -39,7 +39,7 @@ void describe_level(Profile& profile, const Value& parent, const std::string& pa
   profile.roles.views.push_back(std::move(view));
   // Only the root's time is the total of the whole profile.
   for (const JsonRecord& child : children)
-    describe_level(profile, *child.value, child.path, key, {.title = of_tree.title, .idle = of_tree.idle});
+    describe_level(profile, *child.value, child.path.str(), key, {.title = of_tree.title, .idle = of_tree.idle});
 }
 
 void describe(Profile& profile) {

@@ -15,8 +15,8 @@ std::span<const RuleEntry> catalogue() {
   static const std::vector<RuleEntry> entries{
       {Rule::clock_mixed, "clock.mixed", Category::fault,
        "Events lie outside the run's window on the declared clock, outside the file's own session, or in a cluster far "
-       "from the "
-       "rest. The finding names the reference that it used, the offset, and the likely clock, unit or wrap. Under a "
+       "from the rest. The finding names the reference that it used, the offset, and the likely clock, unit or wrap. "
+       "Under a "
        "run, a trace that is longer than the run has a wrong rate or a jump, whatever its clock. Without one, a span "
        "far longer than the rest of its trace is a warning.",
        "Read every timestamp through one function, and convert device times in one place.",

@@ -18,7 +18,7 @@ constexpr RecordKeys kKeys{
 std::vector<JsonRecord> traces_in(const Value& tree) {
   const Value* data = find(tree, "data");
   const JsonRecord top = data != nullptr ? JsonRecord{data, "/data"} : JsonRecord{&tree, ""};
-  return top.value->kind == Kind::array ? records_in(*top.value, top.path) : std::vector{top};
+  return top.value->kind == Kind::array ? records_in(*top.value, top.path.str()) : std::vector{top};
 }
 
 Confidence recognise(const Value& tree) {
@@ -44,10 +44,10 @@ class JaegerReader {
       for (const Value& process : member(*trace.value, "processes").items)
         services_.emplace(process.key, member(process, "serviceName").text);
       size_t index = 0;
-      for (const Value& span : builder_.elements_of(member(*trace.value, "spans"), trace.path))
+      for (const Value& span : builder_.elements_of(member(*trace.value, "spans"), trace.path.str()))
         read_span(span, *trace.value, fmt::format("{}/spans/{}", trace.path, index++));
     }
-    return builder_.finish(traces.front().path + "/spans", faults);
+    return builder_.finish(traces.front().path.str() + "/spans", faults);
   }
 
  private:

@@ -101,7 +101,7 @@ class OtlpReader {
       for (size_t i = 0; i < list.value->items.size(); ++i)
         read_resource(list.value->items[i], fmt::format("{}/{}", list.path, i));
     }
-    Trace trace = builder_.finish(lists.front().path, faults);
+    Trace trace = builder_.finish(lists.front().path.str(), faults);
     if (is_snake_case_) trace.keys = kSnakeKeys;
     return trace;
   }

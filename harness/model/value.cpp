@@ -124,7 +124,16 @@ std::string step_to(const Value& container, size_t item) {
 }
 
 std::string child_path(std::string_view path, std::string_view step) {
-  return std::string(path).append("/").append(replace_all(replace_all(step, "~", "~0"), "/", "~1"));
+  std::string child(path);
+  child += '/';
+  for (const char c : step) {
+    if (c == '~' || c == '/') {
+      child += c == '~' ? "~0" : "~1";
+    } else {
+      child += c;
+    }
+  }
+  return child;
 }
 
 Value make_string(std::string_view text) { return {Kind::string, text}; }

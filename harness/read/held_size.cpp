@@ -24,7 +24,7 @@ void check_fixed_count(size_t count, size_t most, std::string_view what, std::ui
 
 }  // namespace
 
-// By default 2^24 values, or 1.7 GB. A list that grew past that would be in memory twice for a moment.
+// By default 2^24 values, or 0.9 GB. A list that grew past that would be in memory twice for a moment.
 std::uint64_t most_held_values(const Limits& limits) { return held_allowance(limits) / 8; }
 
 void refuse_held_values(const Limits& limits, Place place) {
@@ -32,8 +32,8 @@ void refuse_held_values(const Limits& limits, Place place) {
 }
 
 void check_held_cells(std::string_view text, bool printed, const Limits& limits) {
-  const std::uint64_t most = held_allowance(limits) / 8 * 3;  // by default 2.4 GB of cells
-  // A line has one more cell than separators, and its row takes the room of two. Printed text is also kept as lines.
+  const std::uint64_t most = held_allowance(limits) / 8 * 3;  // by default 0.8 GB of cells
+  // A line has one more cell than separators, and its row counts as two more. Printed text is also kept as lines.
   const std::uint64_t cells_per_line = printed ? 6 : 3;
   if (text.size() * (cells_per_line + 1) <= most) return;
   std::uint64_t cells = 0;

@@ -1,4 +1,4 @@
-// Small items take far more room in memory than in a file: "0," becomes a hundred bytes. So document-bytes alone does
+// Small items take far more room in memory than in a file: "0," becomes 56 bytes. So document-bytes alone does
 // not keep a reader within 4 GB, and the items are bounded too, in proportion to it.
 #pragma once
 

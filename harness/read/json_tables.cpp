@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include <unordered_map>
 #include <unordered_set>
 
@@ -86,6 +88,7 @@ class RecordTable {
 
 std::vector<JsonRecord> records_in(const Value& container, const std::string& path) {
   std::vector<JsonRecord> records;
+  records.reserve(static_cast<size_t>(std::ranges::count(container.items, Kind::object, &Value::kind)));
   for (size_t i = 0; i < container.items.size(); ++i) {
     const Value& item = container.items[i];
     if (item.kind != Kind::object) continue;

@@ -12,7 +12,7 @@ namespace tracegold {
 
 struct JsonRecord {
   const Value* value;
-  std::string path;
+  SmallString path;
 };
 
 // The objects among a list's elements or an object's members.
