@@ -43,9 +43,9 @@ TEST_CASE("2,000 scenarios that misbehave get the right status each, and leave n
   project.shell("ulimit -n 128 -c 0; tracegold run -j 8 --limit output-bytes=64K --format json >report.json");
   const Value report = read_json(memory_source(project.read("report.json"), "")).root;
   std::map<std::string, std::string> got;
-  for (const Value& entry : member(report, "cases").items) got[member(entry, "name").text];
+  for (const Value& entry : member(report, "cases").items) got[member(entry, "name").text.str()];
   for (const Value& finding : member(report, "findings").items)
-    got[member(finding, "case").text] += member(finding, "rule").text;
+    got[member(finding, "case").text.str()] += member(finding, "rule").text;
   for (const auto& entry : wanted) REQUIRE(got.at(entry.first) == entry.second);
   CHECK(project.shell("flock --nonblock held true").status == 0);
   CHECK(project.shell("ls tmp | wc -l").printed == fmt::format("{}\n", failing));

@@ -55,7 +55,7 @@ TEST_CASE("the JSON report has its fixed keys, also for a usage error") {
   const Value& finding = member(report, "findings").items.at(0);
   std::string fields;
   for (const char* key : {"rule", "severity", "file", "location", "expected", "actual"})
-    fields += member(finding, key).text + " ";
+    fields += member(finding, key).text.str() + " ";
   CHECK(fields == "diff.value error later.json /traceEvents/0/ts 10 20 ");
   CHECK(follow(project.json_report("check --unknown"), "/findings/0/rule")->text == "usage.invalid");
 

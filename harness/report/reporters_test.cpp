@@ -63,7 +63,7 @@ TEST_CASE("the JSON report is valid whatever the names") {
   const JsonDocument document = read_json(memory_source(json_report(hostile_report()), ""));
   CHECK(document.faults.empty());
   std::string statuses;
-  for (const Value& entry : member(document.root, "cases").items) statuses += member(entry, "status").text + " ";
+  for (const Value& entry : member(document.root, "cases").items) statuses += member(entry, "status").text.str() + " ";
   CHECK(statuses == "passed failed skipped broken ");
 }
 

@@ -43,7 +43,8 @@ const std::vector<Fault> kFaults{
      [](Value& event) { set_time(event, "dur", time_in(event, "dur") + kNanosecond * 1500); }},
     {"span.unclosed", "aten::", [](Value& event) { find(event, "ph")->text = "B"; }},
     {"json.duplicate-key", "", [](Value& event) { add(event, "tid", make_number("1")); }},
-    {"json.encoding", "aten::", [](Value& event) { find(event, "name")->text += "<stray>"; }},
+    {"json.encoding",
+     "aten::", [](Value& event) { find(event, "name")->text = member(event, "name").text.str() + "<stray>"; }},
 };
 
 TEST_CASE("each trace fault is found wherever it is planted") {

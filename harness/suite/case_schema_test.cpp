@@ -60,7 +60,7 @@ TEST_CASE("the schema and the parser agree on every wrong type and unknown key")
     for (const char* wrong : {"null", "true", "[null]", R"({"unknown": null})"}) {
       Value changed = whole;
       Value& at = *follow(changed, path);
-      const std::string key = at.key;
+      const std::string key = at.key.str();
       (at = parsed(wrong)).key = key;
       INFO(path << " = " << wrong << "\n" << refusal_of(changed));
       CHECK(fits_schema(changed) == refusal_of(changed).empty());
@@ -93,7 +93,7 @@ TEST_CASE("the schema has the parser's lists of keys and of choices, and no othe
   for_each_path(schema, "", [&](const std::string& path) {
     const Value& list = *follow(schema, path);
     std::set<std::string> words;
-    for (const Value& item : list.items) words.insert(list.key == "enum" ? item.text : item.key);
+    for (const Value& item : list.items) words.emplace(list.key == "enum" ? item.text : item.key);
 
     if (list.key == "enum" || list.key == "properties") of_schema.insert(words);
   });
