@@ -108,6 +108,7 @@ TEST_CASE("XProf's op statistics are checked below a row of units") {
   CHECK(inspected(table).profile->roles.dialect == "xprof-tables");
   CHECK(rules_of(check(table)).empty());
   CHECK(rules_of(check(edited(table, "15.0", "16.0"))) == "table.arithmetic");
+  CHECK(rules_of(check(edited(table, "30.0,15.0", "30.1,15.0"))).empty() == !units.empty());
 }
 
 TEST_CASE("an op profile whose children are empty records is read") {

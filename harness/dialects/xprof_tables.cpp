@@ -116,7 +116,8 @@ void describe(Profile& profile) {
   profile.roles.views.clear();
   Idle idle = Idle::included;
   for (const size_t table : op_stats_tables(profile)) {
-    profile.roles.tables[table].exact = true;
+    // XProf writes whole doubles, but no row of units. Whatever added one may have rounded them.
+    profile.roles.tables[table].exact = find_column(profile.roles.tables[table], "Total self-time (us)").has_value();
     for (const char* side : {"Device", "Host"}) describe_side(profile, table, side, idle);
     note_rows_of_no_side(profile, profile.roles.tables[table]);
     idle = Idle::excluded;
