@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <map>
 #include <set>
+#include <unordered_map>
 
 #include "text/pattern.hpp"
 #include "text/strings.hpp"
@@ -50,7 +50,7 @@ constexpr auto kWords = std::to_array<WordList>({
 
 const std::set<Word>& meanings_of(std::string_view word) {
   static const auto meanings = [] {
-    std::map<std::string_view, std::set<Word>> all;
+    std::unordered_map<std::string_view, std::set<Word>> all;
     for (const WordList& list : kWords) {
       for (const std::string_view spelling : split(list.spellings, ' ')) all[spelling].insert(list.meaning);
     }
@@ -122,7 +122,8 @@ bool Words::take(Word meaning) { return take(meaning, meaning); }
 
 bool Words::take(Word meaning, Word other) {
   return std::erase_if(words_, [&](const std::string& word) {
-           return meanings_of(word).contains(meaning) || meanings_of(word).contains(other);
+           const std::set<Word>& meanings = meanings_of(word);
+           return meanings.contains(meaning) || meanings.contains(other);
          }) > 0;
 }
 

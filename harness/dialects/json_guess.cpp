@@ -33,6 +33,10 @@ bool is_map_of_records(const Value& object) {
 // With the largest tree that is read, tables and figures of this size stay within 4 GB.
 constexpr size_t kMostFoundBytes = 1'250'000'000;
 
+// What a measurement with a key of its own adds: an entry among the varying keys, one among the families of figures,
+// and a total for the tables beside it.
+constexpr size_t kBytesForEachKey = 400;
+
 size_t bytes_held_by(const Table& table) {
   size_t bytes = sizeof(Table) + sizeof(DescribedTable) + sizeof(View);
   for (const Heading& column : table.columns)
@@ -84,7 +88,8 @@ class TableFinder {
 
   void add_figure(DescribedFigure figure) {
     if (holds_settings(split(figure.label, '.').front())) set_quantity(figure, Quantity::none);
-    if (figure.varies) profile_.roles.shape.varying_keys.insert(figure.label);
+    if (figure.varies && profile_.roles.shape.varying_keys.insert(figure.label).second)
+      count_bytes(kBytesForEachKey + figure.label.size(), figure.place.line);
     if (figure.quantity == Quantity::none) return;
     count_bytes(sizeof(figure) + figure.label.size() + figure.place.path.size(), figure.place.line);
     profile_.roles.figures.push_back(std::move(figure));
