@@ -2,8 +2,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "rules/expect_matches.hpp"
+#include "rules/role_advice.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 #include "text/suggestion.hpp"
@@ -67,32 +70,54 @@ class RowCheck {
     }
   }
 
-  // Several tables may have a row of one name. With a column, those that have the column are meant.
+  // Several tables may have a row of one name. With a column, those that have the column are meant, and each name
+  // that matches must be in one of them.
   bool find_rows() {
-    const DescribedTable* without_column = nullptr;
+    std::set<std::string_view> checked;
+    std::map<std::string_view, const DescribedTable*> passed_over;
     for (size_t index = 0; index < profile_.roles.tables.size(); ++index) {
       const DescribedTable& table = profile_.roles.tables[index];
       if (table.columns.empty()) continue;
       const size_t naming = naming_column(profile_, index);
       const auto column = wanted_.column.empty() ? std::nullopt : find_column(table, wanted_.column);
       for (size_t row = 0; row < table.rows.size(); ++row) {
-        if (!matches_.offer(table.rows[row].cells[naming].text.str())) continue;
+        const SmallString& name = table.rows[row].cells[naming].text;
+        if (!matches_.offer(name.str())) continue;
         if (!wanted_.column.empty() && !column) {
-          without_column = &table;
-          break;
+          passed_over.emplace(name.view(), &table);
+          continue;
         }
         matches_.add(place_of(table, row, naming));
-        if (column && !check_cell(table, row, *column)) return false;
+        if (!column) continue;
+        checked.insert(name.view());
+        if (!check_cell(index, row, *column)) return false;
       }
     }
-    if (without_column == nullptr || matches_.count() > 0) return true;
-    const std::vector<std::string> headers = headers_of(*without_column);
-    return refuse(fmt::format(
-        "The table has no column {}.{}\nIts columns: {}.\nIf the profiler renamed it on purpose, rename it here too.",
-        in_quotes(wanted_.column), suggest(wanted_.column, headers), abridge(join(headers, ", "), 300)));
+    const auto unchecked =
+        std::ranges::find_if(passed_over, [&](const auto& row) { return !checked.contains(row.first); });
+    if (unchecked == passed_over.end()) return true;
+    const std::vector<std::string> headers = headers_of(*unchecked->second);
+    return refuse(
+        fmt::format("The table with the row {} has no column {}.{}\nIts columns: {}.\n"
+                    "If the profiler renamed it on purpose, rename it here too.",
+                    in_quotes(unchecked->first), in_quotes(wanted_.column), suggest(wanted_.column, headers),
+                    abridge(join(headers, ", "), 300)));
   }
 
-  bool check_cell(const DescribedTable& table, size_t row, size_t column) {
+  // For a column of bare numbers. It keeps the role that it has.
+  [[nodiscard]] std::string advice_on_unit(size_t table, size_t column, Unit unit) const {
+    std::string_view role = dimension(unit) == Dimension::time ? "time" : "none";
+    for (const View& view : profile_.roles.views) {
+      for (const auto& [its_role, its_column] : view.columns) {
+        if (view.table == table && its_column == column) role = spell(its_role);
+      }
+    }
+    return fmt::format("\nIf the column is in {}, {}.", symbol(unit),
+                       advise_column_role(profile_, table, column, fmt::format("{} {}", role, symbol(unit))));
+  }
+
+  bool check_cell(size_t index, size_t row, size_t column) {
+    const DescribedTable& table = profile_.roles.tables[index];
     const Unit unit = unit_of(table, row, column);
     const Place place = place_of(table, row, column);
     const std::string said =
@@ -107,10 +132,10 @@ class RowCheck {
           bound && bound->is_run ? Dimension::time : dimension(bound ? bound->amount.unit : Unit::none);
       const bool fraction = given == Dimension::share && table.columns[column].quantity == Quantity::share;
       if (given == Dimension::none || given == dimension(unit) || fraction) continue;
-      return refuse(
-          fmt::format("The unit of the bound does not fit column {}. Give a bare number, or declare the column's unit "
-                      "in \"roles\".",
-                      in_quotes(wanted_.column)));
+      const bool may_have_unit = unit == Unit::none && table.columns[column].quantity != Quantity::count;
+      return refuse(fmt::format(
+          "The unit of the bound does not fit column {}. Give a bare number.{}", in_quotes(wanted_.column),
+          may_have_unit ? advice_on_unit(index, column, bound->is_run ? Unit::ms : bound->amount.unit) : ""));
     }
     // Where each cell picks its unit, a bare bound must not mean something else in each row.
     const Unit own = own_unit(table.rows[row].cells[column]);

@@ -86,6 +86,16 @@ TEST_CASE("a column is looked for in each table that has the row") {
   CHECK(rules_of(expecting(tables, R"({"row": "nap", "column": "Size", "min": 64})")) == "case.selector");
 }
 
+TEST_CASE("a name that is only in tables without the column breaks the case, although another name has it") {
+  const std::string with_column = "Name  Time (us)\n----  ---------\na             2\nc             3\n\n";
+  const std::string without = "Name  Took (us)\n----  ---------\na           900\nb           900\n\n";
+  const std::string tables = GENERATE(true, false) ? with_column + without : without + with_column;
+  const Findings findings = expecting(tables, R"x({"row": "a|b", "regex": true, "column": "Time (us)", "max": 5})x");
+  CHECK(rules_of(findings) == "case.selector");
+  CHECK_HAS(messages_of(findings), R"x(the row "b" has no column "Time (us)")x");
+  CHECK(rules_of(expecting(tables, R"x({"row": "a|c", "regex": true, "column": "Time (us)", "max": 5})x")).empty());
+}
+
 TEST_CASE("a bare bound does not take on each cell's own unit") {
   const std::string table = "Name,Mem,Time\nbig,4.00 MB,2.5ms\nsmall,300 B,9.0us\n";
   CHECK(rules_of(expecting(table, R"({"row": "big", "column": "Mem", "max": 400})")) == "expect.bounds");
