@@ -5,6 +5,7 @@
 
 #include "model/names.hpp"
 #include "rules/idle_shares.hpp"
+#include "rules/role_advice.hpp"
 #include "text/quoting.hpp"
 
 namespace tracegold {
@@ -22,7 +23,7 @@ std::optional<size_t> find_lookalike(const Profile& profile, const View& view) {
 
 }  // namespace
 
-void check_idle_row(const Profile& profile, const RuleContext& /*context*/, Verdict& verdict) {
+void check_idle_row(const Profile& profile, const RuleContext& context, Verdict& verdict) {
   for (const View& view : profile.roles.views) {
     if (view.idle != Idle::excluded || !column_for(view, Role::name)) continue;
     count_looked_at(verdict, Rule::idle_row, view.rows.size());
@@ -34,15 +35,17 @@ void check_idle_row(const Profile& profile, const RuleContext& /*context*/, Verd
     std::string message =
         fmt::format("{} is row {}{}, but it {} the time between operations, not an operation.",
                     in_quotes(row_name(profile, view, *idle)), position, in_view(view), known ? "is" : "seems to be");
-    const bool in_total = is_in_total(profile, view, *idle);
+    const bool in_total = is_in_total(profile, view, *idle, context.thresholds);
     if (in_total && share > 0 && share < 1) {
       message +=
           fmt::format("\nIt takes {:.1f} % of the total, so every other share is too small by that much.", share * 100);
     }
     message += in_total ? "\nLeave it out of the rows and out of the total that shares divide by."
                         : "\nThe total that shares divide by leaves it out already. Leave it out of the rows too.";
-    if (view.assumed)
-      message += "\nIf this table is meant to list it, declare \"idle\": \"included\" in the case's roles.";
+    if (view.assumed) {
+      message += fmt::format("\nIf this table is meant to list it, {}.",
+                             advise_table_roles(profile, view.table, R"("idle": "included")"));
+    }
     verdict.findings.push_back((known ? error : warning)(
         Rule::idle_row, place_of(profile.roles.tables[view.table], *idle, view.columns.at(Role::name)), message));
     if (known && (share < 1 || !in_total))

@@ -35,6 +35,25 @@ TEST_CASE("the shares as they should be come from the times, whether or not the 
   CHECK(percent == std::vector<double>{50, 0, 30, 20});
 }
 
+TEST_CASE("the shares as they should be are right in a list that is cut off") {
+  const auto expect = [](const std::vector<std::string>& shares, const std::string& said,
+                         const std::vector<double>& right) {
+    const Findings findings = check("Rank,Name,Self time (us),Self time (%)\n1,a,500," + shares[0] + "\n2,IDLE,400," +
+                                    shares[1] + "\n3,b,300," + shares[2] + "\n");
+    const auto idle = std::ranges::find(findings, Rule::idle_row, &Finding::rule);
+    REQUIRE(idle != findings.end());
+    CHECK_HAS(idle->message, said);
+    std::vector<double> percent;
+    for (const ShareChart::Bar& bar : std::get<ShareChart>(idle->picture).bars)
+      percent.push_back(std::round(bar.right * 1e5) / 1e3);
+    CHECK(percent == right);
+  };
+  expect({"50", "40", "30"}, "leaves it out already", {50, 0, 30});
+  expect({"25", "20", "15"}, "It takes 20.0 % of the total", {31.25, 0, 18.75});
+  // Rounding up alone takes these to 101.
+  expect({"42", "34", "25"}, "It takes 34.0 % of the total", {62.5, 0, 37.5});
+}
+
 TEST_CASE("idle.row is quiet on a view that is meant to have idle time") {
   CHECK(rules_of(check_by(Rule::time_negative, "Operations, with IDLE\n\n" + ranking("IDLE"))).empty());
   CHECK(rules_of(check_by(Rule::time_negative, ranking("IDLE"), R"({"roles": {"tables": [{"idle": "included"}]}})"))

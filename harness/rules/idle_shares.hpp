@@ -11,7 +11,7 @@ std::optional<size_t> find_pseudo_op(const Profile& profile, const View& view);
 std::optional<double> share_of_row(const Profile& profile, const View& view, size_t row);
 
 // Whether the shares divide by a total that holds this row's time. Not so where the other rows leave it no room.
-bool is_in_total(const Profile& profile, const View& view, size_t row);
+bool is_in_total(const Profile& profile, const View& view, size_t row, const Thresholds& thresholds);
 
 // The first rows, with their shares as reported and as they are once `idle_share` is out of the total.
 ShareChart chart_without_idle(const Profile& profile, const View& view, double idle_share);
