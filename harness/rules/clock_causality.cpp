@@ -23,8 +23,9 @@ class CausalityCheck {
   void run(Verdict& verdict) {
     for (const Link& launch : launches_) check_work(launch.from, launch.to);
     const bool launches_hold = early_.count() == 0;
-    for (const Link& flow : trace_.flows) check_flow(flow);
-    for (const Link& flow : trace_.span_flows) check_flow(flow);
+    for (const Link& flow : trace_.flows) check_flow(flow, "The flow {0} arrives {1} before it sets out.");
+    for (const Link& flow : trace_.span_flows)
+      check_flow(flow, "A flow leads from {2} to {0}, which starts {1} earlier.");
     count_looked_at(verdict, Rule::clock_causality, launches_.size() + trace_.flows.size() + trace_.span_flows.size());
     report(early_, verdict, "of device work that starts before its launch",
            "The device's clock is behind the host's, or is converted wrongly.");
@@ -104,9 +105,9 @@ class CausalityCheck {
       add(late_, index, *barrier, lag, "{} ends {} after {} returns.");
   }
 
-  void check_flow(const Link& flow) {
+  void check_flow(const Link& flow, std::string_view form) {
     if (const Time lead = trace_.events[flow.from].start() - trace_.events[flow.to].start(); is_fault(lead))
-      add(backwards_, flow.to, flow.from, lead, "{} ends {} before {} starts.");
+      add(backwards_, flow.to, flow.from, lead, form);
   }
 
   static void report(const DrawnInstances& fault, Verdict& verdict, std::string_view when, std::string_view hint) {

@@ -28,6 +28,7 @@ TEST_CASE("clock.causality fires on a flow that runs backwards, but not on an un
         {R"({"ph": "s", "name": "f", "id": 1, "ts": 50})", R"({"ph": "f", "name": "f", "ts": 40, "id": )" + id + "}"});
   };
   CHECK(rules_of(check(ending("1"))) == "clock.causality");
+  CHECK_HAS(messages_of(check(ending("1"))), "The flow \"f\" arrives 10 us before it sets out.");
   CHECK(rules_of(check(ending("2"))).empty());
   CHECK(rules_of(check_by(Rule::clock_causality, edited(ending("1"), "40", "60"))).empty());
 }

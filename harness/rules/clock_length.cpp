@@ -6,6 +6,7 @@
 #include <array>
 
 #include "numbers/unit_slip.hpp"
+#include "rules/role_advice.hpp"
 #include "text/quoting.hpp"
 
 namespace tracegold {
@@ -103,7 +104,7 @@ Finding describe_rate(const Profile& profile, const ExcessLength& excess) {
                fmt::format("{}\nIts clock has the wrong rate: it runs at least {:.1f} times too fast.{}\n"
                            "Look for ticks that are not converted, or times in another unit.\n{}",
                            headline(excess), trace / run, unit_slip_hint(exactly(trace), {run * kLeastShareOfRun, run}),
-                           kIfClockIsMadeUp));
+                           advice_on_foreign_times()));
 }
 
 Finding describe_jump(const Profile& profile, const ExcessLength& excess) {
@@ -116,7 +117,7 @@ Finding describe_jump(const Profile& profile, const ExcessLength& excess) {
                   in_quotes(name_of(trace, excess.after_gap)), at_start ? "starts" : "ends",
                   wrap.empty() ? "Look for a clock that was set, a second clock, or a wrong rate or unit."
                                : fmt::format("That is {}, so a counter or an unsigned subtraction wrapped.", wrap),
-                  kIfClockIsMadeUp));
+                  advice_on_foreign_times()));
 }
 
 std::string name_wrap(Time offset, Time doubt) {

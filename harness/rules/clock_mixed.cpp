@@ -6,6 +6,7 @@
 #include "numbers/unit_slip.hpp"
 #include "rules/clock_length.hpp"
 #include "rules/clock_reference.hpp"
+#include "rules/role_advice.hpp"
 #include "rules/scripted_clocks.hpp"
 #include "rules/stray_groups.hpp"
 #include "text/quoting.hpp"
@@ -16,6 +17,8 @@ namespace {
 
 // A reading below this is taken for the time since a machine was started.
 constexpr Time kLongestUptime = kYear * 5;
+
+constexpr std::string_view kUseOneClock = "Read every timestamp through one function, on one clock and in one unit.";
 
 bool is_near(Window window, Time time, Time slack) { return magnitude(outside(window, time)) <= slack; }
 
@@ -48,12 +51,24 @@ std::string likely_cause(const Profile& profile, const RuleContext& context, con
     if (is_near({Time{}, length}, reading, kSecond)) return "Its time seems to count from the start of the session.";
   }
   const bool others_are_dates = is_date(reference.window.begin + origin);
+  if (is_date(start) && is_date(reference.window.begin))
+    return "Its time is a date, as the others are, so the clock was probably set or the event is from another session.";
   if (is_date(start)) return "Its time reads as a date, so it probably comes from the system clock.";
   if (const Time reading = start < Time{} ? start + origin : start; reading > Time{} && reading < kLongestUptime) {
     return fmt::format("Its time reads as an uptime of {}, so it probably comes from the steady clock{}.",
                        spell(reading), others_are_dates ? ", and the others from the system clock" : "");
   }
   return "Its time fits no clock that is known here.";
+}
+
+// Strays may have several causes. This is that of the most.
+std::string main_cause(const Profile& profile, const RuleContext& context, const ClockReference& reference,
+                       const StrayGroups::Alike& most, size_t strays) {
+  std::string cause = likely_cause(profile, context, reference, most.start);
+  if (strays == 1) return cause;
+  std::string standing = most.count == strays ? "typical of them" : fmt::format("typical of {} of them", most.count);
+  if (most.count == 1) standing = "one of them";
+  return fmt::format("{} is {}: {}{}", in_quotes(most.name), standing, lower_case(cause.substr(0, 1)), cause.substr(1));
 }
 
 bool report_strays(const Profile& profile, const RuleContext& context, const ClockReference& reference,
@@ -75,7 +90,6 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
   std::vector<std::pair<EventIndex, bool>> drawn;
   std::vector<size_t> strays_on_track(trace.tracks.size());
   size_t clocked = 0;
-  std::optional<Time> first_start;
   EventIndex index = 0;
   for (const Event& event : trace.events) {
     if (is_clocked(profile, event)) {
@@ -85,21 +99,20 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
       } else {
         groups.add(event, offset);
         if (++strays == 1) first_place = place_of(trace, index);
-        if (first_start.value_or(Time{}) == Time{}) first_start = event.start();  // zero says least about the clock
         if (++strays_on_track[event.track] <= kMostStraysDrawn) drawn.emplace_back(index, true);
       }
       ++clocked;
     }
     ++index;
   }
-  if (!first_start) return false;
+  if (strays == 0) return false;
 
-  std::string hint = likely_cause(profile, context, reference, *first_start);
-  if (strays > 1) hint = "Taking one of them, " + lower_case(hint.substr(0, 1)) + hint.substr(1);
+  std::string hint = main_cause(profile, context, reference, groups.most_alike(), strays);
   const bool scripted = context.run && !context.run->scripted.empty();
   if (const std::string clocks = scripted ? name_scripted_clocks(profile, *context.run) : ""; !clocks.empty())
     hint = clocks;
-  if (strays == clocked) hint.append("\n").append(kIfClockIsMadeUp);
+  std::string advice(kUseOneClock);
+  if (strays == clocked) advice += "\n" + advice_on_foreign_times();
   if (reference.severity == Severity::warning)
     hint += "\nIt may also be a long pause. Under tracegold run, the length of the run decides.";
   verdict.assumptions.push_back(
@@ -107,8 +120,8 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
                   spell(reference.slack), spell(reference.window.end - reference.window.begin + reference.slack)));
   verdict.findings.push_back(
       {Rule::clock_mixed, reference.severity, first_place,
-       fmt::format("{} of {} {} on another clock.{}\n{}\nReference: {}.", strays, counted(clocked, "event"),
-                   strays == 1 ? "is" : "are", groups.spell_lines(), hint, reference.how)});
+       fmt::format("{} of {} {} on another clock.{}\n{}\nReference: {}.\n{}", strays, counted(clocked, "event"),
+                   strays == 1 ? "is" : "are", groups.spell_lines(), hint, reference.how, advice)});
   Timeline& timeline = verdict.findings.back().picture.emplace<Timeline>();
   for (const auto& [event, stray] : drawn) timeline.marks.push_back(mark_of(trace, event, stray));
   for (const size_t count : strays_on_track) timeline.faults_unmarked += count - std::min(count, kMostStraysDrawn);
@@ -137,7 +150,8 @@ void report_late_ends(const Profile& profile, const RuleContext& context, const 
   }
   late.report(findings, Rule::clock_mixed, severity,
               fmt::format("{} after {}.", late.count() == 1 ? "1 span ends" : counted(late.count(), "span") + " end",
-                          reference.name));
+                          reference.name),
+              kUseOneClock);
 }
 
 }  // namespace

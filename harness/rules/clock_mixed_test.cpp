@@ -23,6 +23,31 @@ TEST_CASE("clock.mixed finds a far cluster and names the likely clock") {
   CHECK(rules_of(check_by(Rule::clock_mixed, with_one_at("1750000000000300"))).empty());
 }
 
+// Twenty events of one second in 2025, after these.
+std::string messages_with(std::vector<std::string> events) {
+  for (int i = 10; i < 30; ++i) events.push_back(span("work", "17500000000" + std::to_string(i) + "000", "10"));
+  return messages_of(check(trace_of(events)));
+}
+
+TEST_CASE("clock.mixed gives the cause of most strays, and what to do") {
+  const auto uptime = [](int i) { return span("fetch", "500000" + std::to_string(i) + "000", "10"); };
+  const auto late = [](int i) { return span("save", "177600000000" + std::to_string(i) + "000", "10"); };
+  const std::string early = messages_with({late(1), span("unset", "0", "1"), uptime(1), uptime(2), uptime(3)});
+  CHECK_HAS(early, "\"fetch\" is typical of 3 of them: its time reads as an uptime");
+  CHECK_HAS(early, "Read every timestamp through one function");
+  CHECK_HAS(messages_with({uptime(1), late(1), late(2)}),
+            "\"save\" is typical of 2 of them: its time is a date, as the others are");
+  CHECK_HAS(messages_with({uptime(1), uptime(2)}), "\"fetch\" is typical of them: ");
+  CHECK_HAS(messages_with({span("unset", "0", "1"), uptime(1)}), "\"fetch\" is one of them: ");
+}
+
+TEST_CASE("clock.mixed sums up the strays that it has no room to name") {
+  std::vector<std::string> events;
+  for (int i = 0; i < 6; ++i)
+    events.push_back(span("op" + std::to_string(i), "500000" + std::to_string(i) + "000", "1"));
+  CHECK_HAS(messages_with(events), "3 more, with 3 other names  on ");
+}
+
 TEST_CASE("clock.mixed measures against the run where there is one") {
   const std::string declared = R"({"roles": {"clock": "system"}})";
   CHECK_HAS(messages_of(check(with_one_at("5000000300"), declared, kRun)), "fits the steady clock during this run");

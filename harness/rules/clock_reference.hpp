@@ -20,9 +20,6 @@ constexpr Time kYear = kDay * 365;
 // What the system clock reads from 2000 to 2070.
 constexpr Window kDates{kYear * 30, kYear * 100};
 
-constexpr std::string_view kIfClockIsMadeUp =
-    R"(If the file was recorded earlier or its clock is made up, declare "clock": "unknown".)";
-
 inline bool is_date(Time time) { return outside(kDates, time) == Time{}; }
 
 inline Interval in_seconds(Window window) { return {in_seconds(window.begin), in_seconds(window.end)}; }

@@ -8,6 +8,7 @@
 
 #include "model/frames.hpp"
 #include "numbers/unit_slip.hpp"
+#include "rules/role_advice.hpp"
 #include "rules/rule.hpp"
 #include "rules/stack_weights.hpp"
 #include "text/quoting.hpp"
@@ -24,7 +25,6 @@ constexpr double kManyCores = 192;
 constexpr double kMostCores = 2048;
 // A unit slip is named only where the samples would then cover this much of the time, or more.
 constexpr double kLeastCoverage = 0.1;
-constexpr std::string_view kRecordedEarlier = R"(If the file was recorded earlier, declare "clock": "unknown".)";
 
 double seconds_of(Weight weight, const MeasureKind& kind) { return approximately(weight) * size_of(kind.unit); }
 
@@ -71,7 +71,7 @@ bool check_room(const Profile& profile, size_t index, const Room& room, const Th
                         "Check the unit of the weights and the period, and look for samples that are written twice.{}",
                         in_quotes(measure.name), spell_seconds(total), room.name, spell_seconds(room.seconds), limit,
                         unit_slip_hint(exactly(total), {room.seconds * kLeastCoverage, lane * lanes}),
-                        room.run != nullptr ? fmt::format("\n{}", kRecordedEarlier) : ""));
+                        room.run != nullptr ? fmt::format("\n{}", advice_on_foreign_times()) : ""));
   if (guessed && total <= lane * kMostCores) finding.severity = Severity::warning;
   verdict.findings.push_back(std::move(finding));
   return verdict.findings.back().severity == Severity::warning;
@@ -163,7 +163,7 @@ void check_stack_session(const Profile& profile, const RuleContext& context, Ver
                 fmt::format("The session is stated to last {}, but the run took only {}.{}\n{}", spell(*duration),
                             spell_seconds(whole.seconds),
                             unit_slip_hint(exactly(rooms[0].seconds), {whole.seconds * kLeastCoverage, whole.seconds}),
-                            kRecordedEarlier)));
+                            advice_on_foreign_times())));
     }
     rooms.insert(rooms.begin(), whole);
   }
@@ -194,7 +194,7 @@ void check_stack_start(const Profile& profile, const RuleContext& context, Verdi
   verdict.findings.push_back(
       error(Rule::clock_mixed, {},
             fmt::format("The profile says that it started {} {} the run.{}\n{}", spell(magnitude(offset)),
-                        offset < Time{} ? "before" : "after", cause, kRecordedEarlier)));
+                        offset < Time{} ? "before" : "after", cause, advice_on_foreign_times())));
 }
 
 }  // namespace tracegold

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "text/contrast.hpp"
@@ -28,6 +29,14 @@ void merge_tally(StrayTally& into, const StrayTally& more) {
   into.count += more.count;
 }
 
+// Rises by one as an offset doubles, and has its sign. A start of zero has a cause of its own, so it gets 0, which is
+// next to no other.
+int size_of_offset(Time start, Time offset) {
+  if (start == Time{}) return 0;
+  const int size = std::ilogb(static_cast<double>(magnitude(offset).ps)) + 2;
+  return offset < Time{} ? -size : size;
+}
+
 std::string spell_offsets(const StrayTally& tally) {
   const auto one = [](Time offset) { return spell(magnitude(offset)) + (offset < Time{} ? " early" : " late"); };
   const std::string least = one(tally.least);
@@ -49,16 +58,33 @@ void add_lines_of_track(const std::map<std::string_view, StrayTally>& by_name, c
   const size_t named = names.size() > kMostStrayNames + 1 ? kMostStrayNames : names.size();
   LongNames long_names;
   for (size_t i = 0; i < named; ++i) long_names.add(names[i].first);
-  for (size_t i = 0; i < named; ++i) lines.push_back({names[i].second, long_names.quoted(names[i].first), track});
+  for (size_t i = 0; i < named; ++i)
+    lines.push_back({names[i].second, "x " + long_names.quoted(names[i].first), track});
   if (named == names.size()) return;
-  lines.push_back({{}, counted(names.size() - named, "other name"), track});
+  lines.push_back({{}, "more, with " + counted(names.size() - named, "other name"), track});
   for (size_t i = named; i < names.size(); ++i) merge_tally(lines.back().tally, names[i].second);
 }
 
 }  // namespace
 
 void StrayGroups::add(const Event& event, Time offset) {
-  merge_tally(by_track_[event.track][trace_.labels[event.label].name], {1, offset, offset});
+  const std::string_view name = trace_.labels[event.label].name;
+  merge_tally(by_track_[event.track][name], {1, offset, offset});
+  ++by_size_.try_emplace(size_of_offset(event.start(), offset), Alike{0, name, event.start()}).first->second.count;
+}
+
+StrayGroups::Alike StrayGroups::most_alike() const {
+  std::vector<Alike> groups;
+  for (const auto& [size, strays] : by_size_) {
+    // One clock's offsets may lie on both sides of a power of two.
+    if (by_size_.contains(size - 1)) {
+      groups.back().count += strays.count;
+    } else {
+      groups.push_back(strays);
+    }
+  }
+  // Of two groups of one size, a start of zero says less about the clock.
+  return std::ranges::max(groups, {}, [](const Alike& group) { return std::pair(group.count, group.start != Time{}); });
 }
 
 std::string StrayGroups::spell_lines() const {
@@ -71,7 +97,7 @@ std::string StrayGroups::spell_lines() const {
   std::vector<StrayLine> lines;
   for (size_t i = 0; i < tracks.size(); ++i) {
     const std::uint32_t track = tracks[i].first;
-    if (i == kMostStrayTracks) lines.push_back({{}, "any name", counted(tracks.size() - i, "other track")});
+    if (i == kMostStrayTracks) lines.push_back({{}, "more", counted(tracks.size() - i, "other track")});
     if (i < kMostStrayTracks) {
       add_lines_of_track(by_track_.at(track), name_of_stray_track(trace_, trace_.tracks[track]), lines);
     } else {
@@ -90,7 +116,7 @@ std::string StrayGroups::spell_lines() const {
   }
   std::string text;
   for (const StrayLine& line : lines) {
-    text += fmt::format("\n  {:>{}} x {:<{}}  on {:<{}}  {}", line.tally.count, count_width, line.what, what_width,
+    text += fmt::format("\n  {:>{}} {:<{}}  on {:<{}}  {}", line.tally.count, count_width, line.what, what_width,
                         line.where, where_width, spell_offsets(line.tally));
   }
   return text;

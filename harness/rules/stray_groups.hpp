@@ -19,6 +19,14 @@ class StrayGroups {
   // Lines such as `70 x "fetch"  on dataloader  56.9 years early`, each after a line break.
   [[nodiscard]] std::string spell_lines() const;
 
+  // Strays that are off by about as much, and so probably for one reason, with the name and start of one.
+  struct Alike {
+    size_t count = 0;
+    std::string_view name;
+    Time start;
+  };
+  [[nodiscard]] Alike most_alike() const;
+
   struct Tally {
     size_t count = 0;
     Time least;
@@ -28,6 +36,7 @@ class StrayGroups {
  private:
   const Trace& trace_;
   std::map<std::uint32_t, std::map<std::string_view, Tally>> by_track_;
+  std::map<int, Alike> by_size_;  // of the offset
 };
 
 }  // namespace tracegold
