@@ -50,6 +50,15 @@ Findings excuse_misfits(Findings misfits, const Source& golden) {
   return misfits;
 }
 
+// A scratch folder's name ends in a dash and random letters.
+std::string expression_for_scratch(const std::string& name) {
+  std::string stem = name.substr(0, name.rfind('-') + 1);
+  std::ranges::replace_if(
+      stem, [](char letter) { return std::string_view(R"(\^$|?*+()[]{})").find(letter) != std::string_view::npos; },
+      '.');
+  return fmt::format(R"({}\w{{{}}})", stem, name.size() - stem.size());
+}
+
 }  // namespace
 
 GoldenVersion stated_version(const Suite& suite, const Case& test, const Output& output) {
@@ -133,8 +142,12 @@ void GoldenCheck::prove(const Source& golden, const std::string& scratch) const 
                fmt::format("This golden was not written, because the next run would reject it. {}", why),
                shown_path(path_));
   };
-  if (count_occurrences(golden, scratch) > 0)
-    refuse("It holds the name of the scratch folder, which is new in each run. Take that out with \"mask_text\".");
+  if (count_occurrences(golden, scratch) > 0) {
+    refuse(
+        fmt::format("It holds the name of the scratch folder, which is new in each run.\n"
+                    "To take that out, give the output \"mask_text\": [{}] in its case.",
+                    json_string(expression_for_scratch(scratch))));
+  }
   if (const Findings rejection = prove_golden(golden, form_, output_); !rejection.empty())
     refuse(fmt::format("Look at the masks.\n{} {}", rejection[0].place.path, rejection[0].message));
 }

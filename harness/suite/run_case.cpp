@@ -46,6 +46,16 @@ void advise_on_goldens(const Suite& suite, const Artifact* from, Result& result)
   }
 }
 
+std::string offer_of_review(const Suite& suite, const std::string& name) {
+  return "To accept the changes one by one: " + command_for(suite, "review", name);
+}
+
+// For a case whose next run would differ again.
+void withdraw_offers_to_accept(const Suite& suite, Result& result) {
+  result.accept.clear();
+  std::erase(result.notes, offer_of_review(suite, result.name));
+}
+
 // The values that an exact golden did not expect. Where two runs have different ones, the output itself varies.
 std::vector<std::optional<std::string>> unexpected_values(const Result& result) {
   std::vector<std::optional<std::string>> values;
@@ -115,8 +125,7 @@ void record_run(const Suite& suite, const Case& test, const Scenario& scenario, 
   Suite inside = suite;
   inside.root = scenario.directory() / kRecordFolder;
   write_goldens(inside, test.name, update.stale);
-  if (!update.stale.empty())
-    result.notes.push_back("To accept the changes one by one: " + command_for(suite, "review", test.name));
+  if (!update.stale.empty()) result.notes.push_back(offer_of_review(suite, test.name));
 }
 
 void replay(const Suite& suite, const Case& test, const Artifact& from, Scenario& scenario, Result& result,
@@ -255,13 +264,13 @@ Result repeat_case(const Suite& suite, const std::string& name, size_t times) {
   if (runs > 1) shown.notes.push_back(fmt::format("Passed {} of {} runs.", passes, runs));
   if (runs > 1 && !shown.rerun.empty()) shown.rerun = command_for(suite, fmt::format("run --repeat {}", times), name);
   if (values_vary && !shown.accept.empty()) {
-    shown.accept.clear();  // the next run would differ again
+    withdraw_offers_to_accept(suite, shown);
     shown.notes.emplace_back(
-        "The values differ from run to run, so no exact golden can hold them. Mask those that vary, script the "
-        R"(clocks, or use "golden": "shape".)");
+        R"(The values differ from run to run, so no exact golden can hold them. Give the output "golden": "shape" or )"
+        R"("mask": ["WHAT VARIES"], or give the case "clocks": "scripted".)");
   }
   if (passes > 0 && passes < runs) {
-    shown.accept.clear();
+    withdraw_offers_to_accept(suite, shown);
     Findings flaky{
         error(Rule::scenario_flaky, {},
               fmt::format("The case is flaky: it passed {} of {} runs. The first failure is shown.", passes, runs))};

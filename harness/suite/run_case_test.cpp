@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include "testing/catch.hpp"
 #include "testing/project.hpp"
+#include "text/pattern.hpp"
 
 namespace tracegold::testing {
 namespace {
@@ -122,12 +123,26 @@ TEST_CASE("a shape is advised only where runs were seen to vary") {
   REQUIRE(project.tracegold("update").status == 0);
   CHECK_FALSE(contains(project.tracegold("run varies").printed, "shape"));
   const std::string varying = project.tracegold("run --repeat 2 varies").printed;
-  CHECK_HAS(varying, "use \"golden\": \"shape\"");
+  CHECK_HAS(varying, "Give the output \"golden\": \"shape\"");
   CHECK_FALSE(contains(varying, "Accept:"));
+  CHECK_FALSE(contains(varying, "tracegold review"));
   const std::string rounded = project.shell("TIME=31.64 tracegold run --repeat 2 rounds").printed;
   CHECK_HAS(rounded, "expected 31.65, got 31.64 (delta -0.01)");
   CHECK_HAS(rounded, "Again:   tracegold run --repeat 2 rounds");
+  CHECK_HAS(rounded, "tracegold review rounds");
   CHECK_FALSE(contains(rounded, "shape"));
+}
+
+TEST_CASE("the mask that is advised for the scratch folder's name holds when it is pasted") {
+  const Project project;
+  project.add_shell_case("demo", "echo ran in $(basename $PWD)");
+  const std::string refused = project.tracegold("update").printed;
+  const auto advice = Pattern(R"(give the output ("mask_text": \[.*\]))").groups(refused);
+  REQUIRE(advice.has_value());
+  project.add_shell_case("demo", "echo ran in $(basename $PWD)",
+                         R"("outputs": {"stdout": {)" + std::string(advice->front()) + "}}");
+  CHECK(project.tracegold("update").status == 0);
+  CHECK(project.tracegold("run").status == 0);
 }
 
 TEST_CASE("run --repeat shows a flaky case") {
