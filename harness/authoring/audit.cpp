@@ -73,11 +73,13 @@ size_t audit_output(const Output& output, const Source& source, GoldenVersion ve
                                          join({record.caught_by.begin(), record.caught_by.end()}, ", ")));
       continue;
     }
-    append(result.findings,
-           {error_stated_at(output.line, Rule::audit_missed,
-                            fmt::format("The case would not notice {}: {}.\nTo catch it, add: {}", record.fault,
-                                        record.missed->where, record.missed->advice))},
-           output.name);
+    append(
+        result.findings,
+        {error_stated_at(
+            output.line, Rule::audit_missed,
+            fmt::format("The case would not notice {}: {}.\nTo catch it, in the case's entry for this output, add: {}",
+                        record.fault, record.missed->where, record.missed->advice))},
+        output.name);
   }
   return plantings.size();
 }

@@ -207,7 +207,8 @@ class CaseMaker {
       append(findings, inspect_like_with_like(files, inspected));
       if (has_error(findings)) {
         refuse(std::move(findings), run,
-               "its goldens would bless this fault. To pin a known fault, write a case with \"must_flag\".");
+               "its goldens would bless this fault. To pin a known fault, write a case and give the output "
+               "\"must_flag\": [\"RULE\"].");
         return std::nullopt;
       }
       by_file.resize(files.size());

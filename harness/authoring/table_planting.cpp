@@ -200,7 +200,9 @@ class TablePlanter {
         [row = rows_[0], column = naming_](EditedTable& copy) { copy.set(row, column, "IDLE"); });
     if (!column_for(*view_, Role::share)) return;
     add("IDLE in the total", "every share",
-        R"("roles": {"tables": [{"idle": "excluded", "row_limit": N}]}, with a workload of fewer than N operations)",
+        fmt::format(
+            R"("roles": {{"tables": [{{{}"idle": "excluded", "row_limit": N}}]}}, with a workload of fewer than N operations)",
+            index_ == 0 ? "" : fmt::format(R"("at": {}, )", index_ + 1)),
         [&table = table_, view = *view_](EditedTable& copy) {
           for (const Role role : {Role::share, Role::running_share}) {
             const auto column = column_for(view, role);

@@ -199,7 +199,7 @@ std::span<const RuleEntry> catalogue() {
        "TVM's CSV does not double the quotes inside a name."},
       {Rule::table_ambiguous, "table.ambiguous", Category::fault,
        "A number such as 1,234 could be read two ways and nothing else in the table decides. A warning.",
-       "Pass --decimal, or set \"decimal\" in the case."},
+       "Pass --decimal, or give the output \"decimal\": \"point\" or \"comma\" in its case."},
       {Rule::file_empty, "file.empty", Category::unreadable, "The output has no content.",
        "Check that the scenario flushes and closes it."},
       {Rule::file_encoding, "file.encoding", Category::fault,
@@ -223,7 +223,7 @@ std::span<const RuleEntry> catalogue() {
        "Make both from the same events.", "Top-N tables and cut names."},
       {Rule::agree_nothing, "agree.nothing", Category::disagreement,
        "--same-run found nothing in the files to set against each other. A warning.",
-       "Declare roles in a case, or leave the flag out."},
+       "In a case, give each output \"roles\" that say what its columns mean. Or leave the flag out."},
       {Rule::condition_duration, "condition.duration", Category::disagreement,
        "Under a condition, a duration is not what it is in an undisturbed run, although scripted clocks gave the work "
        "exactly the same time.",
@@ -241,12 +241,14 @@ std::span<const RuleEntry> catalogue() {
       {Rule::check_nothing, "check.nothing", Category::fault,
        "Nothing of substance in the output could be checked. A warning, for which check prints UNCHECKED in place of "
        "PASS. With --strict it fails.",
-       "Declare roles in a case, or give the output a golden or expectations."},
+       "In a case, give the output \"roles\", a golden or expectations."},
       {Rule::check_partial, "check.partial", Category::fault,
-       "Something was left unchecked, and the finding says what: a cell is blank where a time belongs, a rule had more "
-       "to "
-       "look at than it keeps in memory, or the folder given to --from has no record of its run. A warning.",
-       "Write the missing value, shorten the workload, or take the folder that a failing run kept."},
+       "Something was left unchecked, and the finding says what. The output may lack what a check needs: a cell is "
+       "blank, a row could not be read, \"inside\" is asked of async events, or \"of\" of a profile without whole "
+       "stacks. It may hold data that no rule looks at, or more than a rule keeps in memory. Or the folder given to "
+       "--from has no record of its run. A warning.",
+       "Write the missing value, expect what this output can show, shorten the workload, or take the folder that a "
+       "failing run kept."},
       {Rule::expect_count, "expect.count", Category::expectation,
        "An event, row or category occurs another number of times than the case says.",
        "Mend the profiler, or the expectation if the workload changed."},
@@ -283,7 +285,8 @@ std::span<const RuleEntry> catalogue() {
        "If the change is meant, run tracegold update."},
       {Rule::diff_moved, "diff.moved", Category::difference,
        "An item has another position, or an event another parent.",
-       "If the order is not meant to count, pair items with \"key\"."},
+       "If the order is not meant to count, give the output a \"key\" that pairs its items, such as \"key\": "
+       "\"name\"."},
       {Rule::diff_renamed, "diff.renamed", Category::difference, "An event or row has another name.",
        "If the change is meant, run tracegold update."},
       {Rule::diff_count, "diff.count", Category::difference, "An event or row is repeated another number of times.",
@@ -297,13 +300,14 @@ std::span<const RuleEntry> catalogue() {
        "Run tracegold update, and commit what it writes."},
       {Rule::scenario_not_found, "scenario.not-found", Category::outcome,
        "The scenario's program does not exist or cannot be started.",
-       "Install it, or add \"requires\" so that the case is skipped."},
+       "Install it, or give the case \"requires\": [{\"program\": \"NAME\"}] so that it is skipped."},
       {Rule::scenario_exit, "scenario.exit", Category::outcome, "The scenario exited with a status other than zero.",
        "Read the end of its standard error, which the finding has."},
       {Rule::scenario_signal, "scenario.signal", Category::outcome, "The scenario was killed by a signal.",
        "Run it again in the scratch folder that was kept."},
       {Rule::scenario_timeout, "scenario.timeout", Category::outcome,
-       "The scenario ran past its time limit, and its processes were ended.", "Look for a hang, or raise \"timeout\"."},
+       "The scenario ran past its time limit, and its processes were ended.",
+       "Look for a hang, or give the case a longer limit, such as \"timeout\": \"5min\"."},
       {Rule::scenario_no_output, "scenario.no-output", Category::outcome,
        "The scenario left no such output, or several that match its glob.", "Write it into the working directory."},
       {Rule::scenario_unscripted, "scenario.unscripted", Category::refusal,

@@ -65,7 +65,7 @@ SampleCount count_samples(const Profile& profile, size_t measure) {
 
 std::string advice_on_samples(const SampleCount& count) {
   return count.at_least
-             ? R"(The output does not say how many samples it has. If they are more, declare what one weighs, as in "roles": {"period": "10ms"}.)"
+             ? R"(The output does not say how many samples it has. If they are more, say what one weighs: give the output "roles": {"period": "10ms"} in its case, or a size such as "512KB".)"
              : "Let the workload run longer, or sample more often.";
 }
 

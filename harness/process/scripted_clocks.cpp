@@ -158,7 +158,7 @@ Outcome ScriptedClocks::run(Command command) {
     state_->breach = fmt::format(
         "\"{}\" was still reading the clock at its time limit, {} times since it last slept. It probably spins until "
         "some time has passed, and a scripted clock moves only {} ns with each read.\nRepeat the work a fixed number "
-        "of times, or sleep. If it is only slow, raise \"timeout\".",
+        "of times, or sleep. If it is only slow, give the case a longer limit, such as \"timeout\": \"5min\".",
         name, shared.reads_since_sleep.load(), kTickNs);
   } else if (outcome.ending == Outcome::Ending::exited && outcome.code == 0 && shared.loads == loads &&
              !clocks::is_harmless(program.native(), helpers)) {

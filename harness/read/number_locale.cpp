@@ -167,7 +167,8 @@ void read_numbers(Table& table, const NumberOptions& options, Findings& faults) 
         faults.push_back(warning(
             Rule::table_ambiguous, {"column " + in_quotes(table.columns[column].header), row->line},
             fmt::format("The comma in {} may mark decimals or thousands; it was read as {}.\n"
-                        "Say which with --decimal point or comma, or with \"decimal\" in the case file.",
+                        "Say which with --decimal point or comma, or give the output \"decimal\": \"point\" or "
+                        "\"comma\" in its case.",
                         in_quotes(row->cells[column].text), likely == DecimalMark::comma ? "decimals" : "thousands")));
       }
     }

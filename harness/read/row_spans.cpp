@@ -25,7 +25,9 @@ class RowReader {
     for (size_t i = 0; i < tables_.size(); ++i) add_rows(tables_[i], several ? fmt::format("table {}", i + 1) : "");
     unplaced_.report(faults, Rule::trace_malformed, Severity::error,
                      fmt::format("The table has {} that cannot be placed in time.", counted(unplaced_.count(), "span")),
-                     "Give each row a number as its start, or name another column in \"roles\".");
+                     "Give each row a number as its start. If another column has the start, name the headers in the "
+                     "case: give the output "
+                     R"("roles": {"tables": [{"columns": {"START": "start us", "DURATION": "time us"}}]}.)");
     Trace trace = builder_.finish(several ? "" : tables_.front().path, tick_, faults);
     if (std::ranges::any_of(tables_, [](const SpanTable& spans) {
           return spans.columns.contains("id") && spans.columns.contains("parent");

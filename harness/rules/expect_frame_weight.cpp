@@ -7,6 +7,7 @@
 #include "numbers/sampling.hpp"
 #include "numbers/unit_slip.hpp"
 #include "rules/frame_check.hpp"
+#include "rules/role_advice.hpp"
 #include "text/quoting.hpp"
 
 namespace tracegold {
@@ -19,6 +20,20 @@ struct WeightBound {
 };
 
 // A bare number is in the measure's own unit.
+// For weights that are bare numbers, and a bound that is a time or a size.
+std::string advice_on_weight_unit(const FrameCheck& check, Dimension wanted) {
+  if (check.step() || (wanted != Dimension::time && wanted != Dimension::memory)) return "";
+  const bool is_time = wanted == Dimension::time;
+  const std::string measure =
+      check.measure == check.graph.main_measure
+          ? ""
+          : fmt::format(R"("measure": {}, )", json_string(check.graph.measures[check.measure].name));
+  return fmt::format(
+      "\nIf the weights are in {}, {}.\nIf they count samples, say there what one weighs, as in \"period\": \"{}\".",
+      is_time ? "ms" : "bytes", advise_roles(fmt::format(R"({}"weight_unit": "{}")", measure, is_time ? "ms" : "B")),
+      is_time ? "10ms" : "512KB");
+}
+
 Weight weight_of(const FrameCheck& check, const Bound& bound, const RuleContext& context) {
   const Amount amount = bound.is_run
                             ? Amount{parse_decimal(spell_in(elapsed(context.run.value()), Unit::s)).value(), Unit::s}
@@ -26,9 +41,9 @@ Weight weight_of(const FrameCheck& check, const Bound& bound, const RuleContext&
   if (amount.unit == Unit::none) return parse_weight(to_string(amount.number)).value();
   const auto one = check.step();
   if (!one || dimension(one->unit) != dimension(amount.unit)) {
-    check.refuse(fmt::format(
-        R"(The unit of the bound does not fit the measure {}. Give a bare number, or declare its "period" or "weight_unit" in "roles".)",
-        in_quotes(check.graph.measures[check.measure].name)));
+    check.refuse(fmt::format("The unit of the bound does not fit the measure {}. Give a bare number.{}",
+                             in_quotes(check.graph.measures[check.measure].name),
+                             advice_on_weight_unit(check, dimension(amount.unit))));
   }
   const auto exactly = check.kind.unit != Unit::none ? convert(amount, check.kind.unit) : std::nullopt;
   return parse_weight(exactly ? to_string(*exactly)

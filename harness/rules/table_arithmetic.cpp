@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "numbers/unit_slip.hpp"
+#include "rules/role_advice.hpp"
 #include "rules/rule.hpp"
 #include "text/quoting.hpp"
 
@@ -119,7 +120,13 @@ class ViewCheck {
     const bool doubtful = view_.doubtful || (role_in_doubt && view_.assumed && wrong.count() * 2 > rows);
     wrong.report(verdict_.findings, Rule::table_arithmetic, doubtful ? Severity::warning : Severity::error,
                  fmt::format("{} in {} of {}{}.", what, wrong.count(), counted(rows, "row"), in_view(view_)),
-                 view_.assumed ? "The columns' roles are guessed from their headers; a case can declare them." : "");
+                 view_.assumed && wrong.count() > 0 ? advice_on_guess(column) : "");
+  }
+
+  [[nodiscard]] std::string advice_on_guess(size_t column) const {
+    return fmt::format("The columns' roles are guessed from their headers. If {} means something else, {}.",
+                       in_quotes(table_.columns[column].header),
+                       advise_column_role(profile_, view_.table, column, "none"));
   }
 
   void check_order(Role smaller, Role larger) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "model/series.hpp"
+#include "rules/role_advice.hpp"
 #include "rules/rule.hpp"
 #include "rules/stack_weights.hpp"
 #include "text/quoting.hpp"
@@ -104,6 +105,18 @@ void check_call_graph(const Profile& profile, Verdict& verdict) {
                   "Look for a counter that overflowed, or for callees that are subtracted from their caller twice.");
 }
 
+// For a series whose header names no unit. A lone figure has no role to declare.
+std::string advice_on_bare_header(const Profile& profile, const Series& series) {
+  for (size_t table = 0; table < profile.roles.tables.size(); ++table) {
+    const std::vector<Column>& columns = profile.roles.tables[table].columns;
+    for (size_t column = 0; column < columns.size(); ++column) {
+      if (&columns[column] == &series.meaning)
+        return fmt::format(" If it is no time, {}.", advise_column_role(profile, table, column, "none"));
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 void check_time_negative(const Profile& profile, const RuleContext& /*context*/, Verdict& verdict) {
@@ -112,9 +125,12 @@ void check_time_negative(const Profile& profile, const RuleContext& /*context*/,
   Instances unsure;
   Instances doubtful;
   size_t times = profile.trace ? check_trace(profile, negative, doubtful) + check_samples(*profile.trace, negative) : 0;
+  std::string advice;
   for_each_series(profile, [&](const Series& series) {
-    if (is_duration(series.meaning.quantity))
-      times += check_series(series, series.meaning.may_be_signed ? unsure : negative);
+    if (!is_duration(series.meaning.quantity)) return;
+    const size_t earlier = unsure.count();
+    times += check_series(series, series.meaning.may_be_signed ? unsure : negative);
+    if (advice.empty() && unsure.count() > earlier) advice = advice_on_bare_header(profile, series);
   });
   count_looked_at(verdict, Rule::time_negative, times);
   negative.report(verdict.findings, Rule::time_negative, Severity::error,
@@ -123,7 +139,7 @@ void check_time_negative(const Profile& profile, const RuleContext& /*context*/,
                   "Look for a start and end that are swapped, are rounded apart or come from two clocks.");
   unsure.report(verdict.findings, Rule::time_negative, Severity::warning,
                 fmt::format("Below zero: {} that may be a time.", counted(unsure.count(), "value")),
-                "The header names no unit. A case can declare the column's role.");
+                "The header names no unit." + advice);
   doubtful.report(
       verdict.findings, Rule::time_negative, Severity::warning,
       fmt::format("The trace has {} with the end before the start.", counted(doubtful.count(), "async span")),

@@ -94,7 +94,7 @@ void read_stack_choice(const CaseField& field, Output& output) {
       field.fail(R"("root" and "measures" choose what a golden holds, but this output has none.)");
     if (field["tolerance"] || field["key"] || field["renumber"])
       field.fail(
-          R"(A call tree takes no "tolerance", "key" or "renumber". For weights that vary, use "golden": "shape".)");
+          R"(A call tree takes no "tolerance", "key" or "renumber". For weights that vary, give the output "golden": "shape".)");
     choice.exact = output.golden == GoldenKind::exact;
     output.golden = GoldenKind::shape;
   }

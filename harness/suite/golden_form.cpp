@@ -39,7 +39,9 @@ std::string_view idle_choice(const Profile& profile, const Output& output, bool 
   if (choice.margin) return "A margin is given, but the output has no stacks.";
   if (choice.root.empty()) return "";
   if (!has_spans) return "A root is given, but the output has no stacks and is no trace.";
-  return choice.exact ? R"(A root applies to the shape of a trace. Add "golden": "shape", or --shape.)" : "";
+  return choice.exact
+             ? R"(A root applies to the shape of a trace. Give the output "golden": "shape" in its case, or pass --shape.)"
+             : "";
 }
 
 // These three fill in the form, and return the statements of the case that matched nothing.

@@ -228,9 +228,11 @@ Source Scenario::open_output(const std::string& name) const {
   const std::vector<std::string> present = files();
   const std::string listed = abridge(join(matching.empty() ? present : matching, ", "), kLongestListOfNames);
   if (!matching.empty())
-    throw Stop(Rule::scenario_no_output, {},
-               fmt::format("{0} files match, where one must: {1}.\nTo take them all, add \"files\": {0}.",
-                           matching.size(), listed));
+    throw Stop(
+        Rule::scenario_no_output, {},
+        fmt::format(
+            "{0} files match, where one must: {1}.\nTo take them all, give the output \"files\": {0} in its case.",
+            matching.size(), listed));
   std::string holder = directory() == case_.folder ? "The case folder has" : shown_path(directory()) + " has";
   if (!scratch_name().empty()) holder = "The scenario left";
   throw Stop(Rule::scenario_no_output, {},

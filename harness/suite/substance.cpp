@@ -42,12 +42,15 @@ size_t count_numbers(const Document& document) {
   return numbers;
 }
 
+constexpr std::string_view kHowToCheckMore =
+    R"(In a case, give the output "golden": "exact", or say what a column means, as in )"
+    R"("roles": {"tables": [{"columns": {"ITS HEADER": "time us"}}]}.)";
+
 }  // namespace
 
 std::optional<Finding> lack_of_substance(const Profile& profile, const Coverage& coverage) {
   const auto lack = [](std::string_view what) {
-    return warning(Rule::check_nothing, {},
-                   fmt::format("{}\nA case can declare its roles, or compare it with a golden.", what));
+    return warning(Rule::check_nothing, {}, fmt::format("{}\n{}", what, kHowToCheckMore));
   };
   if (coverage.empty()) {
     return lack(
