@@ -201,6 +201,8 @@ std::optional<Time> TraceEventReader::read_time(const FlatValue& value, Oddity::
 void TraceEventReader::read_metadata(const NewEvent& event) {
   if (event.arguments == nullptr) return;
   for (const FlatValue& argument : *event.arguments) {
+    if (argument.key == "labels"sv && event.name == "process_labels"sv)
+      builder_.label_process(event.pid, argument.text);
     if (argument.key != "name"sv) continue;
     if (event.name == "thread_name"sv) builder_.name_track(event.pid, event.tid, argument.text);
     if (event.name == "process_name"sv) builder_.name_process(event.pid, argument.text);

@@ -35,7 +35,17 @@ const std::string& name_of(const Trace& trace, EventIndex event) {
 
 std::string spell(const Track& track) {
   if (!trim(track.name).empty()) return std::string(trim(track.name));
-  return fmt::format("process {}, thread {}", track.pid, track.tid);
+  const std::string owner = spell_owner(track);
+  return owner.empty() ? "unnamed track" : owner;
+}
+
+// Rows of a table have no process, and may have no thread.
+std::string spell_owner(const Track& track) {
+  std::vector<std::string> parts;
+  if (!track.process_labels.empty()) parts.push_back(abridge(track.process_labels));
+  if (!track.pid.empty()) parts.push_back("process " + abridge(track.pid));
+  if (!track.tid.empty()) parts.push_back("thread " + abridge(track.tid));
+  return join(parts, ", ");
 }
 
 Timeline::Mark mark_of(const Trace& trace, EventIndex event, bool at_fault) {
@@ -43,10 +53,7 @@ Timeline::Mark mark_of(const Trace& trace, EventIndex event, bool at_fault) {
   const bool drawable = at.duration() > Time{} && at.duration() < kDay;
   const Track& track = trace.tracks[at.track];
   std::string process = abridge(track.process_name);
-  if (!trim(track.name).empty()) {
-    process = fmt::format("process {}, thread {}{}", abridge(track.pid), abridge(track.tid),
-                          process.empty() ? "" : " (" + process + ")");
-  }
+  if (!trim(track.name).empty()) process = spell_owner(track) + (process.empty() ? "" : " (" + process + ")");
   return {abridge(spell(track)),
           abridge(name_of(trace, event)),
           {at.start(), drawable ? at.end() : at.start()},

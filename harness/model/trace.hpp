@@ -31,7 +31,8 @@ struct Track {
   std::string tid;
   std::string name;
   std::string process_name;
-  bool sampled = false;  // it has samples alone, in the order in which they were taken
+  bool sampled = false;        // it has samples alone, in the order in which they were taken
+  std::string process_labels;  // that viewers show beside the name, such as "GPU 0"; only for messages
 };
 
 enum class EventKind : std::uint8_t {
@@ -175,7 +176,10 @@ EventIndex end_of(const Trace& trace, EventIndex begin);
 Place place_of(const Trace& trace, EventIndex event);
 Place place_of(const Trace& trace, const Oddity& oddity);
 const std::string& name_of(const Trace& trace, EventIndex event);
+// Its name, or else its ids.
 std::string spell(const Track& track);
+// What tells it from another of its name: "GPU 0, process 0, thread 7".
+std::string spell_owner(const Track& track);
 Timeline::Mark mark_of(const Trace& trace, EventIndex event, bool at_fault);
 
 }  // namespace tracegold

@@ -85,7 +85,11 @@ void TraceBuilder::name_track(std::string_view pid, std::string_view tid, std::s
 }
 
 void TraceBuilder::name_process(std::string_view pid, std::string_view name) {
-  process_names_[std::string(pid)] = name;
+  processes_[std::string(pid)].name = name;
+}
+
+void TraceBuilder::label_process(std::string_view pid, std::string_view labels) {
+  processes_[std::string(pid)].labels = labels;
 }
 
 std::uint32_t TraceBuilder::label_for(std::string_view name, std::string_view category) {
@@ -131,8 +135,10 @@ Trace TraceBuilder::finish(std::string path, Time tick, Findings& faults) {
   trace_.path = std::move(path);
   trace_.tick = tick;
   for (Track& track : trace_.tracks) {
-    if (const auto named = process_names_.find(track.pid); named != process_names_.end())
-      track.process_name = named->second;
+    const auto process = processes_.find(track.pid);
+    if (process == processes_.end()) continue;
+    track.process_name = process->second.name;
+    track.process_labels = process->second.labels;
   }
   if (has_halves_) pair_spans(trace_, async_halves_, version_, unsorted_);
   link_flowing_spans(trace_, std::move(flowing_spans_));

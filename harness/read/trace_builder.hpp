@@ -62,6 +62,7 @@ class TraceBuilder {
   void add(const NewEvent& given);
   void name_track(std::string_view pid, std::string_view tid, std::string_view name);
   void name_process(std::string_view pid, std::string_view name);
+  void label_process(std::string_view pid, std::string_view labels);
   // For a format that lets the events of one track come in any order.
   void allow_any_order() { unsorted_ = true; }
 
@@ -90,7 +91,11 @@ class TraceBuilder {
   std::deque<IdentifiedEvent> async_halves_;
   std::deque<IdentifiedEvent> flow_parts_;
   std::vector<FlowingSpan> flowing_spans_;
-  std::map<std::string, std::string, std::less<>> process_names_;
+  struct Process {
+    std::string name;
+    std::string labels;
+  };
+  std::map<std::string, Process, std::less<>> processes_;
   std::unordered_map<Hash, size_t> oddities_by_sort_;
   size_t oddities_left_out_ = 0;
 };

@@ -48,7 +48,7 @@ std::string spell_offsets(const StrayTally& tally) {
 std::string name_of_stray_track(const Trace& trace, const Track& track) {
   const std::string name = spell(track);
   const auto namesakes = std::ranges::count_if(trace.tracks, [&](const Track& other) { return spell(other) == name; });
-  return abridge(name, 60) + (namesakes > 1 ? fmt::format(" (process {}, thread {})", track.pid, track.tid) : "");
+  return abridge(name, 60) + (namesakes > 1 ? fmt::format(" ({})", spell_owner(track)) : "");
 }
 
 void add_lines_of_track(const std::map<std::string_view, StrayTally>& by_name, const std::string& track,
