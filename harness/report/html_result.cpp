@@ -96,6 +96,7 @@ class ResultBody {
     std::string notes;
     const size_t room_for_notes = findings.empty() ? room_ : room_ / 2;
     for (const std::string& note : notes_of(result)) add_note(note, notes.size() < room_for_notes, notes);
+    for (size_t i = 1; i < findings.size(); ++i) keep_room_if_total(*findings[i]);
     if (!findings.empty()) add_first_finding(*findings[0]);
     for (size_t i = 1; i < findings.size(); ++i) add_later_finding(*findings[i]);
     std::string html = with_pictures();
@@ -135,8 +136,19 @@ class ResultBody {
     told_.emplace_back(&finding, std::move(words));
   }
 
-  // Once one is left out, so are all after it.
+  // The total of an output's differences ends their list, and matters most where that list is cut short.
+  void keep_room_if_total(const Finding& finding) {
+    if (finding.rule != Rule::diff_more) return;
+    std::string words = words_of(finding, kLongestMessage);
+    if (words.size() < room_ / 2 && take(words.size() + kTags)) totals_.emplace(&finding, std::move(words));
+  }
+
+  // Once one is left out, so are all after it but the totals.
   void add_later_finding(const Finding& finding) {
+    if (auto total = totals_.extract(&finding)) {
+      told_.emplace_back(&finding, std::move(total.mapped()));
+      return;
+    }
     std::string words = rules_left_out_.empty() ? words_of(finding, kLongestMessage) : "";
     if (!words.empty() && take(words.size() + kTags)) {
       told_.emplace_back(&finding, std::move(words));
@@ -178,6 +190,7 @@ class ResultBody {
 
   size_t room_;
   std::vector<std::pair<const Finding*, std::string>> told_;
+  std::map<const Finding*, std::string> totals_;  // whose room is taken already
   std::map<std::string, size_t> rules_left_out_;
   size_t pictures_left_out_ = 0;
   size_t notes_left_out_ = 0;

@@ -36,6 +36,16 @@ TEST_CASE("the page's index links each failure and names the rules that failed i
   CHECK_FALSE(contains(page, "Left out"));
 }
 
+TEST_CASE("the page keeps the total of differences where it cuts their list short") {
+  Findings findings(20, error(Rule::diff_value, {}, std::string(1000, 'x')));
+  findings.push_back(error(Rule::diff_more, {}, "There are 345 differences in all."));
+  Report report{"run"};
+  report.results.assign(200, {.name = "case", .findings = findings});
+  const std::string page = html_report(report);
+  CHECK(times_in(page, "findings of diff.value") == 200);
+  CHECK(times_in(page, "There are 345 differences in all.") == 200);
+}
+
 TEST_CASE("the page shares its room among 200 failures, and says what it left out") {
   Report report{"run"};
   report.results.assign(200, {.name = "case",
