@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 
 #include "compare/differences.hpp"
 #include "compare/stack_shape.hpp"
@@ -95,7 +94,8 @@ class ShareComparer {
     const size_t of_measure = differences_.size();
     compare_callees(expected_.top, actual_.top);
     Findings findings = differences_.finish();
-    if (at_fault_.empty()) return findings;
+    if (deepest_fault_ == 0) return findings;
+    if (!differences_.full()) tell_moves(findings);  // else a callee may have no finding
     FlameGraph picture;
     draw_callees({expected_.top, actual_.top}, 0, picture);
     for (size_t i = of_measure; i < findings.size(); ++i) findings[i].picture = picture;
@@ -105,6 +105,28 @@ class ShareComparer {
  private:
   // One call path, on the sides that have it.
   using Nodes = std::pair<std::optional<Shape::NodeId>, std::optional<Shape::NodeId>>;
+
+  // A function that is gone from below a caller, or new there.
+  struct LoneCallee {
+    std::string caller;  // as a message names it
+    size_t finding;
+  };
+  struct Whereabouts {
+    std::vector<LoneCallee> gone;
+    std::vector<LoneCallee> added;
+  };
+
+  // As it was and as it is. A side that lacks the path may have as much of it as is too light to be listed.
+  [[nodiscard]] std::pair<double, double> shares_of(const Nodes& nodes) const {
+    const double was = nodes.first ? expected_.share(*nodes.first) : 0;
+    const double is = nodes.second ? actual_.share(*nodes.second) : 0;
+    return {nodes.first ? was : std::min(is, expected_.unlisted), nodes.second ? is : std::min(was, actual_.unlisted)};
+  }
+
+  [[nodiscard]] bool is_at_fault(const Nodes& nodes) const {
+    const auto [was, is] = shares_of(nodes);
+    return is_off(was, is);
+  }
 
   [[nodiscard]] bool is_off(double was, double is) const {
     constexpr double kRounding = 1e-9;
@@ -131,7 +153,7 @@ class ShareComparer {
     if (depth >= deepest_fault_ + kLevelsBelow) return;
     for (const auto& [name, nodes] : callees_of(caller)) {
       FlameGraph::Frame frame{abridge(unescape_field(name)), depth, std::nullopt,
-                              nodes.second ? actual_.share(*nodes.second) : 0, at_fault_.contains(nodes)};
+                              nodes.second ? actual_.share(*nodes.second) : 0, is_at_fault(nodes)};
       if (nodes.first || frame.at_fault) frame.expected = nodes.first ? expected_.share(*nodes.first) : 0;
       if (!frame.at_fault && std::max(frame.actual, frame.expected.value_or(0)) < kLeastShare) continue;
       picture.frames.push_back(std::move(frame));
@@ -149,40 +171,88 @@ class ShareComparer {
     }
   }
 
-  // What is below a path that differs follows from that, and is not listed.
+  [[nodiscard]] std::string caller_on(const std::vector<std::string>& path) const {
+    return path.size() > 1 ? long_names_.quoted(path[path.size() - 2]) : "the top of the stacks";
+  }
+
+  // Remembers the end of a path for the picture and for `tell_moves`, and says what became of it.
+  std::string note_change(const std::vector<std::string>& path, const Nodes& nodes) {
+    deepest_fault_ = std::max(deepest_fault_, path.size());
+    const auto [was, is] = shares_of(nodes);
+    const std::string name = long_names_.quoted(path.back());
+    const std::string caller = caller_on(path);
+    if (nodes.first && nodes.second)
+      return fmt::format("The share of {} was {}, and is {}.", name, spell_share(was), spell_share(is));
+    Whereabouts& whereabouts = lone_callees_[path.back()];
+    (nodes.first ? whereabouts.gone : whereabouts.added).push_back({caller, differences_.size()});
+    return nodes.first
+               ? fmt::format("{} is gone from below {}, where its share was {}.", name, caller, spell_share(was))
+               : fmt::format("{} is new below {}, with a share of {}.", name, caller, spell_share(is));
+  }
+
+  // A line on the deepest callee that accounts for most of the change of the present path. Empty where none does.
+  std::string blame_callee(Nodes nodes) {
+    const auto change_of = [&](const Nodes& of) {
+      const auto [was, is] = shares_of(of);
+      return is - was;
+    };
+    const double whole = change_of(nodes);
+    std::vector<std::string> path = path_;
+    while (nodes.first && nodes.second) {
+      const std::map<std::string_view, Nodes> callees = callees_of(nodes);
+      const auto most =
+          std::ranges::max_element(callees, {}, [&](const auto& callee) { return change_of(callee.second) / whole; });
+      if (most == callees.end() || 2 * change_of(most->second) / whole <= 1 || !is_at_fault(most->second)) break;
+      for (const auto& callee : callees) long_names_.add(unescape_field(callee.first));
+      path.push_back(unescape_field(most->first));
+      nodes = most->second;
+    }
+    return path.size() == path_.size() ? "" : "\nMost of the change is in a callee. " + note_change(path, nodes);
+  }
+
+  void tell_moves(Findings& findings) const {
+    for (const auto& [name, whereabouts] : lone_callees_) {
+      if (whereabouts.gone.size() != 1 || whereabouts.added.size() != 1) continue;
+      const LoneCallee& from = whereabouts.gone[0];
+      const LoneCallee& to = whereabouts.added[0];
+      if (from.caller == to.caller) continue;
+      for (const size_t finding : {from.finding, to.finding}) {
+        findings[finding].message += fmt::format("\n{} seems to have moved from below {} to below {}.",
+                                                 long_names_.quoted(name), from.caller, to.caller);
+      }
+    }
+  }
+
+  // What is below a path that differs follows from that, and has no finding of its own.
   void compare_path(std::optional<Shape::NodeId> first, std::optional<Shape::NodeId> second, std::uint32_t line) {
-    double was = first ? expected_.share(*first) : 0;
-    double is = second ? actual_.share(*second) : 0;
-    if (!first) was = std::min(is, expected_.unlisted);
-    if (!second) is = std::min(was, actual_.unlisted);
+    const std::pair<double, double> shares = shares_of({first, second});
+    const double was = shares.first;
+    const double is = shares.second;
     if (!is_off(was, is)) {
       if (first && second) compare_callees(*first, *second);
       return;
     }
-    at_fault_.emplace(first, second);
-    deepest_fault_ = std::max(deepest_fault_, path_.size());
-    const std::string name = long_names_.quoted(path_.back());
-    const std::string caller = path_.size() > 1 ? long_names_.quoted(path_[path_.size() - 2]) : "the top of the stacks";
-    Difference difference{
-        Rule::diff_share, {abridge(join(path_, " > "), kLongestCallPath)}, line, "", spell_share(was), spell_share(is),
-        path_.back()};
+    Difference difference{Rule::diff_share,
+                          {abridge(join(path_, " > "), kLongestCallPath)},
+                          line,
+                          note_change(path_, {first, second}),
+                          spell_share(was),
+                          spell_share(is),
+                          path_.back()};
     if (!first) {
       difference.rule = Rule::diff_extra;
-      difference.message = fmt::format("{} is new below {}, with a share of {}.", name, caller, spell_share(is));
       difference.expected.reset();
     } else if (!second) {
       difference.rule = Rule::diff_missing;
-      difference.message =
-          fmt::format("{} is gone from below {}, where its share was {}.", name, caller, spell_share(was));
       difference.actual.reset();
     } else {
       const Interval allowed = plausible_shares(was, [&](double share) { return is_off(was, share); });
-      difference.message = fmt::format(
-          "The share of {} was {}, and is {}. {} {} to {}.", name, spell_share(was), spell_share(is),
+      difference.message += fmt::format(
+          " {} {} to {}.{}",
           margin_ || actual_.timed
               ? "The margin is"
               : fmt::format("With {:.0f} and {:.0f} samples, chance explains", expected_.samples, actual_.samples),
-          spell_share(allowed.low), spell_share(allowed.high));
+          spell_share(allowed.low), spell_share(allowed.high), blame_callee({first, second}));
     }
     differences_.add(std::move(difference));
   }
@@ -193,7 +263,7 @@ class ShareComparer {
   std::vector<std::string> path_;
   LongNames long_names_;
   Differences differences_;
-  std::set<Nodes> at_fault_;
+  std::map<std::string, Whereabouts> lone_callees_;  // by name
   size_t deepest_fault_ = 0;
 };
 

@@ -40,6 +40,27 @@ TEST_CASE("shares may move by chance, and rare frames come and go") {
   CHECK(changes(golden, split_of(300, 100) + "start;load 900\n", R"({"golden": "shape", "root": "main"})").empty());
 }
 
+TEST_CASE("a callee that moves to another caller is named, and drawn as changed") {
+  const std::string rest = "main;a 200\nmain;b;own 300\n";
+  const Findings findings = diff("main;a;leaf 500\n" + rest, "main;b;leaf 500\n" + rest, kByShape);
+  REQUIRE(rules_of(findings) == "diff.share diff.share");
+  CHECK_HAS(findings[0].message, R"("leaf" is gone from below "a", where its share was 50%.)");
+  CHECK_HAS(findings[1].message, R"("leaf" seems to have moved from below "a" to below "b".)");
+  std::vector<std::string> marked;
+  for (const FlameGraph::Frame& frame : std::get<FlameGraph>(findings[0].picture).frames) {
+    if (frame.at_fault) marked.push_back(frame.name);
+  }
+  CHECK(join(marked, " ") == "a leaf b leaf");
+}
+
+TEST_CASE("a callee is blamed only for most of a change") {
+  const std::string was = "main;a;leaf 100\nmain;a 600\nmain;b 300\n";
+  CHECK_FALSE(contains(messages_of(diff(was, "main;a;leaf 100\nmain;a 100\nmain;b 800\n", kByShape)), "leaf"));
+  const std::string grown = messages_of(diff(was, "main;a;leaf 3000\nmain;a 600\nmain;b 400\n", kByShape));
+  CHECK_HAS(grown, R"(The share of "leaf" was 10%, and is 75%.)");
+  CHECK_FALSE(contains(grown, "moved"));
+}
+
 TEST_CASE("shapes of too few samples never plainly pass") {
   CHECK(changes(split_of(150, 50), split_of(8, 2)) == "case.samples");
   CHECK(changes(split_of(8, 2), split_of(150, 50)) == "case.samples");
