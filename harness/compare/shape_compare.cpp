@@ -7,6 +7,7 @@
 #include <span>
 
 #include "compare/differences.hpp"
+#include "compare/namesake_tracks.hpp"
 #include "compare/pairing.hpp"
 #include "text/contrast.hpp"
 #include "text/quoting.hpp"
@@ -22,6 +23,8 @@ constexpr size_t kMostGathered = 2000;
 struct ShapeChange {
   Difference difference;  // where it first occurs
   std::string parent;
+  std::optional<TrackPair> track;
+  bool is_outermost = false;  // its parent is a root
   size_t times = 0;
   size_t lone_nodes = 0;                // that were dropped or are new, in all occurrences together
   std::vector<Difference> occurrences;  // only where all differences are listed
@@ -54,6 +57,19 @@ Siblings unfold(const Shape& shape, const Shape::Runs& runs) {
   return siblings;
 }
 
+// For each key that differs between two lines, its value in both.
+using ChangedDetails = std::map<std::string, std::pair<std::optional<std::string>, std::optional<std::string>>>;
+
+ChangedDetails changed_details(std::string_view first, std::string_view second) {
+  ChangedDetails details;
+  for (const auto& [key, value] : details_in(first))
+    details[key].first = details[key].first.value_or("") + unescape_field(value);
+  for (const auto& [key, value] : details_in(second))
+    details[key].second = details[key].second.value_or("") + unescape_field(value);
+  std::erase_if(details, [](const auto& detail) { return detail.second.first == detail.second.second; });
+  return details;
+}
+
 class ShapeComparer {
  public:
   ShapeComparer(const Shape& expected, const Shape& actual, Listing listing)
@@ -64,7 +80,8 @@ class ShapeComparer {
 
   Findings run() {
     compare_children(expected_.roots, actual_.roots, 1);
-    join_moves();
+    join_moves(Likeness::same_line);
+    join_moves(Likeness::same_name);
     Differences differences(Differences::needed_for(listing_));
     for (ShapeChange& change : changes_) {
       if (change.times > 1 && listing_ == Listing::all) {
@@ -83,6 +100,9 @@ class ShapeComparer {
   }
 
  private:
+  // Of what left and what arrived. The name is enough between tracks, because details such as the device follow them.
+  enum class Likeness : std::uint8_t { same_line, same_name };
+
   [[nodiscard]] std::string called(std::string_view head) const {
     return long_names_.quoted(unescape_field(name_in(head)));
   }
@@ -113,7 +133,7 @@ class ShapeComparer {
     const auto [entry, added] = by_identity_.try_emplace(std::move(identity), changes_.size());
     if (added) {
       difference.place.path = spell_path(false);
-      changes_.push_back({difference, parent()});
+      changes_.push_back({difference, parent(), track_, path_.size() == 1});
     }
     ShapeChange& change = changes_[entry->second];
     ++change.times;
@@ -171,22 +191,20 @@ class ShapeComparer {
   }
 
   void compare_details(const std::string& first, const std::string& second, std::uint32_t line) {
-    std::map<std::string, std::pair<std::optional<std::string>, std::optional<std::string>>> details;
-    for (const auto& [key, value] : details_in(first))
-      details[key].first = details[key].first.value_or("") + unescape_field(value);
-    for (const auto& [key, value] : details_in(second))
-      details[key].second = details[key].second.value_or("") + unescape_field(value);
+    for (const std::string* head : {&first, &second}) {
+      for (const auto& detail : details_in(*head)) long_names_.add(unescape_field(detail.first));
+    }
     const size_t before = gathered_;
-    for (const auto& [field, values] : details) {
-      if (values.first == values.second) continue;
+    for (const auto& [field, values] : changed_details(first, second)) {
       const std::string key = unescape_field(field);
       const std::string change = spell_change(values.first.value_or("none"), values.second.value_or("none"), "");
       if (key == "(calls)") {
         add(Rule::diff_count, line, fmt::format("{} has another count in {}: {}.", called(second), parent(), change),
             values.first, values.second, unescape_field(name_in(second)));
       } else {
-        add(Rule::diff_value, line, fmt::format("{} of {} changed: {}.", in_quotes(key), called(second), change),
-            values.first, values.second, key);
+        add(Rule::diff_value, line,
+            fmt::format("{} of {} changed: {}.", long_names_.quoted(key), called(second), change), values.first,
+            values.second, key);
       }
     }
     if (gathered_ == before)
@@ -226,15 +244,18 @@ class ShapeComparer {
     } else if (was_head != head) {
       compare_details(was_head, head, was.line);
     }
+    if (path_.empty() && is_track_head(head)) track_ = {first, second, number};
     path_.push_back({head, number});
     compare_children(was.children, actual_.node(second).children, was.line);
     path_.pop_back();
+    if (path_.empty()) track_.reset();
   }
 
   void compare_children(const Shape::Runs& expected, const Shape::Runs& actual, std::uint32_t parent_line) {
     const Siblings first = unfold(expected_, expected);
     const Siblings second = unfold(actual_, actual);
-    const std::vector<Pair> pairs = pair_in_order(first.prints, second.prints, Matched::leave_out);
+    std::vector<Pair> pairs = pair_in_order(first.prints, second.prints, Matched::leave_out);
+    if (path_.empty()) pair_tracks_by_likeness(pairs, {expected_, first.nodes}, {actual_, second.nodes});
     for (const Shape::Run& run : expected) long_names_.add(unescape_field(name_in(expected_.head(run.node).text)));
     for (const Shape::Run& run : actual) long_names_.add(unescape_field(name_in(actual_.head(run.node).text)));
     for (size_t i = 0; i < pairs.size();) {
@@ -257,28 +278,56 @@ class ShapeComparer {
     }
   }
 
+  static bool are_on_two_tracks(const ShapeChange& a, const ShapeChange& b) {
+    return a.track && b.track && a.track->number != b.track->number;
+  }
+
+  std::string spell_place_on_track(const ShapeChange& change) {
+    return fmt::format("{}on {}", change.is_outermost ? "" : fmt::format("in {} ", change.parent),
+                       track_labels_.label(change.track.value()));
+  }
+
+  std::string spell_move(const ShapeChange& gone, const ShapeChange& came, bool has_other_arrivals) {
+    const std::string& head = gone.difference.expected.value();
+    const std::string_view others = has_other_arrivals ? " and others" : "";
+    if (!are_on_two_tracks(gone, came)) {
+      // Two parents of one name are told apart by what is above them.
+      const bool by_path = gone.parent == came.parent;
+      return fmt::format("{} was re-parented: it moved from {} to {}{}.", called(head),
+                         by_path ? gone.difference.place.path : gone.parent,
+                         by_path ? came.difference.place.path : came.parent, others);
+    }
+    std::string message = fmt::format("{} moved to another track: it was {}, and is now {}{}.", called(head),
+                                      spell_place_on_track(gone), spell_place_on_track(came), others);
+    for (const auto& [key, values] : changed_details(head, came.difference.actual.value())) {
+      message += fmt::format(" Its {} changed too: {}.", in_quotes(unescape_field(key)),
+                             spell_change(values.first.value_or("none"), values.second.value_or("none"), ""));
+    }
+    return message;
+  }
+
   // What is dropped from one parent, and new as many times in others, has moved.
-  void join_moves() {
-    std::map<std::optional<std::string>, std::vector<ShapeChange*>> arrivals;
+  void join_moves(Likeness likeness) {
+    const auto known_by = [&](const std::optional<std::string>& head) {
+      return likeness == Likeness::same_name ? std::string(name_in(head.value())) : head.value();
+    };
+    std::map<std::string, std::vector<ShapeChange*>> arrivals;
     for (ShapeChange& change : changes_) {
-      if (change.difference.rule == Rule::diff_extra) arrivals[change.difference.actual].push_back(&change);
+      if (change.difference.rule == Rule::diff_extra && change.times > 0)
+        arrivals[known_by(change.difference.actual)].push_back(&change);
     }
     for (ShapeChange& gone : changes_) {
       if (gone.difference.rule != Rule::diff_missing) continue;
-      std::vector<ShapeChange*>& came = arrivals[gone.difference.expected];
+      std::vector<ShapeChange*>& came = arrivals[known_by(gone.difference.expected)];
       size_t new_nodes = 0;
       for (const ShapeChange* change : came) new_nodes += change->lone_nodes;
       if (new_nodes != gone.lone_nodes) continue;
-      // Two parents of one name are told apart by what is above them.
-      const bool by_path = gone.parent == came[0]->parent;
-      const std::string message =
-          fmt::format("{} was re-parented: it moved from {} to {}{}.", called(*gone.difference.expected),
-                      by_path ? gone.difference.place.path : gone.parent,
-                      by_path ? came[0]->difference.place.path : came[0]->parent, came.size() > 1 ? " and others" : "");
+      if (likeness == Likeness::same_name && !are_on_two_tracks(gone, *came[0])) continue;
+      const std::string message = spell_move(gone, *came[0], came.size() > 1);
       const auto make_move = [&](Difference& difference) {
         difference.rule = Rule::diff_moved;
         difference.message = message;
-        difference.actual = difference.expected;
+        difference.actual = came[0]->difference.actual;
       };
       make_move(gone.difference);
       std::ranges::for_each(gone.occurrences, make_move);
@@ -293,7 +342,9 @@ class ShapeComparer {
   size_t most_gathered_;
   bool stopped_early_ = false;
   LongNames long_names_;
+  TrackLabels track_labels_{expected_, actual_};
   std::vector<PathStep> path_;
+  std::optional<TrackPair> track_;  // that the path starts with
   std::vector<ShapeChange> changes_;
   std::map<std::string, size_t> by_identity_;
   size_t gathered_ = 0;
