@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <functional>
 #include <map>
 
 #include "compare/differences.hpp"
+#include "text/contrast.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
+#include "text/utf8.hpp"
 
 namespace tracegold {
 namespace {
@@ -21,8 +24,31 @@ struct CauseGroup {
   std::string cause;  // what follows their count in the headline
 };
 
-// The same change to values of one key: by one amount, or from one text to another.
+bool cuts_a_word(std::string_view text, size_t at) {
+  const auto is_letter = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; };
+  return at > 0 && at < text.size() &&
+         (continues_code_point(text[at]) || (is_letter(text[at - 1]) && is_letter(text[at])));
+}
+
+// What is left of two names without the words that both start or end with: "add" to "aten::add" gained "aten::".
+std::string same_renaming_cause(std::string_view was, std::string_view is) {
+  auto start = static_cast<size_t>(std::ranges::mismatch(was, is).in1 - was.begin());
+  while (cuts_a_word(was, start) || cuts_a_word(is, start)) --start;
+  was.remove_prefix(start);
+  is.remove_prefix(start);
+  auto end = static_cast<size_t>(std::mismatch(was.rbegin(), was.rend(), is.rbegin(), is.rend()).first - was.rbegin());
+  while (cuts_a_word(was, was.size() - end) || cuts_a_word(is, is.size() - end)) --end;
+  was.remove_suffix(end);
+  is.remove_suffix(end);
+  if (was.empty()) return "names gained " + in_quotes(is);
+  if (is.empty()) return "names lost " + in_quotes(was);
+  return fmt::format("names have {} in place of {}", in_quotes_against(is, was), in_quotes_against(was, is));
+}
+
+// The same change to names, or to values of one key: by one amount, or from one text to another.
 std::string same_change_cause(const Finding& difference) {
+  if (difference.rule == Rule::diff_renamed && difference.expected && difference.actual)
+    return same_renaming_cause(*difference.expected, *difference.actual);
   if (difference.rule != Rule::diff_value || difference.key.empty() || !difference.expected || !difference.actual)
     return "";
   const auto was = parse_amount(*difference.expected);
@@ -35,9 +61,10 @@ std::string same_change_cause(const Finding& difference) {
                      spell_delta(subtract(is->number, was->number), was->unit));
 }
 
-std::string same_kind_cause(const Finding& difference) {
-  const std::string whose = difference.key.empty() ? "" : " of " + in_quotes(difference.key);
-  switch (difference.rule) {
+// An empty key stands for any.
+std::string same_kind_cause(Rule rule, std::string_view key) {
+  const std::string whose = key.empty() ? "" : " of " + in_quotes(key);
+  switch (rule) {
     case Rule::diff_value:
       return fmt::format("values{} changed", whose);
     case Rule::diff_type:
@@ -48,6 +75,10 @@ std::string same_kind_cause(const Finding& difference) {
       return fmt::format("items{} are new", whose);
     case Rule::diff_moved:
       return fmt::format("items{} moved", whose);
+    case Rule::diff_renamed:
+      return fmt::format("items{} were renamed", whose);
+    case Rule::diff_count:
+      return fmt::format("counts{} changed", whose);
     default:
       return "";
   }
@@ -103,7 +134,11 @@ Findings group_by_cause(Findings differences) {
     return of_cause[cause] * kMostCausesOfKey >= of_key[difference.key] ? cause : "";
   });
   // Likeness alone is no common cause, but it keeps a thousand changed times from hiding the one dropped event.
-  if (groups.size() > Differences::kMostListed) join_lone_by(groups, same_kind_cause);
+  if (groups.size() > Differences::kMostListed)
+    join_lone_by(groups, [](const Finding& difference) { return same_kind_cause(difference.rule, difference.key); });
+  // In a shape, or in an object that is keyed by names, each difference has a key of its own.
+  if (groups.size() > Differences::kMostListed)
+    join_lone_by(groups, [](const Finding& difference) { return same_kind_cause(difference.rule, ""); });
   groups.resize(std::min(groups.size(), Differences::kMostListed));
 
   Findings findings;

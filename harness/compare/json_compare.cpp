@@ -10,7 +10,6 @@
 
 #include "compare/reordering.hpp"
 #include "findings/interruption.hpp"
-#include "model/names.hpp"
 #include "text/contrast.hpp"
 #include "text/quoting.hpp"
 
@@ -36,16 +35,6 @@ Hash content_of(const Value& value, Path& path, const Leeway& leeway) {
     if (tolerant) path.pop_back();
   }
   return combine(static_cast<Hash>(value.kind), hash);
-}
-
-// The field that names the records of a list, if they have one.
-std::string naming_field(const ItemList& list) {
-  if (list.prints.content.empty()) return "";
-  const Value& fields = fields_of(list.at(0));
-  for (const std::string_view field : kNameColumns) {
-    if (member(fields, field).kind == Kind::string) return std::string(field);
-  }
-  return "";
 }
 
 // A trace's events are read again for this, so it takes one of each name, and only of the first names.
@@ -92,8 +81,7 @@ class JsonComparer {
     if (!keyed && equal_in_place(expected.prints, actual.prints, matched, equal_at)) return;
     if (!keyed && differences_.is_probe()) return add(Rule::diff_value, nullptr, nullptr, "");
     Lists lists{expected, actual};
-    const ListWording wording{"record", naming_field(actual),
-                              [&](const Pair& pair) { return describe_move(lists, pair); }};
+    const ListWording wording{"record", [&](const Pair& pair) { return describe_move(lists, pair); }};
     for (const Pair& pair :
          keyed ? pair_by_key(expected.prints, actual.prints, matched)
                : pair_without_key(expected.prints, actual.prints, matched, leeway_.listing, wording, differences_)) {

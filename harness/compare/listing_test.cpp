@@ -48,7 +48,7 @@ TEST_CASE("hundreds of dropped rows are counted as just those") {
   CHECK_HAS(printed, "There are 750 differences in all.");
 }
 
-TEST_CASE("rows in another order are one finding, which names the key that pairs them") {
+TEST_CASE("rows in another order are one finding, which advises no weaker check") {
   const std::vector<int> ops = first_ops(GENERATE(4U, 1500U));
   std::vector<int> shuffled = ops;
   std::shuffle(shuffled.begin(), shuffled.end() - 2, std::mt19937(1));
@@ -58,20 +58,72 @@ TEST_CASE("rows in another order are one finding, which names the key that pairs
   const std::string printed = told(was, is);
   CHECK(lines_with(printed, "error diff.") == 1);
   CHECK_HAS(printed, fmt::format("of {} rows moved, and none is new or gone.", ops.size()));
-  CHECK_HAS(printed, R"("key": "Op name" in its case, or diff --key 'Op name'.)");
+  CHECK_FALSE(contains(printed, "key"));
   CHECK_HAS(told(was, is, "--key 'Op name'"), "PASS");
 
   const std::string all = told(was, is, "--all");
   CHECK(lines_with(all, "error diff.") == lines_with(all, "error diff.moved"));
   CHECK_HAS(printed, fmt::format(" {} of ", lines_with(all, "error diff.moved")));
-  CHECK_FALSE(contains(told(was, edited(is, "op1,1\n", "op1,2\n")), "--key"));
+  CHECK_FALSE(contains(told(was, edited(is, "op1,1\n", "op1,2\n")), "none is new or gone"));
 }
 
-TEST_CASE("records in another order name their key, and a value that is out of tolerance is still told") {
+TEST_CASE("both of two swapped rows have moved, but not those that a moved row only shifts") {
+  const auto [order, moved] = GENERATE(table<std::vector<int>, std::vector<int>>({
+      {{2, 1, 0}, {0, 2}},
+      {{1, 0, 2}, {0, 1}},
+      {{3, 2, 1, 0}, {0, 1, 2, 3}},
+      {{1, 2, 3, 0}, {0}},
+  }));
+  const std::string was = table_of_ops(first_ops(order.size()));
+  CHECK_HAS(told(was, table_of_ops(order)), fmt::format("{} of {} rows moved", moved.size(), order.size()));
+  const std::string all = told(was, table_of_ops(order), "--all");
+  for (const int op : order) CHECK(lines_with(all, fmt::format("\"op{}\"", op)) == std::ranges::count(moved, op));
+}
+
+std::string trace_of_ops(const std::string& prefix, int step) {
+  std::vector<std::string> spans;
+  for (int i = 0; i < 60; i += step)
+    spans.push_back(span(fmt::format("{}add{}", prefix, i), std::to_string(10 * i), "5"));
+  return trace_of(spans);
+}
+
+TEST_CASE("one change to many names of a shape is one finding, and another renaming stays apart") {
+  const std::string plain = trace_of_ops("", 1);
+  const std::string printed = told(plain, edited(trace_of_ops("aten::", 1), "aten::add59", "mul"), "--shape");
+  CHECK(lines_with(printed, "error diff.renamed") == 2);
+  CHECK_HAS(printed, "59 names gained \"aten::\".");
+  CHECK_HAS(printed, "\"add59\" was renamed to \"mul\"");
+  CHECK_HAS(told(trace_of_ops("aten::", 1), plain, "--shape"), "60 names lost \"aten::\".");
+  CHECK_HAS(told(trace_of_ops("aten::", 1), trace_of_ops("at::", 1), "--shape"),
+            R"(60 names have "at" in place of "aten".)");
+}
+
+TEST_CASE("differences of one kind are joined whatever their keys, where they are too many to list") {
+  const std::string halved = told(trace_of_ops("", 1), trace_of_ops("", 2), "--shape");
+  CHECK(lines_with(halved, "error diff.missing") == 1);
+  CHECK_HAS(halved, "30 items are gone.");
+  const auto object_of = [](int keys, const char* value) {
+    std::vector<std::string> members;
+    for (const int key : first_ops(static_cast<size_t>(keys)))
+      members.push_back(fmt::format("\"k{}\": {}", key, value));
+    return "{" + join(members, ",") + "}";
+  };
+  CHECK_HAS(told(object_of(30, "\"1\""), object_of(30, "1")), "30 values have another type.");
+  CHECK(lines_with(told(object_of(5, "\"1\""), object_of(5, "1")), "error diff.type") == 5);
+}
+
+TEST_CASE("long keys in the shape of JSON keep the part that differs") {
+  const auto with = [](const std::string& type) { return fmt::format(R"({{"{}": 3}})", long_kernel(type)); };
+  const Findings findings = diff(with("<float>"), with("<half>"), kByShape);
+  REQUIRE(findings.size() == 2);
+  CHECK_HAS(findings[0].message, "k<float>z");
+  CHECK_HAS(findings[1].message, "k<half>z");
+}
+
+TEST_CASE("records in another order are one finding, and a value that is out of tolerance is still told") {
   const std::string was = R"([{"name": "a", "n": 100}, {"name": "b", "n": 200}])";
   const std::string is = R"([{"name": "b", "n": 200}, {"name": "a", "n": 100}])";
-  CHECK_HAS(told(was, is), "--key name.");
-  CHECK_FALSE(contains(told("[1, 2]", "[2, 1]"), "--key"));
+  CHECK_HAS(told(was, is), "2 of 2 records moved");
   Output output = output_with(R"({"tolerance": {"n": {"relative": "5%"}}})");
   output.leeway.listing = Listing::grouped;
   const auto form = [&](const std::string& bytes) { return read_form(memory_source(bytes, ""), output); };

@@ -81,6 +81,24 @@ void drop_emptied(std::vector<Pair>& pairs) {
   std::erase_if(pairs, [](const Pair& pair) { return pair.expected == Pair::kNone && pair.actual == Pair::kNone; });
 }
 
+// The fewest moves that explain an order leave one of two swapped items unmoved, and may move an item to where it was.
+// A reader goes by positions: an item has also moved if it swapped with a moved one, or passed one that kept its place.
+void mark_moves_by_position(std::vector<Pair>& pairs) {
+  std::vector<std::uint32_t> kept_places;  // ascending, as the pairs are
+  std::unordered_map<std::uint32_t, std::uint32_t> moved_to;
+  for (const Pair& pair : pairs) {
+    if (pair.moved) moved_to.emplace(pair.expected, pair.actual);
+    if (pair.moved && pair.expected == pair.actual) kept_places.push_back(pair.expected);
+  }
+  for (Pair& pair : pairs) {
+    const auto other = moved_to.find(pair.actual);
+    const bool swapped = other != moved_to.end() && other->second == pair.expected;
+    const bool passed =
+        std::ranges::lower_bound(kept_places, pair.expected) != std::ranges::lower_bound(kept_places, pair.actual);
+    pair.moved = pair.expected != pair.actual && (pair.moved || swapped || passed);
+  }
+}
+
 }  // namespace
 
 std::vector<Pair> pair_in_order(const Fingerprints& expected, const Fingerprints& actual, Matched matched) {
@@ -121,13 +139,12 @@ std::optional<std::vector<Pair>> pair_reordered(const Fingerprints& expected, co
   std::vector<Pair> pairs;
   walk_gaps(
       expected.content, actual.content, {0, expected.content.size(), 0, actual.content.size()},
-      [&](size_t i, size_t j) {
-        if (matched == Matched::include) pairs.push_back(make_pair_of(i, j));
-      },
+      [&](size_t i, size_t j) { pairs.push_back(make_pair_of(i, j)); },
       [&](const Gap& gap) { add_lone_items(pairs, gap); });
   join_lone(pairs, expected.content, actual.content, true, [](Hash) { return true; });
   drop_emptied(pairs);
-  for (Pair& pair : pairs) pair.moved = pair.moved && pair.expected != pair.actual;
+  mark_moves_by_position(pairs);
+  if (matched == Matched::leave_out) std::erase_if(pairs, [](const Pair& pair) { return !pair.moved; });
   return pairs;
 }
 

@@ -9,12 +9,6 @@
 namespace tracegold {
 namespace {
 
-// The order of a ranking is part of its meaning, so the advice is on a condition that only the reader can judge.
-std::string advice_on_key(const std::string& key) {
-  return fmt::format(R"(If their order means nothing, give the output "key": {} in its case, or diff --key {}.)",
-                     to_json(make_string(key)), shell_word(key));
-}
-
 Difference one_for_all_moves(const std::vector<Pair>& pairs, size_t items, const ListWording& wording) {
   Instances moves;
   for (const Pair& pair : pairs) {
@@ -26,8 +20,7 @@ Difference one_for_all_moves(const std::vector<Pair>& pairs, size_t items, const
   }
   Difference joined = wording.describe_move(*std::ranges::find(pairs, true, &Pair::moved));
   joined.message = message_of(
-      moves, fmt::format("{} of {} moved, and none is new or gone.", moves.count(), counted(items, wording.noun)),
-      advice_on_key(wording.key));
+      moves, fmt::format("{} of {} moved, and none is new or gone.", moves.count(), counted(items, wording.noun)));
   return joined;
 }
 
@@ -35,8 +28,8 @@ Difference one_for_all_moves(const std::vector<Pair>& pairs, size_t items, const
 
 std::vector<Pair> pair_without_key(const Fingerprints& expected, const Fingerprints& actual, Matched matched,
                                    Listing listing, const ListWording& wording, Differences& differences) {
-  auto pairs =
-      listing == Listing::first || wording.key.empty() ? std::nullopt : pair_reordered(expected, actual, matched);
+  const bool named = std::ranges::any_of(actual.identity, [](Hash name) { return name != 0; });
+  auto pairs = listing == Listing::first || !named ? std::nullopt : pair_reordered(expected, actual, matched);
   if (!pairs) return pair_in_order(expected, actual, matched);
   if (listing == Listing::grouped && std::ranges::any_of(*pairs, &Pair::moved)) {
     differences.add(one_for_all_moves(*pairs, actual.content.size(), wording));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,7 +13,6 @@ namespace tracegold {
 // How a message speaks of a list.
 struct ListWording {
   std::string_view noun;  // "row"
-  std::string key;        // the column or field that names the items; empty where none does
   std::function<Difference(const Pair&)> describe_move;
 };
 

@@ -60,8 +60,7 @@ class TableComparer {
     if (equal_in_place(first, second, matched, equal_at)) return;
     for (const Row& row : expected_.rows) long_names_.add(row.cells[expected_naming_].text);
     for (const Row& row : actual_.rows) long_names_.add(row.cells[naming_].text);
-    const ListWording wording{"row", actual_.columns[naming_].header,
-                              [&](const Pair& pair) { return describe_move(pair); }};
+    const ListWording wording{"row", [&](const Pair& pair) { return describe_move(pair); }};
     for (const Pair& pair : key_ != nullptr
                                 ? pair_by_key(first, second, matched)
                                 : pair_without_key(first, second, matched, leeway_.listing, wording, differences_)) {

@@ -283,7 +283,7 @@ std::span<const RuleEntry> catalogue() {
        "If the change is meant, run tracegold update."},
       {Rule::diff_moved, "diff.moved", Category::difference,
        "An item has another position, or an event another parent.",
-       "If the order is not meant to count, pair items with \"key\"."},
+       "If the new order or parent is meant, run tracegold update."},
       {Rule::diff_renamed, "diff.renamed", Category::difference, "An event or row has another name.",
        "If the change is meant, run tracegold update."},
       {Rule::diff_count, "diff.count", Category::difference, "An event or row is repeated another number of times.",
