@@ -153,6 +153,8 @@ TEST_CASE("input.unsupported names what a magic number gives away") {
   const auto [bytes, said] = GENERATE(table<std::string, std::string>({
       {"SQLite format 3\0\x10"s, "an SQLite database"},
       {"PERFILE2h\0\0"s, "perf.data"},
+      {"a" + std::string(256, '\0') + "ustar\0"s + "00", "a tar archive"},
+      {"a" + std::string(256, '\0') + "ustar  \0"s, "a tar archive"},
       {"{(\3\0\0\0u"s, "saved Python profile"},
       {"\xFB\xA9\3z\4"s, "saved Python profile"},
       {"\1\2\3\4"s, "unknown format"},
@@ -164,6 +166,7 @@ TEST_CASE("input.unsupported names what a magic number gives away") {
   CHECK(is_refusal(findings.at(0)));
   CHECK_HAS(messages_of(findings), said);
   CHECK(rules_of(check("gmon is the name of a file\n")).empty());
+  CHECK(rules_of(check("\xE9" + std::string(255, 'm') + "mustard\n")) == "file.encoding");
 }
 
 TEST_CASE("names, versions and lists are never numbers, and measurements always are") {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "model/golden_header.hpp"
 #include "text/utf8.hpp"
 
 namespace tracegold {
@@ -23,7 +24,7 @@ constexpr std::string_view kExport = "Export it as trace events, JSON, CSV or a 
 constexpr std::string_view kUnpack = "Unpack it first: only gzip is read as it is.";
 constexpr std::string_view kWrongFile = "Check that this is the file that was meant.";
 
-constexpr std::array<Foreign, 18> kForeign{{
+constexpr std::array<Foreign, 19> kForeign{{
     {"SQLite format 3\0"sv, "an SQLite database", kExport},
     {"PERFILE2", "a perf.data recording", "Give the output of perf report --stdio."},
     {"gmon", "a gmon.out recording", "Give the output of gprof -b -p."},
@@ -38,7 +39,8 @@ constexpr std::array<Foreign, 18> kForeign{{
     {"\x28\xB5\x2F\xFD", "compressed with Zstandard", kUnpack},
     {"\xFD\x37zXZ", "compressed with xz", kUnpack},
     {"1AY&SY", "compressed with bzip2", kUnpack, 4},
-    {"ustar", "a tar archive", kUnpack, 257},
+    {"ustar\0"sv, "a tar archive", kUnpack, 257},
+    {"ustar  \0"sv, "a tar archive", kUnpack, 257},  // GNU's
     {"\177ELF", "a program (ELF)", kWrongFile},
     {"\x89PNG", "a PNG image", kWrongFile},
     {"%PDF-", "a PDF document", kWrongFile},
@@ -58,6 +60,7 @@ void refuse_known_foreign(const Opening& opening) {
   }
   // Text may start with the same letters.
   if (!opening.binary && find_invalid_utf8(opening.head) == std::string_view::npos) return;
+  if (find_golden_header(opening.text)) return;
   for (const Foreign& foreign : kForeign) {
     if (opening.head.substr(std::min(foreign.offset, opening.head.size())).starts_with(foreign.magic))
       refuse(foreign.name, foreign.advice);
