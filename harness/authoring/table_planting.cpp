@@ -24,13 +24,13 @@ class EditedTable {
     for (const std::string_view line : split(printed, '\n')) lines_.emplace_back(line);
   }
 
-  void set(size_t row, size_t column, std::string text) {
+  void set(size_t row, size_t column, std::string_view text) {
     if (!original_.from_json) {
       set_in_line(row, column, text);
-      document.text.tables[index_].rows[row].cells[column] = make_cell(std::move(text));
+      document.text.tables[index_].rows[row].cells[column] = make_cell(text);
     } else if (Value* cell = follow(*document.tree, place_of(original_, row, column).path)) {
       // In a map of records, the name is the key.
-      (is_container(cell->kind) ? cell->key : cell->text) = std::move(text);
+      (is_container(cell->kind) ? cell->key : cell->text) = text;
     }
   }
 

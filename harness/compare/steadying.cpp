@@ -79,7 +79,7 @@ class Steadier {
     } else if (is_container(value.kind)) {
       for (Value& item : value.items) steady(item, value.kind == Kind::array ? key : "");
     } else if (auto text = value.kind == Kind::null ? std::nullopt : replacement(key, value.text.str())) {
-      value = {Kind::string, std::move(*text), std::move(value.key)};
+      value = {Kind::string, *text, std::move(value.key)};
     } else if (value.kind == Kind::string) {
       value.text = shaper_.masked_text(value.text.str());
     }
@@ -90,7 +90,7 @@ class Steadier {
       for (size_t column = 0; column < table.columns.size(); ++column) {
         Cell& cell = row.cells[column];
         const std::string& header = table.columns[column].header;
-        if (auto text = is_address(header) ? "*" : replacement(header, cell.text.str())) cell = {std::move(*text)};
+        if (auto text = is_address(header) ? "*" : replacement(header, cell.text.str())) cell = {*text};
         if (!cell.is_number) cell.text = shaper_.masked_text(cell.text.str());
       }
     }

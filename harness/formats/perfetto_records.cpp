@@ -38,9 +38,9 @@ Value by_number(const std::vector<Field>& fields) {
   return Message(bytes, bytes).rest();
 }
 
-void add_ids(Value& record, std::string key, const std::vector<std::uint64_t>& ids) {
+void add_ids(Value& record, std::string_view key, const std::vector<std::uint64_t>& ids) {
   if (ids.empty()) return;
-  Value& list = add(record, std::move(key), make_array());
+  Value& list = add(record, key, make_array());
   for (const std::uint64_t id : ids) list.items.push_back(make_number(std::to_string(id)));
 }
 
@@ -53,11 +53,12 @@ void name_id(Message& message, std::uint32_t number, std::string_view name, Valu
 
 // Of the first message with this number. `name_fields` takes those that get a name.
 template <class NameFields>
-void add_message(Message& owner, std::uint32_t number, std::string name, Value& record, const NameFields& name_fields) {
+void add_message(Message& owner, std::uint32_t number, std::string_view name, Value& record,
+                 const NameFields& name_fields) {
   const auto is_message = [&](const Field& field) { return key(field) == delimited(number); };
   if (std::ranges::none_of(owner.fields(), is_message)) return;
   Message message = owner.take_message(number);
-  Value& object = add(record, std::move(name), make_object());
+  Value& object = add(record, name, make_object());
   name_fields(message, object);
   keep_other_fields(object, message.rest());
 }

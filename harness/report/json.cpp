@@ -97,11 +97,11 @@ std::string json_report(const Report& report) {
   return to_indented_json(root);
 }
 
-std::string json_listing(std::string key, Value listing) {
+std::string json_listing(std::string_view key, Value listing) {
   Value root = make_object();
   add(root, "version", number(1));
   add(root, "findings", make_array());
-  add(root, std::move(key), std::move(listing));
+  add(root, key, std::move(listing));
   return to_indented_json(root);
 }
 

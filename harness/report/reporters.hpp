@@ -28,7 +28,7 @@ std::string for_terminal(std::string_view text);
 std::string json_report(const Report& report);
 
 // For `show`, `list` and `explain`: a report without findings that has the listing under that key.
-std::string json_listing(std::string key, Value listing);
+std::string json_listing(std::string_view key, Value listing);
 
 std::string junit_report(const Report& report);
 std::string html_report(const Report& report);

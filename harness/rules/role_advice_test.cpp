@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
 
@@ -45,7 +47,7 @@ TEST_CASE("advice on the unit of a bound lets the bound be judged when it is pas
   const std::string selector = is_table ? R"("row": "mm", "column": "Cost")" : R"("frame": "mm")";
   for (const std::string unit : {"ms", "B"}) {
     const auto expect = [&](const std::string& most) {
-      return R"("expect": [{)" + selector + R"(, "max": ")" + most + unit + R"("}])";
+      return fmt::format(R"("expect": [{{{}, "max": "{}{}"}}])", selector, most, unit);
     };
     const std::string roles = advised(check(output, "{" + expect("900") + "}"));
     INFO(roles);
