@@ -58,7 +58,7 @@ class EditedTable {
   }
 
   // A cell that is printed otherwise than it was read, as 1,234 is, stays as it is.
-  void set_in_line(size_t row, size_t column, const std::string& text) {
+  void set_in_line(size_t row, size_t column, std::string_view text) {
     const auto index = line_of(row);
     if (!index) return;
     std::string& line = lines_[*index];
