@@ -1,5 +1,8 @@
 #include "fuzz/targets.hpp"
 
+#include <cstdlib>
+#include <utility>
+
 #include "numbers/equality.hpp"
 #include "read/json.hpp"
 #include "report/reporters.hpp"
@@ -73,7 +76,12 @@ void fuzz_number(const std::string& bytes) {
   require(same_number(a, b) == same_number(b, a), "equality is symmetric");
   require(compare(a, b) != 0 || same_number(a, b), "equal values are the same number");
   require(!same_number(a, b) || to_double(a) == to_double(b), "the same number is the same double");
-  require(subtract(a, b).digits.empty() == (compare(a, b) == 0), "only equal values have no delta");
+  // A delta has as many digits as its exponents are apart, so the readers refuse larger ones.
+  const auto is_within_limit = [](const Decimal& number) {
+    return std::cmp_less_equal(std::abs(number.last_place), Limits{}.exponent);
+  };
+  if (is_within_limit(a) && is_within_limit(b))
+    require(subtract(a, b).digits.empty() == (compare(a, b) == 0), "only equal values have no delta");
   if (const auto again = parse_decimal(to_string(a))) require(compare(*again, a) == 0, "a spelling keeps the value");
 }
 
