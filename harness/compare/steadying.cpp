@@ -72,9 +72,10 @@ class Steadier {
   }
 
   void steady(Value& value, const std::string& list_key = "") {
-    const std::string key = value.key.empty() ? list_key : value.key.str();
+    const std::string own_key = value.key.str();
+    const std::string& key = own_key.empty() ? list_key : own_key;
     // Whether an address is used again is up to the allocator, so not even that repeats.
-    if (roles_.unsteady_keys.contains(value.key.str()) || is_address(value.key.str())) {
+    if (roles_.unsteady_keys.contains(own_key) || is_address(own_key)) {
       value = {Kind::string, "*", std::move(value.key)};
     } else if (is_container(value.kind)) {
       for (Value& item : value.items) steady(item, value.kind == Kind::array ? key : "");

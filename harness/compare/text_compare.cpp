@@ -20,9 +20,9 @@ namespace {
 // Equal only for cells that are equal. Up to 15 digits, one double is one decimal value.
 Hash content_of(const Cell& cell, bool literal) {
   constexpr size_t kLongestExact = 15;
-  if (literal || !cell.is_number || cell.text.size() > kLongestExact || !std::isnormal(cell.value()))
-    return hash_of(cell.text);
-  return combine(static_cast<Hash>(cell.unit), std::bit_cast<Hash>(cell.value()));
+  if (literal || !cell.is_number || cell.text.size() > kLongestExact) return hash_of(cell.text);
+  const double value = cell.value();
+  return std::isnormal(value) ? combine(static_cast<Hash>(cell.unit), std::bit_cast<Hash>(value)) : hash_of(cell.text);
 }
 
 std::string spell(const Row& row) {

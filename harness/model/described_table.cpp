@@ -18,11 +18,11 @@ Unit unit_of(const DescribedTable& table, size_t row, size_t column) {
 }
 
 std::optional<Interval> reading(const Cell& cell, const Meaning& meaning, bool exact) {
-  if (!cell.is_number || !std::isfinite(cell.value()) || (meaning.needs_unit && cell.unit == Unit::none))
-    return std::nullopt;
+  const double value = cell.value();
+  if (!cell.is_number || !std::isfinite(value) || (meaning.needs_unit && cell.unit == Unit::none)) return std::nullopt;
   const bool whole = exact || (meaning.quantity == Quantity::count && cell.last_place <= 0);
   const double digit = whole ? 0 : std::pow(10.0, std::min(cell.last_place, 300));
-  const Interval range{cell.value() - digit / 2, cell.value() + (meaning.truncated ? digit : digit / 2)};
+  const Interval range{value - digit / 2, value + (meaning.truncated ? digit : digit / 2)};
   return range * exactly(size_of(unit_of(cell, meaning)));
 }
 

@@ -73,9 +73,9 @@ size_t check_series(const Series& series, Instances& negative) {
   for (size_t row = 0; row < series.size; ++row) {
     const Cell& cell = series.cell(row);
     times += cell.is_number ? 1 : 0;
-    const bool means_none = cell.value() == -1 && cell.unit == Unit::none && !self;
-    if (!cell.is_number || means_none || cell.value() * size_of(unit_of(cell, series.meaning)) > -kSmallestRealTime)
-      continue;
+    const double value = cell.value();
+    const bool means_none = value == -1 && cell.unit == Unit::none && !self;
+    if (!cell.is_number || means_none || value * size_of(unit_of(cell, series.meaning)) > -kSmallestRealTime) continue;
     negative.add([&] {
       const Place place = series.place(row);
       return Example{place, fmt::format("{} is {}.", place.path, abridge(cell.text, 40))};
