@@ -131,14 +131,18 @@ void set_quantity(Meaning& column, Quantity quantity, Unit unit) {
   column.varies = quantity != Quantity::none && quantity != Quantity::count;
 }
 
+Example blank_cell_at(const DescribedTable& table, size_t row, size_t column) {
+  const Place place = place_of(table, row, column);
+  return {place, place.path + " is blank."};
+}
+
 void note_blank_cells(Profile& profile, const View& view) {
   const DescribedTable& table = profile.roles.tables[view.table];
   Instances blanks;
   for (const size_t row : view.rows) {
     for (const auto& [role, column] : view.columns) {
       if (quantity_of(role) == Quantity::none || !table.rows[row].cells[column].text.empty()) continue;
-      const Place place = place_of(table, row, column);
-      blanks.add([&] { return Example{place, place.path + " is blank."}; });
+      blanks.add([&, at = column] { return blank_cell_at(table, row, at); });
     }
   }
   blanks.report(

@@ -48,6 +48,7 @@ void set_role(Profile& profile, View& view, Role role, size_t column, Unit unit)
 size_t add_table(Profile& profile, Table table);
 void set_quantity(Meaning& column, Quantity quantity, Unit unit = Unit::none);
 
+Example blank_cell_at(const DescribedTable& table, size_t row, size_t column);
 // For a profiler that fills every cell of the view's times, counts and shares: says which rows no rule can check.
 void note_blank_cells(Profile& profile, const View& view);
 

@@ -165,10 +165,7 @@ void note_blank_times(const SpanTable& spans, Instances& rows) {
     // A row with no time at all is a heading, or carries on the row above it.
     if (is_blank("start") == (is_blank("end") && is_blank("time"))) continue;
     const char* length = spans.columns.contains("time") ? "time" : "end";
-    rows.add([&] {
-      const Place place = place_of(*spans.table, row, spans.columns.at(is_blank("start") ? "start" : length));
-      return Example{place, place.path + " is blank."};
-    });
+    rows.add([&] { return blank_cell_at(*spans.table, row, spans.columns.at(is_blank("start") ? "start" : length)); });
   }
 }
 

@@ -52,11 +52,8 @@ Findings excuse_misfits(Findings misfits, const Source& golden) {
 
 // A scratch folder's name ends in a dash and random letters.
 std::string expression_for_scratch(const std::string& name) {
-  std::string stem = name.substr(0, name.rfind('-') + 1);
-  std::ranges::replace_if(
-      stem, [](char letter) { return std::string_view(R"(\^$|?*+()[]{})").find(letter) != std::string_view::npos; },
-      '.');
-  return fmt::format(R"({}\w{{{}}})", stem, name.size() - stem.size());
+  const size_t stem = name.rfind('-') + 1;
+  return fmt::format(R"({}\w{{{}}})", literal_expression(name.substr(0, stem)), name.size() - stem);
 }
 
 }  // namespace
