@@ -1,9 +1,8 @@
-# Each folder is one library, and may use only those that are named for it here. A new source file needs no edit.
+# Each library is some folders, and may use only the libraries that are named for it here. A new source file needs no edit.
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-
 
 # Aggregates are often given only their first members.
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
@@ -17,25 +16,29 @@ if(TRACEGOLD_WERROR)
   add_compile_options(-Werror)
 endif()
 
-function(sources_in folder result)
-  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+# Each further argument is a folder, or a glob of folders.
+function(sources_in result)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
 # A folder's headers are reached through a link of their own, so that including one whose library is not used fails.
 function(publish_headers target folder)
-  set(reachable "${CMAKE_CURRENT_BINARY_DIR}/include/${folder}")
-  file(MAKE_DIRECTORY "${reachable}")
+  string(MAKE_C_IDENTIFIER ${folder} name)
+  set(reachable "${CMAKE_CURRENT_BINARY_DIR}/headers/${name}")
+  cmake_path(GET folder PARENT_PATH above)
+  file(MAKE_DIRECTORY "${reachable}/${above}")
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" "${reachable}/${folder}" SYMBOLIC)
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${reachable}>")
 endfunction()
 
 # Scenarios preload this library, so it needs only libc and is never instrumented. It comes before the options that
 # would do that. Fortified headers would define some of the functions that it stands in for.
-sources_in(clocks sources)
+sources_in(sources run/clocks)
 add_library(tracegold-clocks MODULE ${sources})
-publish_headers(tracegold-clocks clocks)
+publish_headers(tracegold-clocks run/clocks)
 set_target_properties(tracegold-clocks PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
                       LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" INTERPROCEDURAL_OPTIMIZATION OFF)
 target_compile_options(tracegold-clocks PRIVATE -O2 -fno-exceptions -fno-rtti -fno-sanitize=all -fasynchronous-unwind-tables
@@ -45,7 +48,7 @@ target_link_libraries(tracegold-clocks PRIVATE Threads::Threads ${CMAKE_DL_LIBS}
 
 # Its tests count every read, and a sanitizer would add its own.
 if(TRACEGOLD_TESTS)
-  add_executable(tracegold-clock-probe clocks/probe/main.cpp)
+  add_executable(tracegold-clock-probe run/clocks/probe/main.cpp)
   target_link_libraries(tracegold-clock-probe PRIVATE Threads::Threads)
 endif()
 
@@ -74,37 +77,38 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # In a file of that size g++ stops inlining, which costs these a tenth of the time of `check`.
-set_source_files_properties(read/event_blocks.cpp read/trace_builder.cpp formats/trace_events.cpp model/argument_store.cpp
-                            model/nesting.cpp rules/span_overlap.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(input/json/event_blocks.cpp input/builders/trace_builder.cpp input/formats/trace_events/trace_events.cpp model/trace/argument_store.cpp
+                            model/trace/nesting.cpp checks/span/span_overlap.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-function(add_folder folder)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "USES;LIBRARIES")
-  sources_in(${folder} sources)
-  add_library(tracegold_${folder} STATIC ${sources})
-  publish_headers(tracegold_${folder} ${folder})
+function(add_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "FOLDERS;USES;LIBRARIES")
+  sources_in(sources ${ARG_FOLDERS})
+  add_library(tracegold_${name} STATIC ${sources})
+  list(FILTER ARG_FOLDERS EXCLUDE REGEX "\\*")
+  foreach(folder ${ARG_FOLDERS})
+    publish_headers(tracegold_${name} ${folder})
+  endforeach()
   list(TRANSFORM ARG_USES PREPEND tracegold_)
-  target_link_libraries(tracegold_${folder} PUBLIC ${ARG_USES} PRIVATE fmt::fmt Threads::Threads Boost::headers ${ARG_LIBRARIES})
-  target_precompile_headers(tracegold_${folder} REUSE_FROM tracegold_standard_headers)
+  target_link_libraries(tracegold_${name} PUBLIC ${ARG_USES} PRIVATE fmt::fmt Threads::Threads Boost::headers ${ARG_LIBRARIES})
+  target_precompile_headers(tracegold_${name} REUSE_FROM tracegold_standard_headers)
 endfunction()
 
-add_folder(numbers)
-add_folder(text LIBRARIES tracegold::rapidjson tracegold::re2)
-add_folder(findings USES numbers text)
-add_folder(model USES findings LIBRARIES tracegold::rapidjson)
+add_layer(base FOLDERS base base/* LIBRARIES tracegold::rapidjson tracegold::re2)
+add_layer(model FOLDERS model model/* USES base LIBRARIES tracegold::rapidjson)
 target_link_libraries(tracegold_model PUBLIC Boost::headers)
-add_folder(read USES model LIBRARIES tracegold::rapidjson tracegold::protozero tracegold::libcsv tracegold::isal)
-add_folder(formats USES read LIBRARIES tracegold::protozero)
-add_folder(dialects USES formats)
-add_folder(rules USES model)
-add_folder(compare USES model LIBRARIES tracegold::dtl)
-add_folder(query USES model LIBRARIES tracegold::sqlite)
-add_folder(process)
-publish_headers(tracegold_process clocks)
-set_source_files_properties(process/scripted_clocks.cpp PROPERTIES COMPILE_DEFINITIONS
+add_layer(reading FOLDERS input/io input/json input/table input/proto input/builders USES model
+          LIBRARIES tracegold::rapidjson tracegold::protozero tracegold::libcsv tracegold::isal)
+add_layer(formats FOLDERS input/formats input/formats/* USES reading LIBRARIES tracegold::protozero)
+add_layer(dialects FOLDERS input/dialects input/dialects/* USES formats)
+add_layer(checks FOLDERS checks checks/* USES model LIBRARIES tracegold::sqlite)
+add_layer(forms FOLDERS golden/form golden/shape golden/diff USES model LIBRARIES tracegold::dtl)
+add_layer(process FOLDERS run/process)
+publish_headers(tracegold_process run/clocks)
+set_source_files_properties(run/process/scripted_clocks.cpp PROPERTIES COMPILE_DEFINITIONS
                             "TRACEGOLD_CLOCKS_FILE=\"libtracegold-clocks.so\";TRACEGOLD_CLOCKS_FOLDER=\"../lib/tracegold\"")
-add_folder(suite USES dialects rules compare query process)
-add_folder(authoring USES suite)
-add_folder(report USES model LIBRARIES pugixml::pugixml)
+add_layer(suite FOLDERS case golden/stored golden/store judge run run/kept run/conditions USES dialects checks forms process)
+add_layer(authoring FOLDERS authoring authoring/* USES suite)
+add_layer(report FOLDERS report USES model LIBRARIES pugixml::pugixml)
 
 # These have no loop over a file's events, and compile in three quarters of the time so.
 if(NOT CMAKE_BUILD_TYPE OR CMAKE_BUILD_TYPE STREQUAL "Release")
@@ -119,10 +123,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
   set(lenient -Wno-template-body)
 endif()
-set_source_files_properties(compare/subsequence.cpp suite/case_schema_test.cpp
+set_source_files_properties(golden/diff/subsequence.cpp case/case_schema_test.cpp
                             PROPERTIES COMPILE_OPTIONS "${lenient}" SKIP_PRECOMPILE_HEADERS ON)
 
-sources_in(cli sources)
+sources_in(sources cli cli/commands)
 add_executable(tracegold ${sources})
 publish_headers(tracegold cli)
 add_executable(tracegold::tracegold ALIAS tracegold)
@@ -144,7 +148,7 @@ if(NOT TRACEGOLD_TESTS)
   return()
 endif()
 
-sources_in(specimen sources)
+sources_in(sources specimen)
 add_executable(tracegold-specimen ${sources})
 publish_headers(tracegold-specimen specimen)
 target_link_libraries(tracegold-specimen PRIVATE fmt::fmt)
@@ -167,7 +171,7 @@ else()
   publish_headers(tracegold_fuzz_entry fuzz)
 endif()
 
-file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp testing/*.cpp)
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp testing/*.cpp)
 add_executable(tracegold-tests ${tests})
 publish_headers(tracegold-tests testing)
 target_link_libraries(tracegold-tests PRIVATE tracegold_authoring tracegold_fuzz_targets tracegold_training_trace

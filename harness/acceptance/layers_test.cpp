@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "process/process.hpp"
+#include "base/text/quoting.hpp"
+#include "run/process/process.hpp"
 #include "testing/catch.hpp"
 #include "testing/project.hpp"
-#include "text/quoting.hpp"
 
 namespace tracegold::testing {
 namespace {
@@ -30,17 +30,17 @@ Ran include_from(const std::string& folder, const std::string& used) {
 }
 
 TEST_CASE("a rule cannot include a dialect's header, though it can include the model's", "[package]") {
-  const Ran allowed = include_from("rules", "model");
+  const Ran allowed = include_from("checks", "model");
   INFO(allowed.printed);
   CHECK(allowed.status == 0);
-  const Ran refused = include_from("rules", "dialects");
+  const Ran refused = include_from("checks", "input/dialects");
   CHECK(refused.status != 0);
-  CHECK_HAS(refused.printed, "#include \"dialects/");
+  CHECK_HAS(refused.printed, "#include \"input/dialects/");
 }
 
-TEST_CASE("a query's tables know the model and no format", "[package]") {
-  CHECK(include_from("query", "model").status == 0);
-  CHECK_HAS(include_from("query", "formats").printed, "#include \"formats/");
+TEST_CASE("a format knows no dialect", "[package]") {
+  CHECK(include_from("formats", "input/io").status == 0);
+  CHECK_HAS(include_from("formats", "input/dialects").printed, "#include \"input/dialects/");
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "process/process.hpp"
+#include "base/text/quoting.hpp"
+#include "base/text/strings.hpp"
+#include "run/process/process.hpp"
 #include "testing/catch.hpp"
 #include "testing/project.hpp"
 #include "testing/walkthrough.hpp"
-#include "text/quoting.hpp"
-#include "text/strings.hpp"
 
 namespace tracegold::testing {
 namespace {

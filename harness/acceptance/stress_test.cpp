@@ -1,8 +1,8 @@
 #include <fmt/format.h>
-#include "read/json.hpp"
+#include "base/text/strings.hpp"
+#include "input/json/json.hpp"
 #include "testing/catch.hpp"
 #include "testing/project.hpp"
-#include "text/strings.hpp"
 
 namespace tracegold::testing {
 namespace {

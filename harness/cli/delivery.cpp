@@ -10,7 +10,7 @@
 #include "report/progress.hpp"
 #include "report/reporters.hpp"
 #include "report/wording.hpp"
-#include "suite/run_case.hpp"
+#include "run/run_case.hpp"
 
 namespace tracegold {
 namespace {

@@ -6,8 +6,8 @@
 #include <array>
 #include <cerrno>
 
-#include "process/supervision.hpp"
-#include "text/strings.hpp"
+#include "base/text/strings.hpp"
+#include "run/process/supervision.hpp"
 
 namespace tracegold {
 namespace {

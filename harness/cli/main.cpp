@@ -3,11 +3,11 @@
 #include <cstdio>
 #include <map>
 
+#include "base/findings/interruption.hpp"
 #include "cli/commands.hpp"
 #include "cli/delivery.hpp"
 #include "cli/report_files.hpp"
-#include "findings/interruption.hpp"
-#include "process/supervision.hpp"
+#include "run/process/supervision.hpp"
 
 int main(int argc, char** argv) {
   using namespace tracegold;

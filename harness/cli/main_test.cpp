@@ -1,7 +1,7 @@
+#include "base/text/strings.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
 #include "testing/project.hpp"
-#include "text/strings.hpp"
 
 namespace tracegold::testing {
 namespace {

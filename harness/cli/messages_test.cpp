@@ -1,10 +1,10 @@
 // What a failure says, and that its commands work, through the real binary.
 #include <fmt/format.h>
 
+#include "base/text/strings.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
 #include "testing/project.hpp"
-#include "text/strings.hpp"
 
 namespace tracegold::testing {
 namespace {

@@ -5,12 +5,12 @@
 
 #include <CLI/CLI.hpp>
 
-#include "dialects/dialect.hpp"
-#include "findings/finding.hpp"
-#include "suite/condition.hpp"
-#include "text/quoting.hpp"
-#include "text/strings.hpp"
-#include "text/suggestion.hpp"
+#include "base/findings/finding.hpp"
+#include "base/text/quoting.hpp"
+#include "base/text/strings.hpp"
+#include "base/text/suggestion.hpp"
+#include "case/condition.hpp"
+#include "input/dialects/dialect.hpp"
 
 namespace tracegold {
 namespace {

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <fstream>
 
-#include "suite/suite.hpp"
-#include "text/pattern.hpp"
+#include "base/text/pattern.hpp"
+#include "case/suite.hpp"
 
 namespace tracegold {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <string>
 
+#include "base/findings/finding.hpp"
 #include "cli/options.hpp"
-#include "findings/finding.hpp"
 
 namespace tracegold {
 

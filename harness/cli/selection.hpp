@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options.hpp"
-#include "suite/artifact.hpp"
+#include "run/kept/artifact.hpp"
 
 namespace tracegold {
 

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "dialects/dialect.hpp"
-#include "findings/catalogue.hpp"
-#include "suite/carried_case.hpp"
-#include "suite/variant.hpp"
-#include "text/quoting.hpp"
-#include "text/strings.hpp"
+#include "base/findings/catalogue.hpp"
+#include "base/text/quoting.hpp"
+#include "base/text/strings.hpp"
+#include "case/variant.hpp"
+#include "input/dialects/dialect.hpp"
+#include "run/kept/carried_case.hpp"
 
 namespace tracegold {
 namespace {

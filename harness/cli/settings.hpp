@@ -1,9 +1,9 @@
 // What the options say, in the suite's terms. Each throws Stop for a value that is wrong.
 #pragma once
 
+#include "case/case.hpp"
+#include "case/suite.hpp"
 #include "cli/options.hpp"
-#include "suite/case.hpp"
-#include "suite/suite.hpp"
 
 namespace tracegold {
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include "base/text/quoting.hpp"
 #include "testing/catch.hpp"
 #include "testing/walkthrough.hpp"
-#include "text/quoting.hpp"
 
 namespace tracegold::testing {
 namespace {

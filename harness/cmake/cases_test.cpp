@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "process/process.hpp"
+#include "run/process/process.hpp"
 #include "testing/catch.hpp"
 #include "testing/project.hpp"
 

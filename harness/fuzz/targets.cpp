@@ -3,13 +3,13 @@
 #include <cstdlib>
 #include <utility>
 
-#include "numbers/equality.hpp"
-#include "read/json.hpp"
+#include "base/numbers/equality.hpp"
+#include "base/text/strings.hpp"
+#include "base/text/utf8.hpp"
+#include "golden/stored/golden_form.hpp"
+#include "input/json/json.hpp"
+#include "judge/inspection.hpp"
 #include "report/reporters.hpp"
-#include "suite/golden_form.hpp"
-#include "suite/inspection.hpp"
-#include "text/strings.hpp"
-#include "text/utf8.hpp"
 
 namespace tracegold {
 namespace {

@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "model/call_graph.hpp"
 #include "model/golden_version.hpp"
-#include "model/table.hpp"
-#include "model/trace.hpp"
-#include "model/value.hpp"
+#include "model/stacks/call_graph.hpp"
+#include "model/table/table.hpp"
+#include "model/trace/trace.hpp"
+#include "model/tree/value.hpp"
 
 namespace tracegold {
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "findings/finding.hpp"
-#include "text/pattern.hpp"
-#include "text/strings.hpp"
+#include "base/findings/finding.hpp"
+#include "base/text/pattern.hpp"
+#include "base/text/strings.hpp"
 
 namespace tracegold {
 

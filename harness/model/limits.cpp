@@ -6,8 +6,8 @@
 #include <array>
 #include <charconv>
 
-#include "text/quoting.hpp"
-#include "text/suggestion.hpp"
+#include "base/text/quoting.hpp"
+#include "base/text/suggestion.hpp"
 
 namespace tracegold {
 namespace {

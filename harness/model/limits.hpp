@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "findings/finding.hpp"
+#include "base/findings/finding.hpp"
 
 namespace tracegold {
 

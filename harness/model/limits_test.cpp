@@ -1,7 +1,7 @@
 #include "model/limits.hpp"
+#include "base/text/strings.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
-#include "text/strings.hpp"
 
 namespace tracegold::testing {
 namespace {

@@ -9,10 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "model/call_graph.hpp"
-#include "model/described_table.hpp"
-#include "model/nesting.hpp"
-#include "text/pattern.hpp"
+#include "base/text/pattern.hpp"
+#include "model/stacks/call_graph.hpp"
+#include "model/table/described_table.hpp"
+#include "model/trace/nesting.hpp"
 
 namespace tracegold {
 

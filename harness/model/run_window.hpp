@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "model/trace.hpp"
-#include "numbers/time.hpp"
+#include "base/numbers/time.hpp"
+#include "model/trace/trace.hpp"
 
 namespace tracegold {
 

@@ -3,9 +3,9 @@
 
 #include <filesystem>
 
+#include "base/text/strings.hpp"
 #include "report/reporters.hpp"
 #include "report/wording.hpp"
-#include "text/strings.hpp"
 
 namespace tracegold {
 namespace {

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "base/text/quoting.hpp"
 #include "report/html_parts.hpp"
 #include "report/html_pictures.hpp"
 #include "report/reporters.hpp"
-#include "text/quoting.hpp"
 
 namespace tracegold {
 namespace {

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <span>
 
-#include "numbers/sampling.hpp"
+#include "base/numbers/sampling.hpp"
+#include "base/text/quoting.hpp"
 #include "report/html_pictures.hpp"
-#include "text/quoting.hpp"
 
 namespace tracegold {
 namespace {

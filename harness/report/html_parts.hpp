@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "findings/report.hpp"
+#include "base/findings/report.hpp"
 
 namespace tracegold {
 

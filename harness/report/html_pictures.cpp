@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "text/quoting.hpp"
-#include "text/strings.hpp"
-#include "text/utf8.hpp"
+#include "base/text/quoting.hpp"
+#include "base/text/strings.hpp"
+#include "base/text/utf8.hpp"
 
 namespace tracegold {
 namespace {

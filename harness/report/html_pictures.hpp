@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "findings/finding.hpp"
+#include "base/findings/finding.hpp"
 
 namespace tracegold {
 

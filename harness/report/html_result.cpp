@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <map>
 
+#include "base/text/quoting.hpp"
+#include "base/text/strings.hpp"
 #include "report/html_parts.hpp"
 #include "report/html_pictures.hpp"
 #include "report/wording.hpp"
-#include "text/quoting.hpp"
-#include "text/strings.hpp"
 
 namespace tracegold {
 namespace {

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "base/text/strings.hpp"
 #include "report/reporters.hpp"
 #include "testing/catch.hpp"
 #include "testing/kineto.hpp"
-#include "text/strings.hpp"
 
 namespace tracegold::testing {
 namespace {

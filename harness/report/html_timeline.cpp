@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/text/quoting.hpp"
 #include "report/html_pictures.hpp"
-#include "text/quoting.hpp"
 
 namespace tracegold {
 namespace {

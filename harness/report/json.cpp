@@ -1,5 +1,5 @@
 // Version 1 of the JSON report. Keys may be added; none may go or change its meaning.
-#include "model/value.hpp"
+#include "model/tree/value.hpp"
 #include "report/reporters.hpp"
 #include "report/wording.hpp"
 

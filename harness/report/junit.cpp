@@ -5,9 +5,9 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "base/text/strings.hpp"
+#include "base/text/utf8.hpp"
 #include "report/reporters.hpp"
-#include "text/strings.hpp"
-#include "text/utf8.hpp"
 
 namespace tracegold {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <cstdio>
 
+#include "base/text/quoting.hpp"
+#include "base/text/strings.hpp"
 #include "report/reporters.hpp"
-#include "text/quoting.hpp"
-#include "text/strings.hpp"
 
 namespace tracegold {
 

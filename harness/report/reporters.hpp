@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "findings/report.hpp"
-#include "model/value.hpp"
+#include "base/findings/report.hpp"
+#include "model/tree/value.hpp"
 
 namespace tracegold {
 

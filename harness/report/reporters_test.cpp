@@ -1,9 +1,9 @@
 #include "report/reporters.hpp"
 #include <pugixml.hpp>
-#include "read/json.hpp"
+#include "base/text/strings.hpp"
+#include "input/json/json.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
-#include "text/strings.hpp"
 
 namespace tracegold::testing {
 namespace {

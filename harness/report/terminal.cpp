@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text/quoting.hpp"
+#include "base/text/strings.hpp"
+#include "base/text/utf8.hpp"
 #include "report/reporters.hpp"
 #include "report/wording.hpp"
-#include "text/quoting.hpp"
-#include "text/strings.hpp"
-#include "text/utf8.hpp"
 
 namespace tracegold {
 namespace {

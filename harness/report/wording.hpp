@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "findings/report.hpp"
+#include "base/findings/report.hpp"
 
 namespace tracegold {
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
-#include "suite/golden_form.hpp"
-#include "text/strings.hpp"
+#include "base/text/strings.hpp"
+#include "golden/stored/golden_form.hpp"
 
 namespace tracegold::testing {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "suite/case.hpp"
-#include "suite/inspection.hpp"
+#include "case/case.hpp"
+#include "judge/inspection.hpp"
 
 namespace tracegold::testing {
 

@@ -4,8 +4,8 @@
 
 #include <fstream>
 
-#include "process/process.hpp"
-#include "read/json.hpp"
+#include "input/json/json.hpp"
+#include "run/process/process.hpp"
 
 namespace tracegold::testing {
 

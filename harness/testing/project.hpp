@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "model/value.hpp"
-#include "suite/scratch.hpp"
+#include "golden/store/scratch.hpp"
+#include "model/tree/value.hpp"
 
 namespace tracegold::testing {
 

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "model/stacks.hpp"
+#include "model/stacks/stacks.hpp"
 #include "testing/outputs.hpp"
 
 namespace tracegold::testing {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "process/process.hpp"
+#include "base/text/quoting.hpp"
+#include "run/process/process.hpp"
 #include "testing/catch.hpp"
-#include "text/quoting.hpp"
 
 namespace tracegold::testing {
 

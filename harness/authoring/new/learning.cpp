@@ -1,0 +1,125 @@
+#include "authoring/new/learning.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "authoring/new/exact_learning.hpp"
+#include "authoring/new/observation.hpp"
+#include "authoring/new/proposal.hpp"
+#include "authoring/new/shape_learning.hpp"
+#include "authoring/new/stack_learning.hpp"
+#include "authoring/new/varying_text.hpp"
+#include "golden/stored/golden_form.hpp"
+#include "model/table/series.hpp"
+#include "run/process/clock_script.hpp"
+
+namespace tracegold {
+namespace {
+
+using RewritesOfRuns = std::vector<std::vector<Rewrite>>;
+
+// A real timer that is too coarse to differ in a few runs will differ some day.
+bool has_only_coarse_times(const Profile& profile) {
+  constexpr double kFineEnough = 1000;  // steps of the last digit
+  bool has_times = false;
+  bool has_fine_time = false;
+  for_each_series(profile, [&](const Series& series) {
+    for (size_t i = 0; is_duration(series.meaning.quantity) && i < series.size; ++i) {
+      has_fine_time =
+          has_fine_time || series.cell(i).value() >= kFineEnough * std::pow(10.0, series.cell(i).last_place);
+      has_times = true;
+    }
+  });
+  return has_times && !has_fine_time;
+}
+
+// For an output in which nothing but dates and paths changes.
+std::optional<Lesson> learn_repeatable(const std::vector<Inspected>& runs, const RewritesOfRuns& rewrites) {
+  const auto form = [&](size_t run) {
+    Leeway leeway{.rewrites = rewrites[run]};
+    add_text_masks(leeway, date_expressions());
+    return exact_form(*runs[run].profile, leeway);
+  };
+  const ExactForm first = form(0);
+  for (size_t run = 1; run < runs.size(); ++run) {
+    if (!compare_exact_forms(first, form(run), {}).empty()) return std::nullopt;
+  }
+  if (has_only_coarse_times(*runs[0].profile)) return std::nullopt;
+  Lesson lesson{{}, "the same in every run, so its golden is exact", true};
+  add_applied_text_masks(lesson, date_expressions(), first.unused);
+  return lesson;
+}
+
+bool shows_only_top_rows(const Profile& profile, const View& view) {
+  // Shares that fall short may also be of a wall time, but hardly in a ranking of a round number of rows.
+  constexpr size_t kRoundNumber = 5;
+  const bool known_total = !view.assumed && !view.overlapping;
+  const bool round_ranking = view.idle == Idle::excluded && view.rows.size() % kRoundNumber == 0;
+  return is_cut_off(profile, view) && (known_total || round_ranking);
+}
+
+// Or else why no golden can hold.
+std::variant<Lesson, std::string> learn_golden(const std::vector<Inspected>& runs, const RewritesOfRuns& rewrites,
+                                               const Limits& limits) {
+  const Profile& profile = *runs[0].profile;
+  if (profile.document->calls) return learn_stacks(runs, rewrites, limits);
+  if (!profile.roles.shape.unstable.empty()) return profile.roles.shape.unstable;
+  if (auto lesson = learn_repeatable(runs, rewrites)) return std::move(*lesson);
+  if (std::ranges::any_of(profile.roles.views, [&](const View& view) { return shows_only_top_rows(profile, view); }))
+    return "the table is cut to its top rows, and which those are depends on the times";
+  return learn_shape(runs, rewrites, limits);
+}
+
+Lesson without_golden(const std::vector<Inspected>& runs, std::string why) {
+  if (why.ends_with('.')) why.pop_back();
+  Lesson lesson{{{"golden", make_string("none"), fmt::format("No golden can hold: {}.", why)}},
+                fmt::format("no golden can hold, because {}", why)};
+  if (Value proposed = propose_expectations(runs); proposed.items.empty()) {
+    lesson.keys.back().comment += " Only the rules check it: add \"expect\" for what the scenario knows.";
+    lesson.summary += "; no name is sure to recur, so only the rules check it until you add expectations";
+  } else {
+    lesson.keys.push_back({"expect", std::move(proposed),
+                           "These held in every run. Add what the scenario knows, such as a count or a sleep."});
+    lesson.summary += "; expectations are proposed in its place";
+  }
+  return lesson;
+}
+
+bool may_pass_for_ranking_with_idle(const Profile& profile) {
+  return std::ranges::any_of(profile.roles.views, [&](const View& view) {
+    return view.assumed && view.idle == Idle::unknown &&
+           std::ranges::any_of(view.rows, [&](size_t row) { return is_pseudo_op(profile, view, row); });
+  });
+}
+
+Lesson learn_without_script(const std::vector<Inspected>& runs, const RewritesOfRuns& rewrites, const Limits& limits) {
+  const auto learned = learn_golden(runs, rewrites, limits);
+  Lesson lesson = std::holds_alternative<Lesson>(learned) ? std::get<Lesson>(learned)
+                                                          : without_golden(runs, std::get<std::string>(learned));
+  if (runs[0].profile->document->calls) return lesson;
+  if (const std::string clock(lesson.exact ? "" : observed_clock(runs)); !clock.empty())
+    lesson.add_object("roles", "clock", clock,
+                      "Every event of every run was on this clock. One that is not will fail.");
+  if (may_pass_for_ranking_with_idle(*runs[0].profile))
+    lesson.add_object("off", id_of(Rule::idle_row), "The table is no ranking, and lists idle time on purpose",
+                      "Else the table would be taken for a ranking whenever its rows happen to be sorted.");
+  return lesson;
+}
+
+}  // namespace
+
+Lesson learn_output(const std::vector<Inspected>& runs, const std::vector<std::vector<Rewrite>>& rewrites,
+                    const Limits& limits, bool scripted) {
+  if (!scripted || !runs[0].profile->roles.shape.unstable.empty()) return learn_without_script(runs, rewrites, limits);
+  std::vector<Leeway> leeways;
+  for (const std::vector<Rewrite>& paths : rewrites)
+    leeways.push_back({.rewrites = paths, .tick = kNanosecond * kTickNs});
+  if (auto lesson = learn_exact(runs, std::move(leeways))) return std::move(*lesson);
+  Lesson lesson = learn_without_script(runs, rewrites, limits);
+  lesson.summary += ". Even under scripted clocks its times or its order differed between runs, as when threads race";
+  return lesson;
+}
+
+}  // namespace tracegold

@@ -1,0 +1,279 @@
+#include "authoring/new/new_case.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <fstream>
+#include <map>
+#include <thread>
+
+#include "authoring/new/learning.hpp"
+#include "authoring/new/lesson_merging.hpp"
+#include "authoring/new/output_search.hpp"
+#include "base/text/quoting.hpp"
+#include "base/text/strings.hpp"
+#include "base/text/utf8.hpp"
+#include "case/command_line.hpp"
+#include "judge/many_files.hpp"
+#include "run/run_case.hpp"
+
+namespace tracegold {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The scenario runs in a scratch folder, so the files that its arguments name need paths that hold from there.
+// A file that looks like an output may be left from a run by hand, and must not be overwritten.
+Arguments relocate(const Arguments& command, const Suite& suite, const fs::path& case_folder) {
+  static const Pattern names_output(R"((?i)-o|--?\w*-?out\w*|--?\w*(?:trace|profile|report)[\w-]*)");
+  static const Pattern like_output(
+      R"((?i).*\.(?:json|gz|txt|csv|tsv|pb|log|md|cpuprofile|heapprofile|pprof|folded)|\.)");
+  Arguments relocated;
+  for (size_t i = 0; i < command.size(); ++i) {
+    const std::string& word = command[i];
+    std::error_code ignored;
+    const bool on_path = i == 0 && !contains(word, "/");
+    const bool maybe_output = i > 0 && !contains(word, "/") &&
+                              (names_output.matches_all_of(command[i - 1]) || like_output.matches_all_of(word));
+    std::string text = replace_all(word, "${", "$${");
+    for (const auto& variable : suite.variables)
+      text = replace_all(text, fmt::format("$${{{}}}", variable.first), fmt::format("${{{}}}", variable.first));
+    for (const char* name : {"case", "root", "scratch", "bin"})
+      text = replace_all(text, fmt::format("$${{{}}}", name), fmt::format("${{{}}}", name));
+    if (!on_path && !maybe_output && !word.empty() && fs::exists(word, ignored)) {
+      const fs::path path = fs::absolute(word).lexically_normal();
+      text = path.string();
+      for (const auto& [folder, variable] : {std::pair{suite.root, "${root}/"}, {case_folder, "${case}/"}}) {
+        if (const std::string below = path.lexically_relative(folder).string();
+            !below.empty() && !below.starts_with(".."))
+          text = variable + below;
+      }
+    }
+    relocated.push_back(std::move(text));
+  }
+  return relocated;
+}
+
+std::string write_lesson(const Output& output, Lesson lesson) {
+  if (output.files > 0)
+    lesson.keys.insert(lesson.keys.begin(), {"files", make_number(std::to_string(output.files)),
+                                             "Every run wrote this many. Each is judged on its own."});
+  if (lesson.keys.empty())
+    return fmt::format("    // This was the same in every run, so it is compared exactly.\n    {}: {{}}",
+                       json_string(output.name));
+  std::vector<std::string> keys;
+  for (const Lesson::Key& key : lesson.keys) {
+    std::string value = to_json(key.value);
+    if (key.name == "expect") value = replace_all(trim(to_indented_json(key.value)), "\n", "\n      ");
+    keys.push_back(
+        fmt::format("      // {}\n      \"{}\": {}", replace_all(printable(key.comment), "\n", " "), key.name, value));
+  }
+  return fmt::format("    {}: {{\n{}\n    }}", json_string(output.name), join(keys, ",\n"));
+}
+
+std::string write_case(const NewCase& request, const Arguments& command, const std::vector<std::string>& outputs) {
+  std::string text = "{\n  // Say here what the case proves.\n";
+  const auto add_key = [&](std::string_view key, const std::string& json) {
+    text += fmt::format("  \"{}\": {},\n", key, json);
+  };
+  add_key("description", json_string("The output of " + fs::path(request.command.back()).filename().string()));
+  add_key("run", to_json(make_strings(command)));
+  if (request.scripted) add_key("clocks", json_string("scripted"));
+  if (!request.timeout.empty()) add_key("timeout", json_string(request.timeout));
+  return text + fmt::format("  \"outputs\": {{\n{}\n  }}\n}}\n", join(outputs, ",\n"));
+}
+
+std::string command_for_scripted_clocks(Suite suite, const NewCase& request) {
+  std::string verb = "new --clocks scripted";
+  if (!request.timeout.empty()) verb += " --timeout " + shell_word(request.timeout);
+  for (const std::string& output : request.outputs) verb += " --output=" + shell_word(output);
+  suite.no_skip = false;  // the environment can set it, and `new` has no such flag
+  std::string command = command_for(suite, verb, request.name) + " --";
+  for (const std::string& word : request.command) command += " " + shell_word(word);
+  return command;
+}
+
+// Whether one more run to learn from could remove this finding.
+bool may_be_learned_away(const Finding& finding) {
+  return is_difference(finding) || category_of(finding.rule) == Category::expectation ||
+         finding.severity == Severity::warning;
+}
+
+class CaseMaker {
+ public:
+  CaseMaker(const Suite& suite, const NewCase& request, Result& result)
+      : suite_(suite), request_(request), result_(result), case_{request.name, suite.cases() / request.name} {
+    if (fs::exists(case_.folder / kCaseFile))
+      throw Stop(Rule::usage_invalid, {}, "This case exists already. Edit it, or remove its case.json to start again.");
+    case_.scripted = request.scripted;
+    case_.commands = {relocate(request.command, suite, case_.folder)};
+    if (!request.timeout.empty()) case_.timeout = std::min(*parse_duration(request.timeout), kDay);
+    padded_ = case_;
+    padded_.environment["A_LONGER_ENVIRONMENT"] = "1";
+  }
+
+  void run() {
+    // The last run starts in another second than the first, so that a clock of whole seconds shows.
+    const auto next_second = std::chrono::steady_clock::now() + std::chrono::milliseconds(1100);
+    while (runs_.size() < request_.runs) {
+      if (runs_.size() + 1 == request_.runs) std::this_thread::sleep_until(next_second);
+      runs_.emplace_back(suite_, case_).run(true);
+    }
+    // If a fresh run shows something new, it is one more to learn from.
+    constexpr int kMostTries = 3;
+    for (int tries = 1;; ++tries) {
+      const std::optional<std::string> text = learn();
+      if (!text) return;
+      const Case learned = parse_case(memory_source(*text, ""), case_.folder, case_.name);
+      const Suite trial{trial_root_.path(), suite_.scratch, {}, suite_.limits};
+      const Judgement first = judge(trial, learned, runs_.front(), Purpose::update);
+      write_goldens(trial, case_.name, first.stale);
+      const bool has_tree =
+          std::ranges::any_of(learned.outputs, [](const Output& output) { return output.stacks.exact; });
+      runs_.emplace_back(suite_, has_tree ? padded_ : case_).run(true);
+      Findings findings = judge(trial, learned, runs_.back(), Purpose::check).findings;
+      if (!has_error(findings)) return write(*text, learned, std::move(findings));
+      if (tries == kMostTries || !std::ranges::all_of(findings, may_be_learned_away)) {
+        return refuse(std::move(findings), runs_.back(), "a fresh run did not confirm it.");
+      }
+    }
+  }
+
+ private:
+  void refuse(Findings findings, Scenario& run, std::string_view why) {
+    for (Finding& finding : findings) finding.stated_line = 0;
+    result_.findings = std::move(findings);
+    result_.notes = {fmt::format("No case was written: {}", why), fmt::format("Outputs kept in {}.", run.keep())};
+  }
+
+  // Tries it, since a scenario that spins on the clock or races its threads would gain nothing.
+  void offer_scripted_clocks() {
+    constexpr std::int64_t kMostSlowdown = 3;
+    Case scripted = case_;
+    scripted.scripted = true;
+    scripted.timeout = elapsed(*runs_.back().window()) * kMostSlowdown + kSecond;
+    std::vector<std::string> gaining;
+    Findings ignored;
+    attempt(ignored, "", [&] {
+      std::deque<Scenario> runs;
+      std::vector<std::vector<Rewrite>> rewrites;
+      while (runs.size() < 2) {
+        runs.emplace_back(suite_, scripted).run(true);
+        rewrites.push_back(runs.back().path_rewrites());
+      }
+      for (const std::string& name : inexact_) {
+        std::vector<Inspected> inspected;
+        for (const Scenario& run : runs) inspected.push_back(inspect_for_learning(run, name));
+        const bool sound = std::ranges::none_of(inspected, has_error, &Inspected::findings);
+        if (sound && learn_output(inspected, rewrites, suite_.limits, true).exact) gaining.push_back(name);
+      }
+    });
+    if (gaining.empty()) return;
+    result_.notes.push_back(fmt::format(
+        "Under scripted clocks the times of {} repeat, and could be in an exact golden. For that, remove {} and the "
+        "goldens below, and run: {}",
+        join(gaining, " and "), shown_path(case_.folder / kCaseFile), command_for_scripted_clocks(suite_, request_)));
+  }
+
+  static Inspected inspect_for_learning(const Scenario& run, const std::string& name) {
+    // Times that outlast the run may be made up, and then repeat. So they are judged once the golden's kind is known.
+    const Output output{.golden = GoldenKind::shape, .thresholds = {.late_end = kDay}};
+    return inspect(
+        name, [&] { return run.open_output(name); }, output, run.window());
+  }
+
+  // The text of the case file, unless the outputs show a fault.
+  std::optional<std::string> learn() {
+    result_.notes.clear();
+    const Case found{.outputs = find_outputs(runs_, request_.outputs, result_.notes)};
+    if (found.outputs.empty()) {
+      refuse({error(Rule::scenario_no_output, {},
+                    "The command printed no table, and wrote no trace, report or table into its working directory, "
+                    "which is a fresh scratch folder.")},
+             runs_.front(), "there is nothing to check.");
+      return std::nullopt;
+    }
+    std::vector<std::vector<Inspected>> by_file;
+    std::vector<std::vector<Rewrite>> rewrites;
+    for (Scenario& run : runs_) {
+      std::vector<Inspected> inspected;
+      Findings findings;
+      const std::vector<Output> files = with_each_file(found, run).outputs;
+      for (const Output& file : files) {
+        inspected.push_back(inspect_for_learning(run, file.name));
+        append(findings, inspected.back().findings);
+      }
+      append(findings, inspect_like_with_like(files, inspected));
+      if (has_error(findings)) {
+        refuse(std::move(findings), run,
+               "its goldens would bless this fault. To pin a known fault, write a case and give the output "
+               "\"must_flag\": [\"RULE\"].");
+        return std::nullopt;
+      }
+      by_file.resize(files.size());
+      for (size_t i = 0; i < files.size(); ++i) by_file[i].push_back(std::move(inspected[i]));
+      rewrites.push_back(run.path_rewrites());
+    }
+    std::vector<std::string> entries;
+    inexact_.clear();
+    size_t next_file = 0;
+    for (const Output& output : found.outputs) {
+      const Profile& profile = *by_file[next_file][0].profile;
+      std::vector<Lesson> lessons;
+      while (lessons.size() < std::max<size_t>(output.files, 1))
+        lessons.push_back(learn_output(by_file[next_file++], rewrites, suite_.limits, case_.scripted));
+      const Lesson lesson = merge_lessons(lessons);
+      if (!lesson.exact && output.files == 0 && !profile.document->calls && profile.roles.shape.unstable.empty())
+        inexact_.push_back(output.name);
+      entries.push_back(write_lesson(output, lesson));
+      result_.notes.push_back(fmt::format("{} ({}): {}.", output.name, profile.roles.dialect, lesson.summary));
+    }
+
+    return write_case(request_, case_.commands[0], entries);
+  }
+
+  void write(const std::string& text, const Case& learned, Findings warnings) {
+    std::vector<Golden> goldens;
+    for (const Output& output : with_each_file(learned, runs_.front()).outputs) {
+      if (output.golden == GoldenKind::none) continue;
+      goldens.push_back(
+          {golden_name(output),
+           read_all(open_source(trial_root_.path() / "golden" / case_.name / golden_name(output), "", suite_.limits))});
+    }
+    fs::create_directories(case_.folder);
+    write_goldens(suite_, case_.name, goldens);
+    if (!(std::ofstream(case_.folder / kCaseFile) << text << std::flush))
+      throw Stop(Rule::input_unreadable, {}, "The case file cannot be written.");
+    result_.findings = std::move(warnings);
+    result_.notes.push_back(
+        fmt::format("Learned from {} and confirmed by a fresh one.", counted(runs_.size() - 1, "run")));
+    if (!case_.scripted && !inexact_.empty()) offer_scripted_clocks();
+    result_.changes.push_back({"added", shown_path(case_.folder / kCaseFile)});
+    for (const Golden& golden : goldens)
+      result_.changes.push_back({"added", shown_path(suite_.goldens() / case_.name / golden.name)});
+  }
+
+  const Suite& suite_;
+  const NewCase& request_;
+  Result& result_;
+  Case case_;
+  Case padded_;  // with one more variable, which changes what the loader and getenv cost
+  std::deque<Scenario> runs_;
+  std::vector<std::string> inexact_;   // outputs whose times are in no golden
+  Scratch trial_root_{suite_, "new"};  // has the goldens until they are confirmed
+};
+
+}  // namespace
+
+Result create_case(const Suite& suite, const NewCase& request) {
+  Result result{.name = request.name, .is_case = true};
+  if (!attempt(result.findings, "", [&] { CaseMaker(suite, request, result).run(); }) &&
+      result.findings[0].rule == Rule::scenario_exit) {
+    result.notes = {
+        "The command runs in a fresh scratch folder. Name a data file that it reads with a path, as in ./input.json."};
+  }
+  return result;
+}
+
+}  // namespace tracegold

@@ -1,0 +1,17 @@
+// Which of the files that a command leaves are its profiler's outputs, and under what names a case finds them again.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "run/scenario.hpp"
+
+namespace tracegold {
+
+// Names or globs that match as many traces, reports or tables in every run. Notes the files that it passes over.
+// The `named` ones come first, whatever they hold. Throws Stop where a run lacks one.
+std::vector<Output> find_outputs(const std::deque<Scenario>& runs, const std::vector<std::string>& named,
+                                 std::vector<std::string>& notes);
+
+}  // namespace tracegold

@@ -1,0 +1,22 @@
+#include "checks/drawn_instances.hpp"
+
+namespace tracegold {
+
+void DrawnInstances::draw(const Trace& trace, const BrokenLink& link) {
+  const auto mark = [&](EventIndex event) -> std::optional<size_t> {
+    if (event == kNoEvent) return std::nullopt;
+    picture_.marks.push_back(mark_of(trace, event, picture_.marks.empty()));
+    return picture_.marks.size() - 1;
+  };
+  const auto from = mark(link.from);
+  picture_.arrows.push_back({from, mark(link.to), std::string(link.meaning)});
+}
+
+void DrawnInstances::report(Findings& findings, Rule rule, Severity severity, std::string_view headline,
+                            std::string_view hint) const {
+  if (count() == 0) return;
+  instances_.report(findings, rule, severity, headline, hint);
+  findings.back().picture.emplace<Timeline>(picture_).faults_unmarked = count() - 1;
+}
+
+}  // namespace tracegold

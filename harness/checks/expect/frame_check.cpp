@@ -1,0 +1,79 @@
+#include "checks/expect/frame_check.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text/quoting.hpp"
+#include "base/text/suggestion.hpp"
+
+namespace tracegold {
+
+bool is_named(const FrameName& wanted, const std::string& name) {
+  return !name.empty() && (name == wanted.name || (wanted.pattern && wanted.pattern->matches_all_of(name)));
+}
+
+FrameCheck::FrameCheck(const FrameExpectation& expectation, const Profile& judged)
+    : wanted(expectation),
+      profile(judged),
+      graph(*profile.document->calls),
+      measure(find_measure(profile, wanted.measure, wanted.line)),
+      kind(profile.roles.stacks.measures[measure]),
+      count(count_samples(profile, measure)),
+      total(total_weight(graph, measure)),
+      frames(wanted.frame ? select(*wanted.frame) : FrameSet{}),
+      weight(wanted.frame ? inclusive_weight(graph, measure, frames) : total),
+      name(wanted.frame ? in_quotes(wanted.frame->name) : "the profile") {}
+
+FrameSet FrameCheck::select(const FrameName& function) const {
+  FrameSet selected;
+  for (const std::string& known : profile.roles.stacks.names) selected.push_back(is_named(function, known));
+  return selected;
+}
+
+double FrameCheck::samples_in(Weight part) const {
+  if (!is_sampled()) return kSamplesOfTimes;
+  return total > Weight{} ? std::round(count.samples * approximately(part) / approximately(total)) : 0;
+}
+
+std::string FrameCheck::hint_at(const FrameName& function) const {
+  if (std::ranges::count(select(function), true) > 0) return "";
+  return fmt::format("\nThe profile has no function {}.{}", in_quotes(function.name),
+                     suggest(function.name, profile.roles.stacks.names));
+}
+
+void FrameCheck::fail(Rule rule, std::string message, std::string expected, std::string actual) {
+  const auto node =
+      std::ranges::find_if(graph.nodes, [&](const CallGraph::Node& at) { return wanted.frame && frames[at.function]; });
+  findings.push_back(error(rule, {"", node != graph.nodes.end() ? node->line : 0}, std::move(message)));
+  findings.back().expected = std::move(expected);
+  findings.back().actual = std::move(actual);
+}
+
+bool FrameCheck::has_enough(double samples, double needed, std::string_view question) {
+  if (!is_sampled() || samples >= needed) return true;
+  const double in_all = std::ceil(samples > 0 ? needed * count.samples / samples : needed);
+  fail(Rule::case_samples,
+       fmt::format("The profile has {}, too few to decide {}: {:.0f} are needed.\n{}",
+                   counted(static_cast<size_t>(count.samples), "sample"), question, in_all, advice_on_samples(count)),
+       fmt::format("{:.0f}", in_all), fmt::format("{:.0f}", count.samples));
+  return false;
+}
+
+void FrameCheck::refuse(std::string message) const {
+  throw Stop(error_stated_at(wanted.line, Rule::case_selector, std::move(message)));
+}
+
+std::optional<Amount> FrameCheck::step() const {
+  if (kind.unit != Unit::none) return Amount{parse_decimal("1").value(), kind.unit};
+  return wanted.period && wanted.period->unit != Unit::none ? wanted.period : std::nullopt;
+}
+
+std::string FrameCheck::spell_weight(Weight amount) const {
+  if (const auto one = step(); one && dimension(one->unit) == Dimension::time)
+    return spell_seconds(approximately(amount) * to_double(in_base_unit(*one)));
+  return to_string(amount).append(symbol(kind.unit));
+}
+
+}  // namespace tracegold

@@ -1,0 +1,149 @@
+// link.flow: a flow lacks an end, lies on no span, or joins spans that do not belong together.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/text/quoting.hpp"
+#include "checks/drawn_instances.hpp"
+#include "checks/rule.hpp"
+
+namespace tracegold {
+namespace {
+
+class FlowCheck {
+ public:
+  explicit FlowCheck(const Profile& profile)
+      : profile_(profile), trace_(*profile.trace), roles_(profile.roles.trace), linked_(trace_.events.size()) {
+    for (const Link& flow : trace_.flows) linked_[flow.from] = linked_[flow.to] = true;
+  }
+
+  void run(Verdict& verdict) {
+    size_t parts = 0;
+    EventIndex next = 0;
+    for (const Event& event : trace_.events) {
+      const EventIndex index = next++;
+      if (!event.timed || !event.is_flow() || roles_.labels[event.label].flow_ends == FlowEnds::loose) continue;
+      ++parts;
+      if (is_whole(index)) {
+        spans_at_[spot_of(index)];
+        if (!linked_[index]) add(lone_, index, event.kind == EventKind::flow_start ? "has no end" : "has no start");
+      } else {
+        tally(index);
+      }
+    }
+    count_looked_at(verdict, Rule::link_flow, parts);
+    if (!spans_at_.empty()) check_spans();
+    const auto report = [&](const DrawnInstances& faults, Severity severity, std::string_view noun,
+                            std::string_view what) {
+      faults.report(verdict.findings, Rule::link_flow, severity,
+                    fmt::format("The trace has {} {}.", counted(faults.count(), noun), what));
+    };
+    const Severity severity = severity_of_bad_link(profile_);
+    report(lone_, severity, "flow event", "without the other end of the flow");
+    report(adrift_, severity, "flow event", "where no span with a " + in_quotes(roles_.links.flow_key) + " starts");
+    report(misled_, severity, "flow", "between spans that differ in " + in_quotes(roles_.links.flow_key));
+    report(never_joined(), Severity::warning, "kind", "of flow whose starts and ends never share an id");
+  }
+
+ private:
+  using Spot = std::pair<std::uint32_t, Time>;  // a track and a start
+  struct Numbered {
+    EventIndex span;
+    ArgumentStore::Code number;
+  };
+  // Of the flows of one label.
+  struct Tally {
+    EventIndex first_start = kNoEvent;
+    EventIndex last_end = kNoEvent;
+    bool joined = false;
+  };
+
+  [[nodiscard]] Time start_of(EventIndex index) const { return trace_.events[index].start(); }
+  [[nodiscard]] Spot spot_of(EventIndex index) const { return {trace_.events[index].track, start_of(index)}; }
+  [[nodiscard]] bool is_whole(EventIndex index) const {
+    const Event& event = trace_.events[index];
+    return event.is_flow() && roles_.labels[event.label].flow_ends == FlowEnds::whole;
+  }
+
+  void add(DrawnInstances& faults, EventIndex part, std::string_view what) const {
+    const bool starts = trace_.events[part].kind == EventKind::flow_start;
+    add(faults, part, what, {starts ? part : kNoEvent, "leads to", starts ? kNoEvent : part});
+  }
+
+  void add(DrawnInstances& faults, EventIndex part, std::string_view what, const BrokenLink& link) const {
+    faults.add_link(trace_, link, [&] {
+      const Place place = place_of(trace_, part);
+      return Example{place, fmt::format("{} at {} {}.", in_quotes(name_of(trace_, part)), place.path, what)};
+    });
+  }
+
+  void tally(EventIndex part) {
+    tallies_.resize(trace_.labels.size());
+    Tally& tally = tallies_[trace_.events[part].label];
+    tally.joined = tally.joined || linked_[part];
+    if (trace_.events[part].kind == EventKind::flow_start) {
+      if (tally.first_start == kNoEvent || start_of(part) < start_of(tally.first_start)) tally.first_start = part;
+    } else if (tally.last_end == kNoEvent || start_of(part) > start_of(tally.last_end)) {
+      tally.last_end = part;
+    }
+  }
+
+  // The session's edges leave ends that come before every start.
+  [[nodiscard]] DrawnInstances never_joined() const {
+    DrawnInstances kinds;
+    for (const Tally& tally : tallies_) {
+      if (!tally.joined && tally.first_start != kNoEvent && tally.last_end != kNoEvent &&
+          start_of(tally.first_start) < start_of(tally.last_end))
+        add(kinds, tally.first_start, "has no end");
+    }
+    return kinds;
+  }
+
+  // Where times are coarse, several spans start at one spot, and any of them may be meant.
+  void check_spans() {
+    trace_.arguments.for_each_value(roles_.links.flow_key, [&](EventIndex span, ArgumentStore::Code number) {
+      const auto spot = trace_.events[span].is_span() ? spans_at_.find(spot_of(span)) : spans_at_.end();
+      if (spot != spans_at_.end()) spot->second.push_back({span, number});
+    });
+    for (const Link& flow : trace_.flows) {
+      if (!is_whole(flow.from) || !is_whole(flow.to)) continue;
+      const std::vector<Numbered>& from = spans_at_[spot_of(flow.from)];
+      const std::vector<Numbered>& to = spans_at_[spot_of(flow.to)];
+      if (from.empty())
+        add(adrift_, flow.from, "comes from nowhere", {kNoEvent, "leads to", to.empty() ? flow.to : to.front().span});
+      if (to.empty())
+        add(adrift_, flow.to, "leads nowhere", {from.empty() ? flow.from : from.front().span, "leads to", kNoEvent});
+      if (from.empty() || to.empty() ||
+          std::ranges::find_first_of(from, to, {}, &Numbered::number, &Numbered::number) != from.end())
+        continue;
+      misled_.add_link(trace_, {from.front().span, "leads to", to.front().span}, [&] {
+        return Example{place_of(trace_, to.front().span),
+                       fmt::format("It leads from {} to {}.", tell(from.front()), tell(to.front()))};
+      });
+    }
+  }
+
+  [[nodiscard]] std::string tell(const Numbered& end) const {
+    return fmt::format("{} ({})", in_quotes(name_of(trace_, end.span)),
+                       abridge(to_json(trace_.arguments.value_of(end.number))));
+  }
+
+  const Profile& profile_;
+  const Trace& trace_;
+  const TraceRoles& roles_;
+  std::vector<bool> linked_;
+  std::vector<Tally> tallies_;
+  std::map<Spot, std::vector<Numbered>> spans_at_;  // the spots of whole flows alone
+  DrawnInstances lone_;
+  DrawnInstances adrift_;
+  DrawnInstances misled_;
+};
+
+}  // namespace
+
+void check_link_flow(const Profile& profile, const RuleContext& /*context*/, Verdict& verdict) {
+  if (profile.trace) FlowCheck(profile).run(verdict);
+}
+
+}  // namespace tracegold

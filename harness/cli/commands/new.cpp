@@ -1,0 +1,27 @@
+// `tracegold new`: checks its arguments, and has a case made from the command after --.
+#include <fmt/format.h>
+
+#include "authoring/new/new_case.hpp"
+#include "base/text/quoting.hpp"
+#include "cli/commands.hpp"
+#include "cli/delivery.hpp"
+#include "cli/settings.hpp"
+
+namespace tracegold {
+
+int new_command(const Options& options) {
+  if (options.scenario.empty())
+    wrong_usage("Give the scenario after --, as in: tracegold new my/case -- python3 demo.py");
+  if (!is_case_name(options.words[0]))
+    wrong_usage(fmt::format("{} is not a path under cases/, such as pytorch/schedule.", in_quotes(options.words[0])));
+  if (!options.timeout.empty() && parse_duration(options.timeout).value_or(Time{}) <= Time{})
+    wrong_usage("--timeout takes a time with its unit, such as 90s or 5min.");
+  const Suite suite = suite_from(options);
+  const auto create = [&](const std::string& name) {
+    return create_case(suite, {name, options.scenario, options.runs, options.clocks == "scripted", options.timeout,
+                               options.named_outputs});
+  };
+  return conclude(options, work_through(options, options.words, create));
+}
+
+}  // namespace tracegold

@@ -1,0 +1,359 @@
+#include "golden/diff/shape_compare.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+#include "base/text/contrast.hpp"
+#include "base/text/quoting.hpp"
+#include "base/text/strings.hpp"
+#include "golden/diff/differences.hpp"
+#include "golden/diff/namesake_tracks.hpp"
+#include "golden/diff/pairing.hpp"
+
+namespace tracegold {
+namespace {
+
+// Changes are gathered beyond what is listed, because many turn out to be the same one.
+constexpr size_t kMostGathered = 2000;
+
+// One change, wherever it occurs.
+struct ShapeChange {
+  Difference difference;  // where it first occurs
+  std::string parent;
+  std::optional<TrackPair> track;
+  bool is_outermost = false;  // its parent is a root
+  size_t times = 0;
+  size_t lone_nodes = 0;                // that were dropped or are new, in all occurrences together
+  std::vector<Difference> occurrences;  // only where all differences are listed
+};
+
+// A level of the path to the nodes that are being compared.
+struct PathStep {
+  std::string_view head;
+  size_t number = 0;  // among its siblings, from 1; zero for an only child
+};
+
+// The children of one node, with repeats unfolded so that one changed repeat is one changed item.
+struct Siblings {
+  std::vector<Shape::NodeId> nodes;
+  Fingerprints prints;
+};
+
+Siblings unfold(const Shape& shape, const Shape::Runs& runs) {
+  // A damaged golden could claim billions.
+  constexpr size_t kMostUnfolded = 5'000'000;
+  Siblings siblings;
+  for (const Shape::Run& run : runs) {
+    const size_t count =
+        std::min<size_t>(run.count, kMostUnfolded + 1 - std::min(kMostUnfolded, siblings.nodes.size()));
+    siblings.nodes.insert(siblings.nodes.end(), count, run.node);
+    siblings.prints.content.insert(siblings.prints.content.end(), count,
+                                   combine(shape.node(run.node).hash, run.count - count));
+    siblings.prints.identity.insert(siblings.prints.identity.end(), count, shape.head(run.node).name_hash);
+  }
+  return siblings;
+}
+
+// For each key that differs between two lines, its value in both.
+using ChangedDetails = std::map<std::string, std::pair<std::optional<std::string>, std::optional<std::string>>>;
+
+ChangedDetails changed_details(std::string_view first, std::string_view second) {
+  ChangedDetails details;
+  for (const auto& [key, value] : details_in(first))
+    details[key].first = details[key].first.value_or("") + unescape_field(value);
+  for (const auto& [key, value] : details_in(second))
+    details[key].second = details[key].second.value_or("") + unescape_field(value);
+  std::erase_if(details, [](const auto& detail) { return detail.second.first == detail.second.second; });
+  return details;
+}
+
+class ShapeComparer {
+ public:
+  ShapeComparer(const Shape& expected, const Shape& actual, Listing listing)
+      : expected_(expected),
+        actual_(actual),
+        listing_(listing),
+        most_gathered_(std::max(kMostGathered, Differences::needed_for(listing))) {}
+
+  Findings run() {
+    compare_children(expected_.roots, actual_.roots, 1);
+    join_moves(Likeness::same_line);
+    join_moves(Likeness::same_name);
+    Differences differences(Differences::needed_for(listing_));
+    for (ShapeChange& change : changes_) {
+      if (change.times > 1 && listing_ == Listing::all) {
+        for (Difference& occurrence : change.occurrences) differences.add(std::move(occurrence));
+        continue;
+      }
+      if (change.times > 1)
+        change.difference.message +=
+            fmt::format(" This occurs {}{} times.", stopped_early_ ? "at least " : "", change.times);
+      if (change.times > 0) differences.add(std::move(change.difference));
+    }
+    Findings findings = differences.finish();
+    if (stopped_early_ && listing_ == Listing::grouped && !differences.full())
+      findings.push_back(error(Rule::diff_more, {}, "There are more differences than were counted."));
+    return findings;
+  }
+
+ private:
+  // Of what left and what arrived. The name is enough between tracks, because details such as the device follow them.
+  enum class Likeness : std::uint8_t { same_line, same_name };
+
+  [[nodiscard]] std::string called(std::string_view head) const {
+    return long_names_.quoted(unescape_field(name_in(head)));
+  }
+  static std::string called_against(std::string_view head, std::string_view other) {
+    return in_quotes_against(unescape_field(name_in(head)), unescape_field(name_in(other)));
+  }
+  [[nodiscard]] std::string parent() const { return path_.empty() ? "the output" : called(path_.back().head); }
+
+  [[nodiscard]] std::string spell_path(bool numbered) const {
+    constexpr size_t kLongestStep = 60;
+    std::vector<std::string> names;
+    names.reserve(path_.size());
+    for (const PathStep& step : path_) {
+      names.push_back(abridge(name_in(step.head), kLongestStep));
+      if (numbered && step.number > 0) names.back() += fmt::format(" (number {})", step.number);
+    }
+    return abridge(join(names, " > "), kLongestCallPath);
+  }
+
+  // `detail` ends the message, and may differ between the occurrences of one change.
+  ShapeChange& add(Rule rule, std::uint32_t line, const std::string& message, std::optional<std::string> expected,
+                   std::optional<std::string> actual, std::string key, const std::string& detail = "") {
+    ++gathered_;
+    // A message has its names shortened, so two that read alike may be about different things.
+    std::string identity = fmt::format("{}\n{}\n{}\n{}", message, key, path_.empty() ? "" : name_in(path_.back().head),
+                                       rule == Rule::diff_renamed ? expected.value_or("") : "");
+    Difference difference{rule, {}, line, message + detail, std::move(expected), std::move(actual), std::move(key)};
+    const auto [entry, added] = by_identity_.try_emplace(std::move(identity), changes_.size());
+    if (added) {
+      difference.place.path = spell_path(false);
+      changes_.push_back({difference, parent(), track_, path_.size() == 1});
+    }
+    ShapeChange& change = changes_[entry->second];
+    ++change.times;
+    if (listing_ == Listing::all) {
+      difference.place.path = spell_path(true);
+      change.occurrences.push_back(std::move(difference));
+    }
+    return change;
+  }
+
+  // The number of equal nodes that stand together around a position.
+  static size_t repeats_at(const Siblings& siblings, size_t at) {
+    const std::vector<Hash>& content = siblings.prints.content;
+    size_t begin = at;
+    size_t end = at;
+    while (begin > 0 && content[begin - 1] == content[at]) --begin;
+    while (end < content.size() && content[end] == content[at]) ++end;
+    return end - begin;
+  }
+
+  // Returns how many of the pairs it has dealt with: a run of equal lone nodes is one change.
+  size_t add_lone(const Siblings& first, const Siblings& second, std::span<const Pair> pairs,
+                  std::uint32_t parent_line) {
+    const bool added = pairs[0].expected == Pair::kNone;
+    const auto side = added ? &Pair::actual : &Pair::expected;
+    const auto other_side = added ? &Pair::expected : &Pair::actual;
+    const Siblings& own = added ? second : first;
+    const size_t at = pairs[0].*side;
+    size_t lone = 1;
+    while (lone < pairs.size() && pairs[lone].*other_side == Pair::kNone && pairs[lone].*side == at + lone &&
+           own.prints.content[at + lone] == own.prints.content[at])
+      ++lone;
+
+    const Shape& shape = added ? actual_ : expected_;
+    const std::string& head = shape.head(own.nodes[at]).text;
+    const std::string name = unescape_field(name_in(head));
+    const std::uint32_t line = added ? parent_line : shape.node(own.nodes[at]).line;
+    if (const size_t repeats = repeats_at(own, at); repeats > lone) {
+      const size_t was = added ? repeats - lone : repeats;
+      const size_t is = added ? repeats : repeats - lone;
+      add(Rule::diff_count, line,
+          fmt::format("{} {} in {}: it was there {}, and now {}.", called(head),
+                      was == 1 && is == 2 ? "is duplicated" : "has another count", parent(), counted(was, "time"),
+                      counted(is, "time")),
+          std::to_string(was), std::to_string(is), name);
+    } else {
+      const std::string what = lone > 1 ? fmt::format("{} (x{})", called(head), lone) : called(head);
+      ShapeChange& change =
+          add(added ? Rule::diff_extra : Rule::diff_missing, line,
+              fmt::format("{} {} {}.", what, added ? "is new in" : "was dropped from", parent()),
+              added ? std::nullopt : std::optional(head), added ? std::optional(head) : std::nullopt, name);
+      change.lone_nodes += lone;
+    }
+    return lone;
+  }
+
+  void compare_details(const std::string& first, const std::string& second, std::uint32_t line) {
+    for (const std::string* head : {&first, &second}) {
+      for (const auto& detail : details_in(*head)) long_names_.add(unescape_field(detail.first));
+    }
+    const size_t before = gathered_;
+    for (const auto& [field, values] : changed_details(first, second)) {
+      const std::string key = unescape_field(field);
+      const std::string change = spell_change(values.first.value_or("none"), values.second.value_or("none"), "");
+      if (key == "(calls)") {
+        add(Rule::diff_count, line, fmt::format("{} has another count in {}: {}.", called(second), parent(), change),
+            values.first, values.second, unescape_field(name_in(second)));
+      } else {
+        add(Rule::diff_value, line,
+            fmt::format("{} of {} changed: {}.", long_names_.quoted(key), called(second), change), values.first,
+            values.second, key);
+      }
+    }
+    if (gathered_ == before)
+      add(Rule::diff_value, line, fmt::format("This line changed: {}.", spell_change(first, second, "")), first, second,
+          "");
+  }
+
+  [[nodiscard]] std::string position_in(const Shape& shape, const Siblings& siblings, size_t at) const {
+    if (at == 0) return "first";
+    return fmt::format("number {}, after {}", at + 1, called(shape.head(siblings.nodes[at - 1]).text));
+  }
+
+  void add_move(const Siblings& first, const Siblings& second, const Pair& pair) {
+    const Shape::NodeId was = first.nodes[pair.expected];
+    const std::string& head = actual_.head(second.nodes[pair.actual]).text;
+    add(Rule::diff_moved, expected_.node(was).line,
+        fmt::format("{} has another position in {}", called(head), parent()), expected_.head(was).text, head,
+        unescape_field(name_in(head)),
+        fmt::format(": it was {}, and is now {}.", position_in(expected_, first, pair.expected),
+                    position_in(actual_, second, pair.actual)));
+  }
+
+  void compare_nodes(Shape::NodeId first, Shape::NodeId second, size_t number) {
+    const Shape::Node& was = expected_.node(first);
+    const std::string& was_head = expected_.head(first).text;
+    const std::string& head = actual_.head(second).text;
+    if (was.hash == actual_.node(second).hash) return;
+    if (name_in(was_head) != name_in(head)) {
+      const bool is_line = was_head.starts_with("> ") && head.starts_with("> ");
+      add(Rule::diff_renamed, was.line,
+          is_line ? fmt::format("This line changed: {}.",
+                                spell_change(called_against(was_head.substr(2), head.substr(2)),
+                                             called_against(head.substr(2), was_head.substr(2)), ""))
+                  : fmt::format("{} was renamed to {} in {}.", called_against(was_head, head),
+                                called_against(head, was_head), parent()),
+          unescape_field(name_in(was_head)), unescape_field(name_in(head)), unescape_field(name_in(head)));
+    } else if (was_head != head) {
+      compare_details(was_head, head, was.line);
+    }
+    if (path_.empty() && is_track_head(head)) track_ = {first, second, number};
+    path_.push_back({head, number});
+    compare_children(was.children, actual_.node(second).children, was.line);
+    path_.pop_back();
+    if (path_.empty()) track_.reset();
+  }
+
+  void compare_children(const Shape::Runs& expected, const Shape::Runs& actual, std::uint32_t parent_line) {
+    const Siblings first = unfold(expected_, expected);
+    const Siblings second = unfold(actual_, actual);
+    std::vector<Pair> pairs = pair_in_order(first.prints, second.prints, Matched::leave_out);
+    if (path_.empty()) pair_tracks_by_likeness(pairs, {expected_, first.nodes}, {actual_, second.nodes});
+    for (const Shape::Run& run : expected) long_names_.add(unescape_field(name_in(expected_.head(run.node).text)));
+    for (const Shape::Run& run : actual) long_names_.add(unescape_field(name_in(actual_.head(run.node).text)));
+    for (size_t i = 0; i < pairs.size();) {
+      stopped_early_ = gathered_ >= most_gathered_;
+      if (stopped_early_) return;
+      const Pair& pair = pairs[i];
+      if (pair.expected == Pair::kNone || pair.actual == Pair::kNone) {
+        i += add_lone(first, second, std::span(pairs).subspan(i), parent_line);
+        continue;
+      }
+      const size_t before = gathered_;
+      if (pair.moved) add_move(first, second, pair);
+      compare_nodes(first.nodes[pair.expected], second.nodes[pair.actual],
+                    second.nodes.size() > 1 ? pair.actual + 1 : 0);
+      // Equal nodes are paired as unequal only where their counts are too large to unfold.
+      if (gathered_ == before && first.prints.content[pair.expected] != second.prints.content[pair.actual]) {
+        add(Rule::diff_count, parent_line, fmt::format("A count in {} changed.", parent()), {}, {}, "");
+      }
+      ++i;
+    }
+  }
+
+  static bool are_on_two_tracks(const ShapeChange& a, const ShapeChange& b) {
+    return a.track && b.track && a.track->number != b.track->number;
+  }
+
+  std::string spell_place_on_track(const ShapeChange& change) {
+    return fmt::format("{}on {}", change.is_outermost ? "" : fmt::format("in {} ", change.parent),
+                       track_labels_.label(change.track.value()));
+  }
+
+  std::string spell_move(const ShapeChange& gone, const ShapeChange& came, bool has_other_arrivals) {
+    const std::string& head = gone.difference.expected.value();
+    const std::string_view others = has_other_arrivals ? " and others" : "";
+    if (!are_on_two_tracks(gone, came)) {
+      // Two parents of one name are told apart by what is above them.
+      const bool by_path = gone.parent == came.parent;
+      return fmt::format("{} was re-parented: it moved from {} to {}{}.", called(head),
+                         by_path ? gone.difference.place.path : gone.parent,
+                         by_path ? came.difference.place.path : came.parent, others);
+    }
+    std::string message = fmt::format("{} moved to another track: it was {}, and is now {}{}.", called(head),
+                                      spell_place_on_track(gone), spell_place_on_track(came), others);
+    for (const auto& [key, values] : changed_details(head, came.difference.actual.value())) {
+      message += fmt::format(" Its {} changed too: {}.", in_quotes(unescape_field(key)),
+                             spell_change(values.first.value_or("none"), values.second.value_or("none"), ""));
+    }
+    return message;
+  }
+
+  // What is dropped from one parent, and new as many times in others, has moved.
+  void join_moves(Likeness likeness) {
+    const auto known_by = [&](const std::optional<std::string>& head) {
+      return likeness == Likeness::same_name ? std::string(name_in(head.value())) : head.value();
+    };
+    std::map<std::string, std::vector<ShapeChange*>> arrivals;
+    for (ShapeChange& change : changes_) {
+      if (change.difference.rule == Rule::diff_extra && change.times > 0)
+        arrivals[known_by(change.difference.actual)].push_back(&change);
+    }
+    for (ShapeChange& gone : changes_) {
+      if (gone.difference.rule != Rule::diff_missing) continue;
+      std::vector<ShapeChange*>& came = arrivals[known_by(gone.difference.expected)];
+      size_t new_nodes = 0;
+      for (const ShapeChange* change : came) new_nodes += change->lone_nodes;
+      if (new_nodes != gone.lone_nodes) continue;
+      if (likeness == Likeness::same_name && !are_on_two_tracks(gone, *came[0])) continue;
+      const std::string message = spell_move(gone, *came[0], came.size() > 1);
+      const auto make_move = [&](Difference& difference) {
+        difference.rule = Rule::diff_moved;
+        difference.message = message;
+        difference.actual = came[0]->difference.actual;
+      };
+      make_move(gone.difference);
+      std::ranges::for_each(gone.occurrences, make_move);
+      for (ShapeChange* change : came) change->times = 0;
+      came.clear();
+    }
+  }
+
+  const Shape& expected_;
+  const Shape& actual_;
+  Listing listing_;
+  size_t most_gathered_;
+  bool stopped_early_ = false;
+  LongNames long_names_;
+  TrackLabels track_labels_{expected_, actual_};
+  std::vector<PathStep> path_;
+  std::optional<TrackPair> track_;  // that the path starts with
+  std::vector<ShapeChange> changes_;
+  std::map<std::string, size_t> by_identity_;
+  size_t gathered_ = 0;
+};
+
+}  // namespace
+
+Findings compare_shapes(const Shape& expected, const Shape& actual, Listing listing) {
+  return ShapeComparer(expected, actual, listing).run();
+}
+
+}  // namespace tracegold

@@ -1,0 +1,34 @@
+#include "golden/shape/stable_arguments.hpp"
+
+#include <unordered_map>
+
+namespace tracegold {
+
+StableArguments::StableArguments(Shaper& shaper) : store_(shaper.profile.trace->arguments) {
+  const Trace& trace = *shaper.profile.trace;
+  Path path = argument_path(trace, "*", "");
+  std::vector<std::vector<bool>> varying(store_.forms());
+  for (std::uint32_t form = 0; form < store_.forms(); ++form) {
+    for (const std::string& key : store_.keys_of(form)) {
+      path.back() = key;
+      varying[form].push_back(shaper.varies(path));
+    }
+  }
+  std::unordered_map<Hash, std::uint32_t> numbers;
+  of_event_.resize(trace.events.size());
+  store_.for_each([&](EventIndex event, const ArgumentStore::Row& row) {
+    if (row.form == 0) return;
+    const bool are_readings =
+        trace.events[event].kind == EventKind::counter && shaper.profile.roles.shape.kept_labels.empty();
+    Hash hash = Hash{row.form} * 2 + (are_readings ? 1 : 0);
+    for (size_t i = 0; i < row.codes.size(); ++i) {
+      const bool varies = are_readings || (i < varying[row.form].size() && varying[row.form][i]);
+      hash = combine(hash, varies ? static_cast<Hash>(store_.kind_of(row.codes[i])) : static_cast<Hash>(row.codes[i]));
+    }
+    const auto [entry, added] = numbers.try_emplace(hash, sets_.size());
+    if (added) sets_.emplace_back(row.form, std::vector(row.codes.begin(), row.codes.end()));
+    of_event_[event] = entry->second;
+  });
+}
+
+}  // namespace tracegold

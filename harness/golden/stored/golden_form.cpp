@@ -1,0 +1,203 @@
+#include "golden/stored/golden_form.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "base/text/pattern.hpp"
+#include "base/text/quoting.hpp"
+#include "base/text/strings.hpp"
+#include "base/text/suggestion.hpp"
+#include "golden/diff/grouping.hpp"
+#include "golden/diff/shape_compare.hpp"
+#include "golden/form/steadying.hpp"
+#include "golden/shape/shaping.hpp"
+#include "input/dialects/load.hpp"
+#include "input/table/text_golden.hpp"
+#include "model/golden_header.hpp"
+
+namespace tracegold {
+namespace {
+
+// Takes the tree and the text out of the document.
+ExactForm read_exactly(const Source& source, const Output& output, GoldenVersion version, Document& document) {
+  ExactFormMaker maker(output.leeway);
+  ReadOptions options = read_options(output.declaration, {.version = version, .records = maker.sink()});
+  options.typed = false;
+  document = read_document(source, options);
+  tidy_text(document);
+  return maker.finish(std::exchange(document.tree, std::nullopt), std::exchange(document.text, {}), document.records);
+}
+
+// Why a choice of the case cannot apply to this output, if so.
+std::string_view idle_choice(const Profile& profile, const Output& output, bool has_stacks) {
+  const StackChoice& choice = output.stacks;
+  const bool has_spans = profile.trace && !profile.roles.trace.from_rows && !profile.document->calls;
+  if (!has_spans && !output.leeway.dropped.empty()) return R"("drop" leaves out spans, but the output is no trace.)";
+  if (has_stacks) return "";
+  if (!choice.measures.empty() && choice.exact) return "Measures are given, but the output has no stacks.";
+  if (choice.margin) return "A margin is given, but the output has no stacks.";
+  if (choice.root.empty()) return "";
+  if (!has_spans) return "A root is given, but the output has no stacks and is no trace.";
+  return choice.exact
+             ? R"(A root applies to the shape of a trace. Give the output "golden": "shape" in its case, or pass --shape.)"
+             : "";
+}
+
+// These three fill in the form, and return the statements of the case that matched nothing.
+std::vector<Unused> add_stack_shape(const Profile& profile, const Output& output, Form& form) {
+  StackShape shaped = shape_stacks(profile, output.leeway, output.stacks, form.limits);
+  form.shape = std::move(shaped.shape);
+  form.shares = std::move(shaped.detail);
+  form.misfits = std::move(shaped.misfits);
+  return std::move(shaped.unused);
+}
+
+std::vector<Unused> add_shape(const Profile& profile, const Output& output, const std::string& root, Form& form) {
+  Shaped shaped = shape_of(profile, output.leeway, output.arrangement, form.limits, root);
+  form.shape = std::move(shaped.shape);
+  if (shaped.lacks_root) {
+    form.misfits.push_back(error_stated_at(
+        output.stacks.line, Rule::case_selector,
+        fmt::format("The trace has no span {} to be the root.{}", in_quotes(root), suggest(root, shaped.span_names))));
+    form.misfits.back().key = root;
+  } else if (shaped.emptied) {
+    const bool drops = !output.leeway.dropped.empty();
+    form.misfits.push_back(error_stated_at(
+        (drops ? output.leeway.dropped : output.leeway.ignored).front().statement.line(), Rule::case_nothing,
+        fmt::format(R"("{}" leaves nothing of this output in its shape, so the golden would check nothing.)",
+                    drops ? "drop" : "ignore")));
+  }
+  return std::move(shaped.unused);
+}
+
+std::vector<Unused> add_exact_form(const Profile& profile, const Output& output, std::optional<ExactForm> made,
+                                   Form& form) {
+  form.exact = made ? std::move(*made) : exact_form(profile, output.leeway);
+  std::vector<Unused> unused = form.exact.unused;
+  if (output.leeway.renumbered.empty()) return unused;
+  const std::vector<std::string> names = selectable_names(*profile.document);
+  for (const Statement& key : output.leeway.renumbered) {
+    if (std::ranges::count(names, key.text()) == 0) unused.push_back({key, "key to renumber"});
+  }
+  return unused;
+}
+
+}  // namespace
+
+std::optional<unsigned> version_of_golden(const Source& golden, bool of_binary_output) {
+  static const Pattern stated(fmt::format(R"(^\x{{FEFF}}?[\s\[]*\{{\s*"{}": (\d{{1,9}}))", kVersionKey));
+  const std::string head = head_of(golden);
+  if (const auto header = find_golden_header(head)) return header->version;
+  if (!of_binary_output) return std::nullopt;
+  const auto version = stated.groups(head);
+  return version ? static_cast<unsigned>(std::stoul(std::string(version->front()))) : 1;
+}
+
+bool is_shape_golden(const Source& source) {
+  const auto header = find_golden_header(head_of(source));
+  return header && header->kind == HeaderKind::shape;
+}
+
+ExactForm read_exact_form(const Source& source, const Output& output) {
+  Document rest;
+  return read_exactly(source, output, kCurrentVersion, rest);
+}
+
+ExactForm finish_exact_form(ExactFormMaker& maker, const Profile& profile) {
+  Text text = profile.document->text;
+  if (profile.roles.shape.tidy != nullptr) profile.roles.shape.tidy(text.lines);
+  return maker.finish(profile.document->tree, std::move(text), profile.document->records);
+}
+
+ExactForm exact_form(const Profile& profile, const Leeway& leeway) {
+  ExactFormMaker maker(leeway);
+  if (leeway.tick) {
+    Document document = steadied(profile, leeway);
+    if (document.records) document.records->replay(maker.sink());
+    return maker.finish(std::move(document.tree), std::move(document.text), document.records);
+  }
+  if (profile.document->records) profile.document->records->replay(maker.sink());
+  return finish_exact_form(maker, profile);
+}
+
+Form form_of(const Profile& profile, const Output& output, const Limits& limits, std::optional<ExactForm> exact) {
+  Form form{.binary = profile.document->binary, .faults = faults_of(profile), .limits = limits};
+  std::vector<Unused> unused;
+  const bool has_stacks = profile.document->calls && profile.document->version >= GoldenVersion::three;
+  const std::string_view idle = idle_choice(profile, output, has_stacks);
+  if (!idle.empty()) form.misfits.push_back(error_stated_at(output.line, Rule::case_selector, std::string(idle)));
+  if (output.golden != GoldenKind::shape) {
+    unused = add_exact_form(profile, output, std::move(exact), form);
+  } else if (has_stacks) {
+    unused = add_stack_shape(profile, output, form);
+  } else {
+    unused = add_shape(profile, output, idle.empty() ? output.stacks.root : "", form);
+  }
+  // The names are only for suggestions, and take another pass over the output.
+  if (!unused.empty()) append(form.misfits, report_unused(unused, selectable_names(*profile.document)));
+  return form;
+}
+
+Form read_form(const Source& source, const Output& output, GoldenVersion version) {
+  if (output.golden == GoldenKind::shape) {
+    if (is_shape_golden(source)) return {.shape = read_shape(read_all(source), source.limits.depth + 2)};
+    return form_of(load_profile(source, output.declaration, {.version = version, .all_arguments = true}), output,
+                   source.limits);
+  }
+  Document rest;
+  Form form{.exact = read_exactly(source, output, version, rest), .limits = source.limits};
+  form.binary = rest.binary;
+  form.faults = std::move(rest.faults);
+  if (!form.exact.unused.empty()) {
+    rest.tree = form.exact.tree;
+    rest.text = form.exact.text;
+    form.misfits = report_unused(form.exact.unused, selectable_names(rest));
+  }
+  return form;
+}
+
+Form read_raw_form(const Source& source, const Output& output, GoldenVersion version) {
+  // Format 1 came before scripted clocks.
+  const bool is_steadied = output.leeway.tick && output.golden == GoldenKind::exact && version > GoldenVersion::one;
+  if (!is_steadied || find_golden_header(head_of(source))) return read_form(source, output, version);
+  // A format that streams its text keeps it where there is a sink.
+  return form_of(load_profile(source, output.declaration, {.version = version, .records = [](const RawEvent&) {}}),
+                 output, source.limits);
+}
+
+Form read_golden(Source golden, const Form& like, const Output& output) {
+  const std::string head = head_of(golden);
+  std::uint32_t number = 0;
+  for (const std::string_view line : split(head, '\n')) refuse_conflict_marker(line, ++number);
+  golden.name = like.exact.tree ? "golden.json" : "";
+  return read_form(golden, output);
+}
+
+std::string write_form(const Form& form) {
+  if (form.shape) return write_shape(*form.shape);
+  return form.exact.tree ? write_exact_tree(form.exact, form.limits) : write_text_golden(form.exact.text);
+}
+
+Findings compare_forms(const Form& expected, const Form& actual, const Leeway& leeway) {
+  Findings findings;
+  if (!actual.shape) {
+    findings = compare_exact_forms(expected.exact, actual.exact, leeway);
+  } else if (has_shares(*actual.shape) && has_shares(expected.shape.value())) {
+    const auto detail = [](const Form& form) { return form.shares ? &*form.shares : nullptr; };
+    findings = compare_shares(*expected.shape, detail(expected), *actual.shape, detail(actual), leeway.listing);
+  } else {
+    findings = compare_shapes(expected.shape.value(), *actual.shape, leeway.listing);
+  }
+  if (leeway.listing == Listing::grouped) return group_by_cause(std::move(findings));
+  return findings;
+}
+
+Findings prove_golden(const Source& golden, const Form& form, const Output& output) {
+  Findings findings;
+  attempt(findings, "", [&] { findings = compare_forms(read_golden(golden, form, output), form, output.leeway); });
+  std::erase_if(findings, [](const Finding& finding) { return finding.severity == Severity::warning; });
+  return findings;
+}
+
+}  // namespace tracegold

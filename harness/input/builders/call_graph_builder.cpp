@@ -1,0 +1,57 @@
+#include "input/builders/call_graph_builder.hpp"
+
+#include <fmt/format.h>
+
+namespace tracegold {
+namespace {
+
+bool is_plain_negative(const std::optional<Weight>& weight) {
+  return weight && *weight < Weight{} && *weight > Weight{} - kImpossibleWeight;
+}
+
+}  // namespace
+
+size_t CallGraphBuilder::add_measure(std::string name, MeasureKind kind) {
+  if (graph_.measures.size() == kMostMeasures)
+    throw Stop(Rule::input_unsupported, {}, fmt::format("At most {} measures of a profile are read.", kMostMeasures));
+  graph_.measures.push_back({std::move(name), kind, std::deque<Weight>(graph_.nodes.size())});
+  return graph_.measures.size() - 1;
+}
+
+FunctionIndex CallGraphBuilder::function_for(std::string_view name, std::string_view file) {
+  const auto [entry, added] = functions_.try_emplace(combine(hash_of(name), hash_of(file)), functions_.size());
+  if (added) graph_.functions.push_back({std::string(name), std::string(file)});
+  return entry->second;
+}
+
+NodeIndex CallGraphBuilder::node_for(NodeIndex caller, FunctionIndex function, std::uint32_t line) {
+  const auto [entry, added] = nodes_.try_emplace(std::uint64_t{caller} << 32 | function, nodes_.size());
+  if (!added) return entry->second;
+  if (nodes_.size() > limits_.events) refuse(limits_, &Limits::events, {"", line});
+  graph_.nodes.push_back({function, caller, line});
+  for (CallGraph::Measure& measure : graph_.measures) measure.self.emplace_back();
+  return entry->second;
+}
+
+bool CallGraphBuilder::add_plain(NodeIndex node, size_t measure, Weight weight) {
+  if (weight < Weight{} || weight >= kImpossibleWeight) return false;
+  graph_.measures[measure].self[node] += weight;
+  return true;
+}
+
+void CallGraphBuilder::add_odd(NodeIndex node, size_t measure, std::string text, Place place) {
+  const auto weight = parse_weight(text);
+  if (is_plain_negative(weight)) graph_.measures[measure].self[node] += *weight;
+  note_oddity(measure, std::move(text), std::move(place));
+}
+
+void CallGraphBuilder::note_oddity(size_t measure, std::string text, Place place) {
+  const auto weight = parse_weight(text);
+  // The negative weights of a difference must not crowd out a sentinel.
+  constexpr size_t kMostOfOneSort = 1000;
+  const Hash sort = combine(measure, (is_plain_negative(weight) ? 1 : 0) + (weight ? 2 : 0));
+  if (++oddities_by_sort_[sort] <= kMostOfOneSort)
+    graph_.measures[measure].oddities.push_back({std::move(text), std::move(place)});
+}
+
+}  // namespace tracegold

@@ -1,0 +1,59 @@
+// Makes a CallGraph of stacks, for any format: it stores each function and each call path once, and notes odd weights.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "model/limits.hpp"
+#include "model/stacks/call_graph.hpp"
+#include "model/tree/hash.hpp"
+
+namespace tracegold {
+
+// Each is held for every node and call. Callgrind has about 25.
+constexpr size_t kMostMeasures = 256;
+
+class CallGraphBuilder {
+ public:
+  explicit CallGraphBuilder(const Limits& limits) : limits_(limits) {}
+
+  // Throws Stop where there would be too many.
+  size_t add_measure(std::string name, MeasureKind kind = {});
+  FunctionIndex function_for(std::string_view name, std::string_view file = "");
+  // The node of `function` below `caller`, which may be CallGraph::kNoParent. Throws Stop past a limit.
+  NodeIndex node_for(NodeIndex caller, FunctionIndex function, std::uint32_t line = 0);
+
+  // Both add to the node's self weight. `place` is called only for an odd weight.
+  template <class Locate>
+  void add_weight(NodeIndex node, size_t measure, std::int64_t weight, const Locate& place) {
+    if (!add_plain(node, measure, whole_weight(weight))) add_odd(node, measure, std::to_string(weight), place());
+  }
+  // False for text that is no number, which is then not added.
+  template <class Locate>
+  bool add_weight(NodeIndex node, size_t measure, std::string_view number, const Locate& place) {
+    const auto weight = parse_weight(number);
+    if (!weight && !is_non_finite(number)) return false;
+    if (!weight || !add_plain(node, measure, *weight)) add_odd(node, measure, std::string(number), place());
+    return true;
+  }
+
+  // For an odd number that is not a node's weight, such as a call's cost.
+  void note_oddity(size_t measure, std::string text, Place place);
+
+  // For all that needs no building, such as a node's samples.
+  CallGraph& graph() { return graph_; }
+  CallGraph finish() { return std::move(graph_); }
+
+ private:
+  bool add_plain(NodeIndex node, size_t measure, Weight weight);
+  void add_odd(NodeIndex node, size_t measure, std::string text, Place place);
+
+  Limits limits_;
+  CallGraph graph_;
+  std::unordered_map<Hash, FunctionIndex> functions_;
+  std::unordered_map<std::uint64_t, NodeIndex> nodes_;  // by caller and function
+  std::unordered_map<Hash, size_t> oddities_by_sort_;
+};
+
+}  // namespace tracegold

@@ -1,0 +1,28 @@
+// Rows that have a start are spans. As a trace, they get the rules for traces.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+
+#include "model/table/described_table.hpp"
+#include "model/trace/trace.hpp"
+
+namespace tracegold {
+
+// By role: name, category, track, start, end or time, and id with parent.
+using SpanColumns = std::map<std::string, size_t, std::less<>>;
+
+struct SpanTable {
+  const DescribedTable* table = nullptr;
+  SpanColumns columns;
+  std::string path;      // the JSON pointer of the rows
+  bool guessed = false;  // so a row without a start is no span and no fault, and an end of -1 is none
+  std::map<std::string, Unit, std::less<>> units;  // by role, for cells and columns that name none
+};
+
+// Of several tables, each is a process, and a span's parent may be in any. Adds a finding to `faults` where a row has
+// no start.
+Trace trace_of_rows(std::span<const SpanTable> tables, Findings& faults);
+
+}  // namespace tracegold

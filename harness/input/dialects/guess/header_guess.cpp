@@ -1,0 +1,180 @@
+#include "input/dialects/guess/header_guess.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text/strings.hpp"
+#include "input/dialects/guess/header_words.hpp"
+
+namespace tracegold {
+namespace {
+
+// In seconds since 1970: the years 2001 and 2049.
+constexpr double kEarliestDate = 1e9;
+constexpr double kLatestDate = 2.5e9;
+
+HeaderGuess guess_share(Words& words, bool in_percent) {
+  HeaderGuess guess{Quantity::share, in_percent ? Unit::percent : Unit::none};
+  const bool running = words.take(Word::running);
+  const bool inclusive = words.take(Word::inclusive, Word::children);
+  const bool self = words.take(Word::self);
+  const bool of_total = words.take(Word::of);
+  const bool total = words.take(Word::total) && !of_total;
+  words.take(Word::time);
+  guess.family = words.rest();
+  guess.of_self = self;
+  if (running) {
+    guess.role = Role::running_share;
+  } else {
+    guess.role = (inclusive || total) && !self ? Role::total_share : Role::share;
+  }
+  return guess;
+}
+
+std::optional<HeaderGuess> guess_time(Words& words, Unit unit, bool has_time_word, bool per_call) {
+  HeaderGuess guess{Quantity::call_time, unit};
+  const bool self = words.take(Word::self);
+  const bool average = words.take(Word::average) || per_call;
+  const bool minimum = words.take(Word::minimum);
+  const bool maximum = words.take(Word::maximum);
+  const bool inclusive = words.take(Word::inclusive);
+  const bool total = words.take(Word::total, Word::sum) || inclusive;
+  const bool other = words.take(Word::statistic);
+  words.take(Word::in, Word::of);
+  guess.family = words.rest();
+  const int statistics = static_cast<int>(average) + static_cast<int>(minimum) + static_cast<int>(maximum);
+  if (!has_time_word && unit == Unit::none && (!words.empty() || (statistics == 0 && !total && !self)))
+    return std::nullopt;
+  guess.bare = !has_time_word && unit == Unit::none && !self && !inclusive && !per_call;
+  if (statistics == 0) guess.quantity = Quantity::time;
+  if (other || statistics > 1 || (self && (minimum || maximum))) return guess;
+  if (average) {
+    guess.role = self ? Role::self_average : Role::average;
+  } else if (minimum || maximum) {
+    guess.role = minimum ? Role::minimum : Role::maximum;
+  } else if (self || total) {
+    guess.role = self ? Role::self_time : Role::total_time;
+  } else {
+    guess.role = Role::time;
+  }
+  return guess;
+}
+
+HeaderGuess guess_count(Words& words) {
+  if (words.take(Word::count)) {
+    words.take(Word::number_of);
+    return {Quantity::count, Unit::none, words.empty() ? std::optional(Role::count) : std::nullopt};
+  }
+  const bool sampled = words.take(Word::sampled);
+  if (sampled || words.take(Word::tally)) return {.quantity = Quantity::count, .varies = sampled};
+  return {};
+}
+
+HeaderGuess guess_measurement(std::string_view header, Dimension cells, GoldenVersion version) {
+  Words words(header, version);
+  if (words.take(Word::address)) return {.varies = !words.take(Word::width)};
+  if (words.take(Word::setting)) return {};
+  const bool in_percent = words.take(Word::percent) || cells == Dimension::share;
+  const bool per = words.take(Word::per);
+  const bool per_call = (per && words.take(Word::call)) || words.take(Word::per_call);
+  if (words.take(Word::ratio) || (per && !per_call)) return {Quantity::ratio};
+  if (words.take(Word::share) || in_percent) return guess_share(words, in_percent);
+  if (cells == Dimension::memory || words.take(Word::amount)) return {};
+
+  Unit unit = words.take_time_unit();
+  if (unit == Unit::none && lower_case(header).ends_with("(min)") && words.take(Word::minimum)) unit = Unit::min;
+  const bool has_time_word = words.take(Word::time) || cells == Dimension::time;
+  if (words.take(Word::moment)) return {Quantity::moment, unit};
+  if (words.take(Word::edge)) {
+    // "End-to-end latency" lies between two moments.
+    if ((has_time_word || unit != Unit::none) && words.take(Word::to)) return {Quantity::time, unit};
+    return has_time_word || unit != Unit::none || words.empty() ? HeaderGuess{Quantity::moment, unit} : HeaderGuess{};
+  }
+  if (!per_call && unit == Unit::none) {
+    if (HeaderGuess count = guess_count(words); count.quantity != Quantity::none) return count;
+  }
+  return guess_time(words, unit, has_time_word, per_call).value_or(HeaderGuess{});
+}
+
+HeaderGuess guess_words(std::string_view header, Dimension cells, GoldenVersion version) {
+  const std::string lower = lower_case(header);
+  if (lower == "rank" || lower == "#") return {.role = Role::rank, .varies = true};
+  if (lower == "host" || lower == "hostname" || lower == "host_name") return {.varies = true};
+  HeaderGuess guess = guess_measurement(header, cells, version);
+  guess.varies = guess.varies || (guess.quantity != Quantity::none && guess.quantity != Quantity::count);
+  return guess;
+}
+
+// `cell_of` gives the cell of each item.
+template <class Items, class CellOf>
+HeaderGuess guess_from_cells(const Heading& heading, const Items& items, const CellOf& cell_of, GoldenVersion version) {
+  const auto is_measured = [](const Cell& cell) { return cell.is_number || is_non_finite_amount(cell.text); };
+  const auto first = std::ranges::find_if(items, is_measured, cell_of);
+  const Dimension cells = first == items.end() ? Dimension::none : dimension(cell_of(*first).unit);
+  HeaderGuess guess = guess_words(heading.header, cells, version);
+  if (first == items.end()) {
+    // A date or an address varies. A word such as "cuda" under "runtime" does not.
+    static const Pattern word(R"(^\D*[A-Za-z]{2}\D*$)");
+    const bool words = std::ranges::any_of(
+        items, [](const Cell& cell) { return word.found_in(cell.text); }, cell_of);
+    return {.varies = guess.varies && (guess.quantity == Quantity::none || !words) &&
+                      guess.quantity != Quantity::ratio};  // as "Host/device" is none
+  }
+  if (guess.quantity == Quantity::none && guess.unit == Unit::none && !heading.id.empty())
+    guess = guess_words(heading.id, cells, version);
+
+  // Only a change is written with a plus sign.
+  const auto has_plus = [](const Cell& cell) { return cell.is_number && cell.text.starts_with("+"); };
+  if (is_duration(guess.quantity) && std::ranges::any_of(items, has_plus, cell_of))
+    return {.quantity = Quantity::ratio, .unit = guess.unit, .varies = true};
+
+  // A column called "time" may hold the time of day.
+  const auto holds_date = [&](const Cell& cell) {
+    return unit_as_date(cell.value()) != Unit::none && cell.value() * size_of(guess.unit) >= kEarliestDate;
+  };
+  if (guess.role == Role::time && contains(lower_case(heading.header), "time") &&
+      std::ranges::all_of(items, holds_date, cell_of)) {
+    return {.quantity = Quantity::moment, .unit = guess.unit, .varies = true};
+  }
+  return guess;
+}
+
+}  // namespace
+
+Unit unit_as_date(double number) {
+  for (const auto& [unit, in_a_second] : {std::pair{Unit::s, 1.0}, {Unit::ms, 1e3}, {Unit::us, 1e6}, {Unit::ns, 1e9}}) {
+    if (number >= kEarliestDate * in_a_second && number < kLatestDate * in_a_second) return unit;
+  }
+  return Unit::none;
+}
+
+// Keys and labels are written by programs, and keep their capitals.
+HeaderGuess guess_header(std::string_view header, Dimension cells) {
+  return guess_words(header, cells, GoldenVersion::one);
+}
+
+HeaderGuess guess_column(const DescribedTable& table, size_t column, GoldenVersion version) {
+  return guess_from_cells(
+      table.columns[column], table.rows, [&](const Row& row) -> const Cell& { return row.cells[column]; }, version);
+}
+
+HeaderGuess guess_cells(const std::string& label, std::span<const Cell> cells) {
+  return guess_from_cells({label}, cells, std::identity{}, GoldenVersion::one);
+}
+
+Meaning meaning_of(const HeaderGuess& guess) {
+  return {.quantity = guess.quantity, .unit = guess.unit, .varies = guess.varies};
+}
+
+DescribedFigure guess_figure(Figure figure) {
+  const Meaning meaning = figure.measured ? Meaning{.quantity = Quantity::ratio, .varies = true}
+                                          : meaning_of(guess_cells(figure.label, {&figure.cell, 1}));
+  return {std::move(figure), meaning};
+}
+
+void guess_quantities(DescribedTable& table, GoldenVersion version) {
+  for (size_t i = 0; i < table.columns.size(); ++i)
+    static_cast<Meaning&>(table.columns[i]) = meaning_of(guess_column(table, i, version));
+}
+
+}  // namespace tracegold

@@ -1,0 +1,211 @@
+// Traces of PyTorch's profiler: Kineto on NVIDIA, AMD, MTIA or the CPU alone, and the legacy bare array.
+#include <algorithm>
+#include <set>
+
+#include "base/text/strings.hpp"
+#include "input/dialects/describe.hpp"
+
+namespace tracegold::dialect::kineto {
+namespace {
+
+bool is_legacy(const Profile& profile) {
+  return std::ranges::any_of(profile.trace->tracks, [](const Track& track) { return track.pid == "CPU functions"; });
+}
+
+bool is_session(const Label& label) { return label.name.starts_with("PyTorch Profiler ("); }
+
+// Other profilers record CUDA's calls too, under the same category.
+Confidence recognise(const Profile& profile) {
+  if (!is_trace(profile)) return Confidence::none;
+  if ((has_key(profile, "schemaVersion") && has_key(profile, "deviceProperties")) || is_legacy(profile) ||
+      has_label(profile, is_session))
+    return Confidence::certain;
+  if (!has_label(profile, [](const Label& label) { return is_one_of(label.category, {"cpu_op", "cuda_runtime"}); }))
+    return Confidence::none;
+  return by_share_of_events(profile, [](const Label& label) {
+    return is_one_of(label.category,
+                     {"cpu_op", "cuda_runtime", "user_annotation", "python_function", "gpu_memcpy", "gpu_memset"});
+  });
+}
+
+bool marks_session(const Label& label) {
+  return label.category == "Trace" || label.name == "Record Window End" || label.name.starts_with("Iteration Start: ");
+}
+
+// Operators, Python frames and driver calls are recorded by three different parties, and nest only among themselves.
+enum Source : std::uint8_t { kOperators, kPython, kRuntime, kOther };
+
+void describe_links(const Label& label, SpanRole& role) {
+  const std::string& category = label.category;
+  const bool is_gpu_call = is_one_of(category, {"cuda_runtime", "cuda_driver", "Runtime"});
+  role.allocation = label.name == "[memory]" && is_one_of(category, {"cpu_instant_event", ""});
+  role.host =
+      is_gpu_call || role.frame || is_one_of(category, {"cpu_op", "Operator", "user_annotation", "cpu_instant_event"});
+  role.enclosed = is_gpu_call;
+  role.serial = is_one_of(category, {"kernel", "Kernel"});
+  role.yields_work = is_gpu_call && contains(label.name, "Launch") && contains(label.name, "Kernel");
+  role.awaited = role.launch && contains(label.name, "EventRecord");
+  role.barrier_mark = category == "cuda_sync" && label.name == "Context Sync";
+  role.flow_ends = category == "fwdbwd" ? FlowEnds::whole : FlowEnds::loose;
+}
+
+void describe_span(const Label& label, SpanRole& role) {
+  const std::string& category = label.category;
+  role.bookkeeping = marks_session(label);
+  role.launch = is_one_of(category, {"cuda_runtime", "cuda_driver", "Runtime", "xpu_runtime", "mtia_runtime"});
+  role.barrier = role.launch && label.name.ends_with("DeviceSynchronize");
+  role.early = category.starts_with("mtia_");
+  role.launched =
+      is_one_of(category, {"kernel", "Kernel", "gpu_memcpy", "Memcpy", "gpu_memset", "Memset", "mtia_ccp_events"});
+  role.device = role.launched || role.early || category.starts_with("gpu_") ||
+                is_one_of(category, {"cuda_sync", "cuda_profiler_range"});
+  role.tabulated = is_one_of(category, {"cpu_op", "Operator", "user_annotation", ""}) && !role.bookkeeping;
+  role.frame = category == "python_function";
+  role.unordered = category == "cuda_sync";  // drawn on the stream, but timed by the host's call
+  // A user may open an annotation in one hook and close it in another, or step the profiler inside one.
+  role.free_ended = category == "user_annotation" || label.name.starts_with("ProfilerStep#");
+  if (role.tabulated) {
+    role.source = kOperators;
+  } else if (role.frame || role.launch) {
+    role.source = role.frame ? kPython : kRuntime;
+  } else {
+    role.source = kOther;
+    role.free_ended = true;
+  }
+  // Those of other back ends launch work too, but are not known to nest.
+  role.launch = role.launch || category.ends_with("_runtime") || category.ends_with("_driver");
+  describe_links(label, role);
+}
+
+bool has_one_session(const Trace& trace) {
+  std::vector<bool> sessions;
+  for (const Label& label : trace.labels) sessions.push_back(is_session(label));
+  return std::ranges::count_if(trace.events,
+                               [&](const Event& event) { return event.is_span() && sessions[event.label]; }) == 1;
+}
+
+void describe_ids(Profile& profile) {
+  TraceRoles& roles = profile.roles.trace;
+  roles.correlation_key = "correlation";
+  roles.links = {.record_key = "Ev Idx",
+                 .operator_key = "External id",
+                 .frame_key = "Python id",
+                 .caller_key = "Python parent id",
+                 .wait_key = "wait_on_cuda_event_record_corr_id",
+                 .flow_key = "Sequence number",
+                 .one_session = has_one_session(*profile.trace)};
+  constexpr std::int64_t kCpu = 0;
+  roles.memory = {.size_key = "Bytes",
+                  .address_key = "Addr",
+                  .total_key = "Total Allocated",
+                  .reserved_key = "Total Reserved",
+                  .kind_key = "Device Type",
+                  .device_key = "Device Id",
+                  .closed_kind = kCpu};
+  // A launch that a graph captures runs nothing, and the range profiler records ranges in place of kernels.
+  const auto hides_kernels = [](const Label& label) {
+    return label.category == "cuda_profiler_range" || contains(label.name, "StreamBeginCapture");
+  };
+  if (has_label(profile, hides_kernels)) {
+    for (SpanRole& role : roles.labels) role.yields_work = false;
+  }
+}
+
+// How the profiler's table is made of these events.
+void describe_table_rows(Profile& profile) {
+  TraceRoles& roles = profile.roles.trace;
+  roles.subject = "PyTorch operators";
+  roles.merges_only_child = true;
+  roles.table_names = {{Pattern(R"(^ProfilerStep(#\d+)$)"), "*"}};
+  // With capture_overload_names, the trace has aten::add_.Tensor where the table has aten::add_.
+  static const Pattern overloaded(R"(\w+::\w+\.\w+)");
+  std::set<std::string> spaces;
+  for (const Label& label : profile.trace->labels) {
+    if (label.category == "cpu_op" && overloaded.matches_all_of(label.name))
+      spaces.insert(label.name.substr(0, label.name.find(':')));
+  }
+  for (const std::string& space : spaces) roles.table_names.push_back({Pattern("^" + space + R"(::\w+(\.\w+)$)"), ""});
+}
+
+void describe_shape(Profile& profile) {
+  profile.roles.shape.id_keys = {"trace_id"};
+  profile.roles.shape.ids = {{.key = "Ev Idx", .everywhere = true},
+                             {.key = "External id", .everywhere = true},
+                             {.key = "external id", .everywhere = true},
+                             {.key = "correlation", .everywhere = true},
+                             {.key = "Python id", .everywhere = true},
+                             {.key = "Python parent id", .everywhere = true, .joins = false},
+                             {.key = "Record function id", .everywhere = true, .joins = false},
+                             {.key = "Sequence number", .per_thread = true},
+                             {.key = "wait_on_cuda_event_record_corr_id", .refers_to = "correlation"}};
+  if (profile.document->version >= GoldenVersion::three)
+    profile.roles.shape.ids.push_back({.key = "Python thread", .everywhere = true, .joins = false});
+  // Kineto often gives one of these workers the name of the main thread.
+  profile.roles.shape.pools = {Pattern("^(gloo):")};
+  profile.roles.shape.binds_flows = profile.trace->tick < kMicrosecond;
+  // The counters among these are stable, but one more operator would change every later line.
+  profile.roles.shape.varying_keys = {"External id",
+                                      "Ev Idx",
+                                      "Sequence number",
+                                      "Record function id",
+                                      "Python id",
+                                      "Python parent id",
+                                      "Python thread",
+                                      "Fwd thread id",
+                                      "Addr",
+                                      "Total Allocated",
+                                      "Total Reserved",
+                                      "correlation",
+                                      "external id",
+                                      "queued",
+                                      "context",
+                                      "Trace iteration",
+                                      "memory bandwidth (GB/s)",
+                                      "wait_on_cuda_event_record_corr_id",
+                                      "wait_on_cuda_event_id",
+                                      "k_work_ptr",
+                                      "packet_ptr",
+                                      "seq_num",
+                                      "cmd_name",
+                                      "kernel_file"};
+}
+
+void describe(Profile& profile) {
+  TraceRoles& roles = profile.roles.trace;
+  set_span_roles(profile, describe_span);
+  if (is_legacy(profile)) {
+    roles.clock = Clock::relative;
+    for (size_t i = 0; i < roles.device_tracks.size(); ++i)
+      roles.device_tracks[i] = profile.trace->tracks[i].pid == "CUDA functions";
+  } else if (has_key(profile, "schemaVersion")) {
+    roles.clock = Clock::system;
+    roles.origin = parse_time(member(*profile.document->tree, "baseTimeNanoseconds").text, Unit::ns).value_or(Time{});
+  }
+  if (has_label(profile, is_session)) {
+    roles.session = window_of(
+        *profile.trace, [](const Label& label) { return is_session(label) || label.name == "Record Window End"; });
+  }
+  describe_ids(profile);
+  const ArgumentStore& arguments = profile.trace->arguments;
+  arguments.for_each_value("finished", [&](EventIndex event, ArgumentStore::Code finished) {
+    if (profile.trace->events[event].is_span() && arguments.value_of(finished).text == "false")
+      roles.unfinished.insert(event);
+  });
+  describe_table_rows(profile);
+  describe_shape(profile);
+}
+
+}  // namespace
+
+Dialect entry() {
+  return {"kineto",
+          recognise,
+          describe,
+          is_trace,
+          {},
+          {"correlation", "finished", "Ev Idx", "External id", "Python id", "Python parent id",
+           "wait_on_cuda_event_record_corr_id", "Sequence number", "Bytes", "Addr", "Total Allocated", "Total Reserved",
+           "Device Type", "Device Id"}};
+}
+
+}  // namespace tracegold::dialect::kineto

@@ -1,0 +1,28 @@
+// ONNX Runtime's profile: a bare array, in whole microseconds from the start of the session.
+#include "input/dialects/describe.hpp"
+
+namespace tracegold::dialect::onnxruntime {
+namespace {
+
+Confidence recognise(const Profile& profile) {
+  const bool has_session = has_label(profile, [](const Label& label) {
+    return label.category == "Session" && is_one_of(label.name, {"session_initialization", "model_run"});
+  });
+  const auto is_node = [](const Label& label) {
+    return label.category == "Node" && label.name.ends_with("_kernel_time");
+  };
+  return std::max(likely_if(has_session), by_share_of_events(profile, is_node));
+}
+
+void describe(Profile& profile) {
+  profile.roles.trace.clock = Clock::relative;
+  profile.roles.trace.order = FileOrder::children_first;
+  set_span_roles(profile, [](const Label& label, SpanRole& role) { role.device = label.category == "Kernel"; });
+  profile.roles.shape.varying_keys = profile.roles.shape.unsteady_keys = {"thread_scheduling_stats"};
+}
+
+}  // namespace
+
+Dialect entry() { return {"onnxruntime", recognise, describe, is_trace}; }
+
+}  // namespace tracegold::dialect::onnxruntime

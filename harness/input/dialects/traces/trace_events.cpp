@@ -1,0 +1,48 @@
+// Chrome trace events of no known profiler. Names give away what runs on a device.
+#include <set>
+
+#include "input/dialects/describe.hpp"
+#include "input/dialects/guess/json_guess.hpp"
+
+namespace tracegold::dialect::trace_events {
+namespace {
+
+void describe(Profile& profile) {
+  static const Pattern device_work("(?i)kernel|gpu|device|memcpy|memset");
+  static const Pattern device_track(R"((?i)\b(?:gpu|tpu|device|stream|async))");
+  // A process is often named by its command line, as "app --disable-gpu" is, so a device's name must have its number.
+  static const Pattern numbered_device(
+      R"((?i)^/device:|^(?:gpu|tpu|device)$|(?:^|[ /(])(?:gpu|tpu|device|stream)[ :#]*\d)");
+  const Pattern& device_process = profile.document->version == GoldenVersion::one ? device_track : numbered_device;
+  TraceRoles& roles = profile.roles.trace;
+  bool has_device = false;
+  set_span_roles(profile, [&](const Label& label, SpanRole& role) {
+    role.device = role.launched = device_work.found_in(label.category);
+    role.launch = !role.device;  // it counts only where a host event has the correlation id of a device event
+    role.tabulated = true;
+    has_device = has_device || role.device;
+  });
+  for (size_t i = 0; i < roles.device_tracks.size(); ++i) {
+    const Track& track = profile.trace->tracks[i];
+    roles.device_tracks[i] =
+        device_track.found_in(track.name + " " + track.tid) || device_process.found_in(track.process_name);
+    has_device = has_device || roles.device_tracks[i];
+  }
+  roles.subject = kUnknownSubject;
+  profile.roles.assumptions.emplace_back(kClockNotKnown);
+  if (has_device) profile.roles.assumptions.emplace_back("categories and tracks named like a device are on one");
+  roles.correlation_key = "correlation";
+  profile.roles.shape.varying_keys = {roles.correlation_key};
+  guess_varying_keys(profile.trace->arguments, profile.roles.shape);
+}
+
+}  // namespace
+
+Dialect entry() {
+  const auto recognise = [](const Profile& profile) {
+    return is_trace(profile) ? Confidence::fallback : Confidence::none;
+  };
+  return {.name = "trace-events", .recognise = recognise, .describe = describe, .argument_keys = {"correlation"}};
+}
+
+}  // namespace tracegold::dialect::trace_events

@@ -1,0 +1,109 @@
+// JSON Lines, read as the list of its lines: trace events, exports of spans, or any other records.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text/pattern.hpp"
+#include "base/text/strings.hpp"
+#include "base/text/utf8.hpp"
+#include "input/formats/format.hpp"
+#include "input/formats/json_likeness.hpp"
+#include "input/json/json.hpp"
+
+namespace tracegold::format::json_lines {
+
+namespace {
+
+std::vector<std::string_view> lines_of(std::string_view bytes) {
+  std::vector<std::string_view> lines =
+      split(bytes.substr(bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0), '\n');
+  for (std::string_view& line : lines) line = trim(line);
+  return lines;
+}
+
+bool is_comment(std::string_view line) { return line.starts_with('#'); }
+
+// A first line that is longer than the opening may be all of a large document, which is not read for this.
+bool first_line_is_object(const Opening& opening) {
+  constexpr size_t kLongestRecord = 1 << 20;
+  if (!opening.text.starts_with("{\"")) return starts_with_json_line(opening);
+  std::string start;
+  ByteReader(opening.source).append_to(start, kLongestRecord);
+  const std::vector<std::string_view> lines = lines_of(start);
+  const auto first = std::ranges::find_if_not(lines, &std::string_view::empty);
+  return first != lines.end() && first + 1 != lines.end() && is_whole_object(*first);
+}
+
+Confidence recognise(const Opening& opening) {
+  static const Pattern export_start(R"x(^\{\s*"(?:resource_?(?i:spans|metrics|logs)|batches|result)")x");
+  if (opening.binary || contains(opening.text, "traceEvents")) return Confidence::none;
+  if (opening.name.ends_with(".jsonl") || opening.name.ends_with(".ndjson")) return Confidence::certain;
+  const bool is_export = export_start.found_in(opening.text) && contains(lower_case(opening.text), "resource");
+  if (!is_export && !first_line_is_object(opening)) return Confidence::none;
+  const std::string bytes = read_all(opening.source);
+  size_t records = 0;
+  bool has_comment = false;
+  for (const std::string_view line : lines_of(bytes)) {
+    has_comment = has_comment || is_comment(line);
+    if (line.empty() || is_comment(line)) continue;
+    if (records == 0 && !is_whole_object(line)) return Confidence::none;
+    if (!line.starts_with('{') && !is_export) return Confidence::none;  // a log that has some records in it
+    ++records;
+  }
+  // Two in a file that is named as one document are more likely a report that was appended to.
+  const size_t enough = has_comment ? 1 : (opening.name.ends_with(".json") && !is_export ? 3 : 2);
+  return records >= enough ? Confidence::certain : Confidence::none;
+}
+
+bool is_one_document(const Source& source) {
+  Findings stops;
+  return attempt(stops, "", [&] { read_json(source); });
+}
+
+// In the list, a line that is cut short would show only on the next one.
+void verify_line(std::string_view line, std::uint32_t number, const Source& source) {
+  try {
+    read_json(memory_source(std::string(line), source.name, source.limits));
+  } catch (const Stop& stop) {
+    Finding finding = stop.finding();
+    finding.place.line = number;
+    if (finding.rule == Rule::json_syntax) {
+      const std::string cause =
+          is_one_document(source)
+              ? "The file is one JSON document over several lines. Write a value on each line, or name the file .json."
+              : finding.message;
+      finding.message = fmt::format("Line {} is not one JSON value. {}", number, cause);
+    }
+    throw Stop(std::move(finding));
+  }
+}
+
+Document read(const Source& source, const ReadOptions& options) {
+  const std::string bytes = read_all(source);
+  std::string list = "[";  // with each record on its own line still
+  std::vector<Value> comments;
+  std::string_view comma;
+  std::uint32_t number = 0;
+  for (const std::string_view line : lines_of(bytes)) {
+    if (++number > 1) list += '\n';
+    if (is_comment(line)) {
+      if (find_invalid_utf8(line) != std::string_view::npos)
+        throw Stop(Rule::file_encoding, {"", number}, "This comment is not UTF-8. Save the file as UTF-8.");
+      comments.push_back({.kind = Kind::string, .text = std::string(line), .line = number});
+    } else if (!line.empty()) {
+      if (!is_whole_object(line)) verify_line(line, number, source);
+      list.append(std::exchange(comma, ",")).append(line);
+    }
+  }
+  Document document = format_named("json").read(memory_source(list + "]", source.name, source.limits), options);
+  document.format.clear();
+  if (!document.records) std::ranges::move(comments, std::back_inserter(document.tree->items));
+  return document;
+}
+
+}  // namespace
+
+Format entry() { return {.name = "json-lines", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
+
+}  // namespace tracegold::format::json_lines

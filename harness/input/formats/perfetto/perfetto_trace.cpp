@@ -1,0 +1,156 @@
+#include "input/formats/perfetto/perfetto_trace.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/text/quoting.hpp"
+#include "input/formats/perfetto/perfetto_records.hpp"
+
+namespace tracegold::perfetto {
+
+TraceMaker::TraceMaker(const Survey& survey, const ReadOptions& options)
+    : survey_(survey), builder_(Unit::us, options.only_arguments) {
+  builder_.allow_any_order();
+}
+
+Place TraceMaker::place() const { return {fmt::format("{}/{}", kRecordsPath, builder_.size())}; }
+
+void TraceMaker::check_reading(const Decoded::Reading& reading) {
+  if (!reading.counter->is_time || !reading.value.starts_with('-')) return;
+  (reading.counter->is_thread_time ? negative_thread_times_ : negative_times_).add([&] {
+    return Example{place(), fmt::format("{} is {}.", in_quotes(reading.counter->label), reading.value)};
+  });
+}
+
+void TraceMaker::note_order(const Decoded& decoded) {
+  const NewEvent& event = decoded.event;
+  const auto index = static_cast<EventIndex>(builder_.size());
+  if (event.kind == EventKind::begin) last_begin_ = {index, *event.start, decoded.packet.sequence};
+  if (event.kind != EventKind::end) return;
+  if (last_begin_.event != kNoEvent && last_begin_.sequence == decoded.packet.sequence &&
+      *event.start < last_begin_.start)
+    early_ends_.push_back({last_begin_.event, index});
+  last_begin_.event = kNoEvent;
+}
+
+void TraceMaker::add(const Decoded& decoded) {
+  const NewEvent& event = decoded.event;
+  if (decoded.flaw != Flaw::none) {
+    flaws_[decoded.flaw].add([&] {
+      const bool named = decoded.is_event && !event.name.empty();
+      return Example{place(), fmt::format("{} {}.", named ? in_quotes(event.name) : "An event", decoded.flaw_text)};
+    });
+  }
+  if (decoded.reading) check_reading(*decoded.reading);
+  for (const Decoded::Reading& extra : decoded.extras) {
+    check_reading(extra);
+    if (looks_odd(extra.value)) builder_.note_oddity(Oddity::Field::argument, extra.counter->label, extra.value);
+  }
+  if (event.start) {
+    const auto index = static_cast<EventIndex>(builder_.size());
+    for (const std::uint64_t id : decoded.flows) flow_parts_.push_back({id, index, false});
+    for (const std::uint64_t id : decoded.ending_flows) flow_parts_.push_back({id, index, true});
+    note_order(decoded);
+  }
+  builder_.add(event);
+}
+
+// Only tracks that have an event are in the trace, though a browser describes thousands.
+void TraceMaker::name_tracks(Trace& trace) const {
+  const Tracks& tracks = survey_.tracks;
+  std::map<std::pair<std::string_view, std::string_view>, std::string_view> names;
+  for (const auto& [uuid, track] : tracks.by_uuid) {
+    const bool is_thread = !track.tid.starts_with('#');
+    std::string_view& name = names[{track.pid, track.tid}];
+    // Several tracks can stand for one thread, and they are visited in no set order.
+    name = is_thread || !track.name.empty() ? std::max<std::string_view>(name, track.name) : "(unnamed)";
+  }
+  for (const auto& [thread, name] : tracks.thread_names) names[{thread.first, thread.second}] = name;
+  for (Track& track : trace.tracks) {
+    if (const auto named = names.find({track.pid, track.tid}); named != names.end()) track.name = named->second;
+    if (const auto named = tracks.process_names.find(track.pid); named != tracks.process_names.end())
+      track.process_name = named->second;
+  }
+}
+
+// A flow runs through its events in the order of their times, until one ends it and sets its id free. So only a flow of
+// two events, of which the earlier one ends it, can be seen to run backwards.
+void TraceMaker::link_flows(Trace& trace) {
+  const auto by_id = [](const FlowPart& part) { return std::pair(part.id, part.event); };
+  if (!std::ranges::is_sorted(flow_parts_, {}, by_id)) std::ranges::sort(flow_parts_, {}, by_id);
+  const auto by_time = [&](const FlowPart& part) {
+    return std::tuple(trace.events[part.event].start(), part.ends, part.event);
+  };
+  for (std::vector<FlowPart> parts; !flow_parts_.empty(); parts.clear()) {
+    for (const std::uint64_t id = flow_parts_.front().id; !flow_parts_.empty() && flow_parts_.front().id == id;
+         flow_parts_.pop_front())
+      parts.push_back(flow_parts_.front());
+    std::ranges::sort(parts, {}, by_time);
+    if (parts.size() == 2 && parts[0].ends && !parts[1].ends) std::swap(parts[0], parts[1]);
+    for (size_t i = 1; i < parts.size(); ++i) {
+      if (!parts[i - 1].ends) trace.span_flows.push_back({parts[i - 1].event, parts[i].event});
+    }
+  }
+}
+
+void TraceMaker::report_flaws(Findings& faults) {
+  // What a lost packet would have defined is no fault of the writer.
+  const bool is_whole = !survey_.has_losses() && !flaws_.contains(Flaw::lost_state);
+  const Severity severity = is_whole ? Severity::error : Severity::warning;
+  const auto report = [&](Flaw flaw, Rule rule, Severity how, std::string_view what, std::string_view hint) {
+    const Instances& events = flaws_[flaw];
+    events.report(faults, rule, how, fmt::format("The trace has {} {}.", counted(events.count(), "event"), what), hint);
+  };
+  report(Flaw::lost_state, Rule::trace_incomplete, Severity::warning, "that viewers skip, and that no rule looks at",
+         "A sequence's first packet, and the first after a loss, must clear its incremental state.");
+  report(Flaw::unknown_clock, Rule::clock_mixed, severity,
+         fmt::format("on a clock that no snapshot relates to {}", spell_clock(survey_.clocks.trace_clock())),
+         "Viewers drop such events. Write a clock snapshot that has both clocks.");
+  report(Flaw::no_time, Rule::trace_malformed, severity, "that viewers cannot place", "");
+  report(Flaw::unknown_id, Rule::trace_malformed, severity, "with an unknown interned id",
+         "Interned data holds for one sequence, and must be written again after its state is cleared.");
+  report(Flaw::unknown_track, Rule::trace_malformed, severity, "with an unknown track",
+         "Write a track descriptor for each uuid.");
+  report(Flaw::bad_counter, Rule::trace_malformed, severity, "with a counter value that viewers drop", "");
+  negative_thread_times_.report(
+      faults, Rule::time_negative, Severity::error,
+      fmt::format("The trace has {} below zero.", counted(negative_thread_times_.count(), "thread time")));
+  negative_times_.report(faults, Rule::time_negative, Severity::warning,
+                         fmt::format("Below zero: {} of a counter of time.", counted(negative_times_.count(), "value")),
+                         "That is right only if the counter is a difference, such as a delay that can be early.");
+}
+
+// Sorted by time, such an end closes the span around its own, and every begin still has an end.
+void TraceMaker::report_early_ends(const Trace& trace, Findings& faults) const {
+  Instances hidden;
+  for (const Link& halves : early_ends_) {
+    const Event& begin = trace.events[halves.from];
+    const Event& end = trace.events[halves.to];
+    if (begin.track != end.track || (begin.paired && end_of(trace, halves.from) == halves.to)) continue;
+    hidden.add([&] {
+      return Example{place_of(trace, halves.from),
+                     fmt::format("{} is followed by an end {} before its start.",
+                                 in_quotes(name_of(trace, halves.from)), spell(begin.start() - end.start()))};
+    });
+  }
+  hidden.report(faults, Rule::time_negative, Severity::warning,
+                fmt::format("In the order of writing, the trace has {} with the end before the start.",
+                            counted(hidden.count(), "span")),
+                "Viewers sort by time, and give that end to another span.");
+}
+
+Trace TraceMaker::finish(Findings& faults) {
+  const Clocks& clocks = survey_.clocks;
+  Trace trace = builder_.finish(kRecordsPath, clocks.coarsest_unit(), faults);
+  trace.has_unread_records = !survey_.unread.empty() || survey_.foreign_packets > 0;
+  name_tracks(trace);
+  link_flows(trace);
+  report_omissions(survey_, faults);
+  report_flaws(faults);
+  report_early_ends(trace, faults);
+  return trace;
+}
+
+}  // namespace tracegold::perfetto

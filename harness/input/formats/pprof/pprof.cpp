@@ -1,0 +1,92 @@
+// pprof's Profile message: samples that are lists of locations, with one value for each sample type.
+//
+// The file is streamed twice, first for its tables and then for its samples, which are never all in memory.
+#include <algorithm>
+#include <memory>
+
+#include "input/formats/format.hpp"
+#include "input/formats/pprof/pprof_graph.hpp"
+#include "input/formats/pprof/pprof_records.hpp"
+#include "input/formats/pprof/pprof_stream.hpp"
+#include "input/formats/version_stamp.hpp"
+
+namespace tracegold::format::pprof {
+namespace {
+
+using Wire = Message::Wire;
+
+bool has_wire_type_of_profile(const Message::Field& field) {
+  if (field.number > kDocUrl || field.number == kComment) return true;
+  return field.wire == (field.number <= kString || field.number == kPeriodType ? Wire::delimited : Wire::varint);
+}
+
+bool is_value_type(const Message::Field& field) {
+  if (field.number != kSampleType && field.number != kPeriodType) return false;
+  const Message type = Message::start_of(field.bytes);
+  return type.has(1) && std::ranges::all_of(type.fields(), [](const Message::Field& index) {
+           return index.number <= 2 && index.wire == Wire::varint;
+         });
+}
+
+bool is_sample(const Message::Field& field) {
+  const Message sample = Message::start_of(field.bytes);
+  return field.number == kSample && sample.has(kLocationIds) && sample.has(kValues) &&
+         !is_plain_text(sample.peek(kValues)) &&
+         std::ranges::all_of(sample.fields(), [](const Message::Field& part) { return part.number <= kLabel; });
+}
+
+// Protobuf has no header. Some writers stream their samples or strings first, and come to the sample types late.
+Confidence recognise(const Opening& opening) {
+  const Message root = Message::start_of(opening.head);
+  const std::vector<Message::Field>& fields = root.fields();
+  if (!opening.binary || !std::ranges::all_of(fields, has_wire_type_of_profile)) return Confidence::none;
+  if (std::ranges::any_of(fields, is_value_type)) {
+    return root.has(kSample) || root.has(kString) || root.has(kLocation) || root.has(kMapping) || root.has(kFunction)
+               ? Confidence::likely
+               : Confidence::none;
+  }
+  constexpr std::ptrdiff_t kManyFields = 16;
+  const bool strings_first =
+      std::ranges::count(fields, kString, &Message::Field::number) >= kManyFields && root.peek(kString).empty();
+  return !root.has(kSampleType) && (strings_first || std::ranges::count_if(fields, is_sample) >= kManyFields)
+             ? Confidence::hint
+             : Confidence::none;
+}
+
+std::shared_ptr<PprofTables> read_tables(const Source& source) {
+  std::string fields;
+  std::uint64_t samples = 0;
+  for (FieldStream stream(source); const auto field = stream.next();) {
+    if (!field->sample) fields += field->whole;
+    if (field->sample && ++samples > source.limits.events) refuse(source.limits, &Limits::events, {});
+    if (fields.size() > source.limits.document_bytes) refuse(source.limits, &Limits::document_bytes, {});
+  }
+  return std::make_shared<PprofTables>(fields);
+}
+
+Document read(const Source& source, const ReadOptions& options) {
+  const std::shared_ptr<PprofTables> tables = read_tables(source);
+  Document document{.binary = true, .records = records_of(source, tables)};
+  CallGraph graph = read_graph(source, *tables, InlinedCalls::apart, document.faults);
+  tables->report(document.faults);
+  Value& tree = document.tree.emplace(tables->take_tree());
+  add(tree, "sample", make_array());
+  stamp_version(tree, options.version);
+  if (options.records) document.records->replay(options.records);
+  if (!options.typed) return document;
+  if (std::ranges::any_of(tables->locations(), [](const auto& location) { return location.second.size() > 1; })) {
+    graph.without_inlined_calls = [source] {
+      Findings reported_before;
+      return read_graph(source, *read_tables(source), InlinedCalls::in_caller, reported_before);
+    };
+  }
+  document.calls = std::move(graph);
+  document.figures = unnamed_measurements(tree);
+  return document;
+}
+
+}  // namespace
+
+Format entry() { return {.name = "pprof", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
+
+}  // namespace tracegold::format::pprof

@@ -1,0 +1,80 @@
+#include "input/formats/unsupported.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text/utf8.hpp"
+#include "model/golden_header.hpp"
+
+namespace tracegold {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Foreign {
+  std::string_view magic;
+  std::string_view name;
+  std::string_view advice;
+  size_t offset = 0;
+};
+
+constexpr std::string_view kExport = "Export it as trace events, JSON, CSV or a table.";
+constexpr std::string_view kUnpack = "Unpack it first: only gzip is read as it is.";
+constexpr std::string_view kWrongFile = "Check that this is the file that was meant.";
+
+constexpr std::array<Foreign, 19> kForeign{{
+    {"SQLite format 3\0"sv, "an SQLite database", kExport},
+    {"PERFILE2", "a perf.data recording", "Give the output of perf report --stdio."},
+    {"gmon", "a gmon.out recording", "Give the output of gprof -b -p."},
+    {"FLR\0"sv, "a Java Flight Recorder file", kExport},
+    {"NVIDIA Tegra Profiler Report", "an Nsight Systems report", kExport},
+    {"NVR\0"sv, "an Nsight Compute report", kExport},
+    {"\x80\x04\x95", "a Python pickle", kExport},
+    {"\x80\x05\x95", "a Python pickle", kExport},
+    {"PAR1", "a Parquet file", kExport},
+    {"\x89HDF", "an HDF5 file", kExport},
+    {"PK\3\4", "a ZIP archive", kUnpack},
+    {"\x28\xB5\x2F\xFD", "compressed with Zstandard", kUnpack},
+    {"\xFD\x37zXZ", "compressed with xz", kUnpack},
+    {"1AY&SY", "compressed with bzip2", kUnpack, 4},
+    {"ustar\0"sv, "a tar archive", kUnpack, 257},
+    {"ustar  \0"sv, "a tar archive", kUnpack, 257},  // GNU's
+    {"\177ELF", "a program (ELF)", kWrongFile},
+    {"\x89PNG", "a PNG image", kWrongFile},
+    {"%PDF-", "a PDF document", kWrongFile},
+}};
+
+[[noreturn]] void refuse(std::string_view name, std::string_view advice) {
+  throw Stop(Rule::input_unsupported, {},
+             fmt::format("The file is {}, which tracegold does not read. {}", name, advice));
+}
+
+}  // namespace
+
+void refuse_known_foreign(const Opening& opening) {
+  if (opening.text.starts_with("version https://git-lfs.")) {
+    throw Stop(Rule::input_unreadable, {"", 1},
+               "The file is a git-lfs pointer, not its content. Fetch it with git lfs pull.");
+  }
+  // Text may start with the same letters.
+  if (!opening.binary && find_invalid_utf8(opening.head) == std::string_view::npos) return;
+  if (find_golden_header(opening.text)) return;
+  for (const Foreign& foreign : kForeign) {
+    if (opening.head.substr(std::min(foreign.offset, opening.head.size())).starts_with(foreign.magic))
+      refuse(foreign.name, foreign.advice);
+  }
+}
+
+void refuse_unknown(const Opening& opening) {
+  // Python's marshal has no magic number, but cProfile's statistics are a dictionary whose keys are tuples of three.
+  // The high bit of a type only marks it for later reference.
+  std::string types(opening.head.substr(0, 3));
+  for (char& type : types) type = static_cast<char>(type & 0x7F);
+  if (types == "{)\3" || types == "{(\3")
+    refuse("a saved Python profile (marshal)", "Give the table that pstats prints.");
+  refuse("binary data of an unknown format", kExport);
+}
+
+}  // namespace tracegold

@@ -1,0 +1,69 @@
+#include "model/trace/launches.hpp"
+
+#include <algorithm>
+
+namespace tracegold {
+namespace {
+
+// An id may be among the arguments of a span's end. Few traces have that, so the index is made on first use.
+class Begins {
+ public:
+  explicit Begins(const Trace& trace) : trace_(trace) {}
+
+  EventIndex begin_of(EventIndex end) {
+    if (by_end_.empty()) {
+      by_end_ = trace_.halves;
+      std::ranges::sort(by_end_, {}, &Link::to);
+    }
+    return std::ranges::lower_bound(by_end_, end, {}, &Link::to)->from;
+  }
+
+ private:
+  const Trace& trace_;
+  std::vector<Link> by_end_;
+};
+
+}  // namespace
+
+std::vector<Link> launches_of(const Profile& profile) {
+  const Trace& trace = *profile.trace;
+  const TraceRoles& roles = profile.roles.trace;
+  // Two words, since a large trace has millions.
+  struct [[gnu::packed]] Call {
+    ArgumentStore::Code id;
+    EventIndex event;
+  };
+  std::vector<Call> calls;
+  std::vector<Call> work;
+  Begins begins(trace);
+  trace.arguments.for_each_value(roles.correlation_key, [&](EventIndex index, ArgumentStore::Code id) {
+    if (trace.events[index].is_end() && trace.events[index].paired) index = begins.begin_of(index);
+    const Event& event = trace.events[index];
+    if (!event.timed || !event.is_span() || ArgumentStore::integer_of(id) == 0) return;
+    if (roles.labels[event.label].launched || (roles.links.work_by_track && roles.device_tracks[event.track])) {
+      work.push_back({id, index});
+    } else if (roles.labels[event.label].launch) {
+      calls.push_back({id, index});
+    }
+  });
+  const auto before = [&](const Call& a, const Call& b) {
+    return a.id != b.id ? a.id < b.id : trace.events[a.event].start() < trace.events[b.event].start();
+  };
+  for (std::vector<Call>* events : {&calls, &work}) {
+    if (!std::ranges::is_sorted(*events, before)) std::ranges::sort(*events, before);
+  }
+
+  const auto is_repeat = [](const Call& a, const Call& b) { return a.event == b.event; };
+  work.erase(std::unique(work.begin(), work.end(), is_repeat), work.end());
+
+  std::vector<Link> links;
+  links.reserve(std::min(calls.size(), work.size()));
+  auto call = calls.begin();
+  for (const Call& launched : work) {
+    while (call != calls.end() && call->id < launched.id) ++call;
+    if (call != calls.end() && call->id == launched.id) links.push_back({call->event, launched.event});
+  }
+  return links;
+}
+
+}  // namespace tracegold
