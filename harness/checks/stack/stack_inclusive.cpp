@@ -47,25 +47,25 @@ std::vector<bool> find_recursive(const CallGraph& graph) {
   return recursive;
 }
 
-struct Account {
+struct Balance {
   Weight called_for;  // what its callers say that it costs
   Weight calls;
   size_t terms = 1;  // each of which may be rounded
   std::uint32_t line = 0;
 };
 
-std::vector<Account> accounts_of(const CallGraph& graph, size_t measure) {
-  std::vector<Account> accounts(graph.nodes.size());
+std::vector<Balance> balances_of(const CallGraph& graph, size_t measure) {
+  std::vector<Balance> balances(graph.nodes.size());
   for (const CallGraph::Call& call : graph.calls) {
     if (call.caller == call.callee) continue;
-    Account& callee = accounts[call.callee];
+    Balance& callee = balances[call.callee];
     callee.called_for += call.inclusive[measure];
     if (callee.line == 0) callee.line = call.line;
     ++callee.terms;
-    accounts[call.caller].calls += call.inclusive[measure];
-    ++accounts[call.caller].terms;
+    balances[call.caller].calls += call.inclusive[measure];
+    ++balances[call.caller].terms;
   }
-  return accounts;
+  return balances;
 }
 
 }  // namespace
@@ -80,27 +80,27 @@ void check_stack_inclusive(const Profile& profile, const RuleContext& context, V
     const MeasureKind& kind = profile.roles.stacks.measures[i];
     if (kind.may_be_signed || !measure.oddities.empty()) continue;
     const Weight total = total_weight(graph, i);
-    const std::vector<Account> accounts = accounts_of(graph, i);
+    const std::vector<Balance> balances = balances_of(graph, i);
     // Valgrind's cache simulator counts the last instructions before the exit in calls and the summary only.
     const Weight unlisted = unlisted_weight(graph, i);
     const bool exact = kind.counting == Counting::exact;
-    for (NodeIndex node = 0; node < accounts.size(); ++node) {
-      const Account& account = accounts[node];
-      if (recursive[node] || account.called_for == Weight{}) continue;
+    for (NodeIndex node = 0; node < balances.size(); ++node) {
+      const Balance& balance = balances[node];
+      if (recursive[node] || balance.called_for == Weight{}) continue;
       count_looked_at(verdict, Rule::stack_inclusive, 1);
-      const Weight own = measure.self[node] + account.calls;
+      const Weight own = measure.self[node] + balance.calls;
       // A function that was filtered out of the file is still called.
       const bool is_listed = own > Weight{};
       const Weight most = is_listed ? own : total;
       const double slack = approximately(most) * (context.thresholds.arithmetic_slack + (exact ? 0 : kTimingSlack)) +
-                           (exact ? 0 : static_cast<double>(account.terms));
-      if (approximately(account.called_for - most - unlisted) <= slack) continue;
+                           (exact ? 0 : static_cast<double>(balance.terms));
+      if (approximately(balance.called_for - most - unlisted) <= slack) continue;
       excessive.add([&] {
         return Example{
-            {"", account.line},
+            {"", balance.line},
             fmt::format("The calls to {} cost {} of {}, but {} only {}.",
                         in_quotes(graph.functions[graph.nodes[node].function].name),
-                        spell_weight(account.called_for, kind), in_quotes(measure.name),
+                        spell_weight(balance.called_for, kind), in_quotes(measure.name),
                         is_listed ? "it and its own calls cost" : "the whole program costs", spell_weight(most, kind))};
       });
     }
