@@ -97,8 +97,9 @@ add_layer(base FOLDERS base base/* LIBRARIES tracegold::rapidjson tracegold::re2
 add_layer(model FOLDERS model model/* USES base LIBRARIES tracegold::rapidjson)
 target_link_libraries(tracegold_model PUBLIC Boost::headers)
 add_layer(reading FOLDERS input/io input/json input/table input/proto input/builders USES model
-          LIBRARIES tracegold::rapidjson tracegold::protozero tracegold::libcsv tracegold::isal)
-add_layer(formats FOLDERS input/formats input/formats/* USES reading LIBRARIES tracegold::protozero)
+          LIBRARIES tracegold::rapidjson tracegold::libcsv tracegold::isal)
+target_link_libraries(tracegold_reading PUBLIC tracegold::protozero)
+add_layer(formats FOLDERS input/formats input/formats/* USES reading)
 add_layer(dialects FOLDERS input/dialects input/dialects/* USES formats)
 add_layer(checks FOLDERS checks checks/* USES model LIBRARIES tracegold::sqlite)
 add_layer(forms FOLDERS golden/form golden/shape golden/diff USES model LIBRARIES tracegold::dtl)

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <isa-l/crc64.h>
-#include <protozero/pbf_reader.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -14,6 +13,7 @@
 #include "base/numbers/decimal.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/utf8.hpp"
+#include "input/proto/field_stream.hpp"
 
 namespace tracegold {
 namespace {
@@ -39,27 +39,11 @@ Value unnamed_real(double number) {
 
 std::string Message::parse(std::string_view bytes, size_t& unread) {
   unread = bytes.size();
-  if (bytes.empty()) return "";
-  protozero::pbf_reader reader(bytes.data(), bytes.size());
+  proto::FieldReader reader(bytes);
   try {
-    for (; reader.next(); unread = reader.length()) {
-      Field field{reader.tag()};
-      if (reader.wire_type() == protozero::pbf_wire_type::length_delimited) {
-        const protozero::data_view view = reader.get_view();
-        field.wire = Wire::delimited;
-        field.bytes = {view.data(), view.size()};
-      } else if (reader.wire_type() == protozero::pbf_wire_type::varint) {
-        field.bits = reader.get_uint64();
-      } else {
-        field.wire = reader.wire_type() == protozero::pbf_wire_type::fixed64 ? Wire::fixed64 : Wire::fixed32;
-        field.bits = field.wire == Wire::fixed64 ? reader.get_fixed64() : reader.get_fixed32();
-      }
-      fields_.push_back(field);
-    }
-  } catch (const protozero::end_of_buffer_exception&) {
-    return "The protobuf ends early: the field that starts here is cut short.";
+    for (Field field; reader.next(field); unread = reader.unread().size()) fields_.push_back(field);
   } catch (const protozero::exception& problem) {
-    return fmt::format("The protobuf is damaged: {}.", problem.what());
+    return proto::describe_damage(problem);
   }
   return "";
 }
@@ -171,15 +155,12 @@ Value Message::rest(size_t depth) const {
 }
 
 bool append_integers(const Message::Field& field, std::vector<std::uint64_t>& integers) {
-  if (field.wire == Message::Wire::varint) integers.push_back(field.bits);
-  if (field.wire != Message::Wire::delimited) return field.wire == Message::Wire::varint;
   try {
-    const char* const end = field.bytes.data() + field.bytes.size();
-    for (const char* at = field.bytes.data(); at != end;) integers.push_back(protozero::decode_varint(&at, end));
+    append_numbers(field, proto::Wire::varint, integers);
   } catch (const protozero::exception&) {
     throw Stop(Rule::file_malformed, {}, "The protobuf is damaged: a list of integers ends in the middle of one.");
   }
-  return true;
+  return field.wire == proto::Wire::varint || field.wire == proto::Wire::delimited;
 }
 
 bool is_plain_text(std::string_view bytes) {

@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "input/proto/wire.hpp"
 #include "model/table/table.hpp"
 #include "model/tree/value.hpp"
 
@@ -16,18 +18,12 @@ constexpr std::string_view kOtherFields = "other fields";
 
 class Message {
  public:
-  enum class Wire : std::uint8_t { varint, fixed64, delimited, fixed32 };
-
-  struct Field {
-    std::uint32_t number = 0;
-    Wire wire = Wire::varint;
-    bool taken = false;
-    std::uint64_t bits = 0;  // of a varint or a fixed-width value
-    std::string_view bytes;  // of a string or message
-  };
+  using Wire = proto::Wire;
+  using Field = proto::Field;
 
   // `file` is the whole input, for the position of a fault. Throws Stop where the message is damaged or cut short.
   Message(std::string_view bytes, std::string_view file);
+  explicit Message(std::vector<Field> fields) : fields_(std::move(fields)) {}
   // For recognising a file that may be damaged: the fields before the damage, and as much of a cut one as there is.
   static Message start_of(std::string_view bytes);
 

@@ -7,6 +7,7 @@
 #include "input/formats/perfetto/perfetto_records.hpp"
 #include "input/formats/perfetto/perfetto_trace.hpp"
 #include "input/formats/version_stamp.hpp"
+#include "input/proto/protobuf.hpp"
 
 namespace tracegold::format::perfetto {
 namespace {
@@ -22,14 +23,13 @@ struct Evidence {
 
 void weigh(std::string_view packet, Evidence& evidence) {
   try {
-    for (protozero::pbf_reader reader(packet.data(), packet.size()); reader.next(); reader.skip()) {
-      const bool is_integer = reader.wire_type() == protozero::pbf_wire_type::varint;
-      const std::uint32_t number = reader.tag();
+    FieldReader reader(packet);
+    for (Field field; reader.next_tag(field); reader.read_value(field)) {
+      const std::uint32_t number = field.number;
       const bool wants_integer = number == kPacketUid || number == kPacketTimestamp || number == kPacketSequence ||
                                  number == kPacketFlags || number == kPacketClock;
       const bool wants_message = number < kPacketFlags || number == kPacketTrack || number == kPacketCompressed;
-      if (wants_integer ? !is_integer
-                        : wants_message && reader.wire_type() != protozero::pbf_wire_type::length_delimited)
+      if (wants_integer ? field.wire != Wire::varint : wants_message && field.wire != Wire::delimited)
         evidence.fits = false;
       evidence.is_typical = evidence.is_typical || number == kPacketSequence || number == kPacketTrack ||
                             number == kPacketCompressed || number == kPacketConfig || number == kPacketEvent;

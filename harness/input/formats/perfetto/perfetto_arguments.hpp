@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "input/formats/perfetto/perfetto_fields.hpp"
 #include "input/formats/perfetto/perfetto_sequence.hpp"
-#include "input/formats/perfetto/perfetto_wire.hpp"
 #include "model/tree/flat_value.hpp"
 
 namespace tracegold::perfetto {

@@ -6,7 +6,7 @@
 #include <array>
 #include <limits>
 
-#include "input/formats/perfetto/perfetto_wire.hpp"
+#include "input/formats/perfetto/perfetto_fields.hpp"
 
 namespace tracegold::perfetto {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "input/io/source.hpp"
+#include "input/proto/field_stream.hpp"
 
 namespace tracegold::perfetto {
 
@@ -33,7 +33,7 @@ struct Packet {
 
 class PacketStream {
  public:
-  explicit PacketStream(const Source& source) : reader_(source), limits_(source.limits) {}
+  explicit PacketStream(const Source& source);
 
   // False at the end. Throws Stop for a file that is cut short and past a limit.
   bool next(Packet& packet);
@@ -41,20 +41,14 @@ class PacketStream {
   void guard(const std::function<void()>& work) const;
 
  private:
-  bool next_stored(std::string_view& bytes);
-  bool next_inflated(std::string_view& bytes);
+  bool next_stored(proto::Field& field);
+  bool next_inflated(proto::Field& field);
   void inflate(std::string_view compressed);
-  void fill(std::uint64_t wanted);
-  [[nodiscard]] Place place() const;
 
-  ByteReader reader_;
+  proto::FieldStream stored_;  // it stays at a compressed packet while those inside are read
   Limits limits_;
-  std::string buffer_;
-  size_t used_ = 0;
-  std::uint64_t buffer_offset_ = 0;
-  std::uint64_t packet_offset_ = 0;  // in the file; of the compressed packet for one inside it
   std::string inflated_;
-  size_t inflated_used_ = 0;
+  proto::FieldReader inner_{""};  // in inflated_
   std::uint64_t position_ = 0;
   std::uint64_t packets_ = 0;
 };

@@ -1,11 +1,12 @@
 #include "input/formats/perfetto/perfetto_records.hpp"
 
 #include <fmt/format.h>
-#include <protozero/pbf_writer.hpp>
 
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
+
+#include "input/proto/protobuf.hpp"
 
 namespace tracegold::perfetto {
 namespace {
@@ -24,18 +25,6 @@ Value with_unique_keys(Value value) {
 
 Value id_value(std::string_view id) {
   return id.empty() || id[0] == '#' ? make_string(std::string(id)) : make_number(std::string(id));
-}
-
-Value by_number(const std::vector<Field>& fields) {
-  std::string bytes;
-  protozero::pbf_writer writer(bytes);
-  for (const Field& field : fields) {
-    if (field.wire == Wire::varint) writer.add_uint64(field.number, field.bits);
-    if (field.wire == Wire::fixed64) writer.add_fixed64(field.number, field.bits);
-    if (field.wire == Wire::fixed32) writer.add_fixed32(field.number, static_cast<std::uint32_t>(field.bits));
-    if (field.wire == Wire::delimited) writer.add_bytes(field.number, std::string(field.bytes));
-  }
-  return Message(bytes, bytes).rest();
 }
 
 void add_ids(Value& record, std::string_view key, const std::vector<std::uint64_t>& ids) {
@@ -119,7 +108,7 @@ void add_event(const Decoder& decoder, Message event, Value& record) {
   event.take_first(decoded.extras.size() - decoded.extra_integers, kEventExtraReals, Wire::fixed64);
   if (!counters.items.empty()) add(record, "counters", with_unique_keys(std::move(counters)));
   keep_other_fields(record, event.rest(), "track_event");
-  keep_other_fields(record, by_number(decoder.arguments().other_fields()), "debug_annotations");
+  keep_other_fields(record, Message(decoder.arguments().other_fields()).rest(), "debug_annotations");
 }
 
 Value record_of(const Decoder& decoder) {

@@ -1,6 +1,6 @@
 #include "input/formats/perfetto/perfetto_sequence.hpp"
 
-#include "input/formats/perfetto/perfetto_wire.hpp"
+#include "input/formats/perfetto/perfetto_fields.hpp"
 
 namespace tracegold::perfetto {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
+#include "input/formats/perfetto/perfetto_fields.hpp"
 #include "input/formats/perfetto/perfetto_packets.hpp"
-#include "input/formats/perfetto/perfetto_wire.hpp"
 
 namespace tracegold::perfetto {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "input/formats/perfetto/perfetto_wire.hpp"
+#include "input/formats/perfetto/perfetto_fields.hpp"
 
 namespace tracegold::perfetto {
 namespace {

@@ -7,7 +7,7 @@
 #include "input/formats/format.hpp"
 #include "input/formats/pprof/pprof_graph.hpp"
 #include "input/formats/pprof/pprof_records.hpp"
-#include "input/formats/pprof/pprof_stream.hpp"
+#include "input/formats/pprof/pprof_sample.hpp"
 #include "input/formats/version_stamp.hpp"
 
 namespace tracegold::format::pprof {
@@ -56,9 +56,13 @@ Confidence recognise(const Opening& opening) {
 std::shared_ptr<PprofTables> read_tables(const Source& source) {
   std::string fields;
   std::uint64_t samples = 0;
-  for (FieldStream stream(source); const auto field = stream.next();) {
-    if (!field->sample) fields += field->whole;
-    if (field->sample && ++samples > source.limits.events) refuse(source.limits, &Limits::events, {});
+  proto::FieldStream stream(source);
+  for (proto::Field field; stream.next(field);) {
+    if (key(field) != proto::delimited(kSample)) {
+      fields += stream.with_tag();
+    } else if (++samples > source.limits.events) {
+      refuse(source.limits, &Limits::events, {});
+    }
     if (fields.size() > source.limits.document_bytes) refuse(source.limits, &Limits::document_bytes, {});
   }
   return std::make_shared<PprofTables>(fields);

@@ -7,7 +7,7 @@
 
 #include "base/text/quoting.hpp"
 #include "input/builders/call_graph_builder.hpp"
-#include "input/formats/pprof/pprof_stream.hpp"
+#include "input/formats/pprof/pprof_sample.hpp"
 #include "model/stacks/call_graph_notes.hpp"
 
 namespace tracegold::format::pprof {
@@ -41,8 +41,9 @@ class SampleReader {
     }
   }
 
-  void add(const FieldStream::Field& field) {
-    parse_sample(*field.sample, field.offset, sample_);
+  // False at the end.
+  bool add_next(proto::FieldStream& stream) {
+    if (!next_sample(stream, sample_)) return false;
     if (sample_.locations.size() > limits_.depth) refuse(limits_, &Limits::depth, {path()});
     for (const std::string_view label : sample_.labels) {
       // Samples share a few labels, such as their thread or the size of an allocation.
@@ -59,6 +60,7 @@ class SampleReader {
       });
     }
     ++index_;
+    return true;
   }
 
   CallGraph finish(Findings& faults) {
@@ -149,8 +151,7 @@ void describe_session(const Value& tree, CallGraph& graph) {
 
 CallGraph read_graph(const Source& source, PprofTables& tables, InlinedCalls inlined, Findings& faults) {
   SampleReader samples(tables, source.limits, inlined);
-  for (FieldStream stream(source); const auto field = stream.next();) {
-    if (field->sample) samples.add(*field);
+  for (proto::FieldStream stream(source); samples.add_next(stream);) {
   }
   CallGraph graph = samples.finish(faults);
   describe_measures(tables.tree(), graph);

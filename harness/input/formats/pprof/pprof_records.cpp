@@ -1,14 +1,12 @@
 #include "input/formats/pprof/pprof_records.hpp"
 
-#include "input/formats/pprof/pprof_stream.hpp"
+#include "input/formats/pprof/pprof_sample.hpp"
 
 namespace tracegold::format::pprof {
 namespace {
 
 // Named by its stack, for the reader of a golden.
-Value record_of(const FieldStream::Field& field, PprofTables& tables) {
-  Sample sample;
-  parse_sample(field.sample.value(), field.offset, sample);
+Value record_of(const Sample& sample, PprofTables& tables) {
   std::string stack;
   for (size_t level = sample.locations.size(); level-- > 0;) {
     const auto location = tables.locations().find(sample.locations[level]);
@@ -34,18 +32,22 @@ Value record_of(const FieldStream::Field& field, PprofTables& tables) {
 Records records_of(const Source& source, const std::shared_ptr<PprofTables>& tables) {
   const auto replay = [source, tables](const EventSink& sink) {
     std::vector<FlatValue> flat;
-    for (FieldStream stream(source); const auto field = stream.next();) {
-      if (!field->sample) continue;
-      const Value record = record_of(*field, *tables);
+    Sample sample;
+    for (proto::FieldStream stream(source); next_sample(stream, sample);) {
+      const Value record = record_of(sample, *tables);
       flat.clear();
       flatten(record, flat);
-      sink({flat[0], field->offset, 0, kSamplesPath});
+      sink({flat[0], stream.offset(), 0, kSamplesPath});
     }
   };
-  auto fetch = [source, tables, stream = std::shared_ptr<FieldStream>()](std::uint64_t offset, std::uint32_t) mutable {
-    if (!stream) stream = std::make_shared<FieldStream>(source);
+  auto fetch = [source, tables, stream = std::shared_ptr<proto::FieldStream>()](std::uint64_t offset,
+                                                                                std::uint32_t) mutable {
+    if (!stream) stream = std::make_shared<proto::FieldStream>(source);
     stream->seek(offset);
-    return record_of(stream->next().value(), *tables);
+    Sample sample;
+    if (!next_sample(*stream, sample))
+      throw Stop(Rule::input_unreadable, {}, "The file changed while it was being read.");
+    return record_of(sample, *tables);
   };
   return {kSamplesPath, {}, replay, fetch};
 }
