@@ -2,12 +2,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "authoring/audit/planting.hpp"
 #include "base/text/quoting.hpp"
-#include "golden/shape/call_tree.hpp"
+#include "model/stacks/call_tree.hpp"
 #include "model/stacks/frames.hpp"
 #include "model/stacks/sample_count.hpp"
 #include "model/tree/value.hpp"
@@ -33,15 +32,11 @@ std::vector<NamedPath> named_paths(const Profile& profile, size_t measure, const
   FrameSet roots;
   for (const std::string& name : names) roots.push_back(!root.empty() && name == root);
   const std::vector<bool> outside = reached_without(graph, roots);
-  std::vector<NamedPath> paths(1);
-  std::map<std::pair<size_t, std::string_view>, size_t> by_caller;
-  std::vector<size_t> path_of;
+  const CallTree tree = tree_of_stacks(graph, {names});
+  std::vector<NamedPath> paths(tree.paths.size());
   for (NodeIndex node = 0; node < graph.nodes.size(); ++node) {
-    const std::string& name = names[graph.nodes[node].function];
-    size_t path = graph.nodes[node].parent == CallGraph::kNoParent ? 0 : path_of[graph.nodes[node].parent];
-    if (!name.empty()) path = by_caller.try_emplace({path, name}, paths.size()).first->second;
-    if (path == paths.size()) paths.push_back({name});
-    path_of.push_back(path);
+    const size_t path = tree.path_of[node];
+    if (paths[path].name.empty()) paths[path].name = names[graph.nodes[node].function];
     if (path == 0 || (!root.empty() && outside[node] && !roots[graph.nodes[node].function])) continue;
     paths[path].nodes.push_back(node);
     paths[path].self += graph.measures[measure].self[node];

@@ -9,8 +9,8 @@
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/suggestion.hpp"
-#include "golden/shape/call_tree.hpp"
 #include "golden/shape/shaping.hpp"
+#include "model/stacks/call_tree.hpp"
 #include "model/stacks/frames.hpp"
 #include "model/stacks/sample_count.hpp"
 

@@ -1,7 +1,6 @@
-#include "golden/shape/call_tree.hpp"
+#include "model/stacks/call_tree.hpp"
 
 #include <deque>
-#include <limits>
 #include <set>
 #include <utility>
 
@@ -20,29 +19,6 @@ size_t callee_of(CallTree& tree, size_t caller, const std::string& name) {
 void add_to(std::vector<Weight>& sums, const std::vector<Weight>& more) {
   sums.resize(more.size());
   for (size_t i = 0; i < more.size(); ++i) sums[i] += more[i];
-}
-
-void add_stacks(const CallGraph& graph, const TreeRequest& request, CallTree& tree) {
-  constexpr size_t kOutside = std::numeric_limits<size_t>::max();
-  std::vector<size_t> path_of;
-  std::vector<const std::string*> name_of_path{nullptr};
-  for (const CallGraph::Node& node : graph.nodes) {
-    const std::string& name = request.names[node.function];
-    size_t path = node.parent != CallGraph::kNoParent ? path_of[node.parent] : request.root.empty() ? 0 : kOutside;
-    if (path == kOutside && name == request.root) path = 0;
-    const bool is_folded = request.folds_recursion && path != kOutside && path != 0 && *name_of_path[path] == name;
-    if (path != kOutside && !name.empty() && !is_folded) {
-      path = callee_of(tree, path, name);
-      name_of_path.resize(tree.paths.size(), &name);
-    }
-    for (size_t i = 0; path != kOutside && i < request.measures.size(); ++i)
-      tree.paths[path].weights[i] += graph.measures[request.measures[i]].self[path_of.size()];
-    path_of.push_back(path);
-  }
-  for (size_t path = tree.paths.size(); path-- > 0;) {
-    for (const auto& callee : tree.paths[path].callees)
-      add_to(tree.paths[path].weights, tree.paths[callee.second].weights);
-  }
 }
 
 class CallUnfolder {
@@ -153,14 +129,37 @@ std::vector<std::string> steady_names(const Profile& profile) {
   return names;
 }
 
-CallTree call_tree_of(const CallGraph& graph, const TreeRequest& request) {
+CallTree tree_of_stacks(const CallGraph& graph, const TreeRequest& request) {
+  constexpr size_t kOutside = CallTree::kOutside;
   CallTree tree;
   tree.paths.push_back({.weights = std::vector<Weight>(request.measures.size())});
-  if (graph.calls.empty()) {
-    add_stacks(graph, request, tree);
-  } else {
-    CallUnfolder(graph, request).unfold(tree);
+  std::vector<size_t>& path_of = tree.path_of;
+  std::vector<const std::string*> name_of_path{nullptr};
+  for (const CallGraph::Node& node : graph.nodes) {
+    const std::string& name = request.names[node.function];
+    size_t path = node.parent != CallGraph::kNoParent ? path_of[node.parent] : request.root.empty() ? 0 : kOutside;
+    if (path == kOutside && name == request.root) path = 0;
+    const bool is_folded = request.folds_recursion && path != kOutside && path != 0 && *name_of_path[path] == name;
+    if (path != kOutside && !name.empty() && !is_folded) {
+      path = callee_of(tree, path, name);
+      name_of_path.resize(tree.paths.size(), &name);
+    }
+    for (size_t i = 0; path != kOutside && i < request.measures.size(); ++i)
+      tree.paths[path].weights[i] += graph.measures[request.measures[i]].self[path_of.size()];
+    path_of.push_back(path);
   }
+  for (size_t path = tree.paths.size(); path-- > 0;) {
+    for (const auto& callee : tree.paths[path].callees)
+      add_to(tree.paths[path].weights, tree.paths[callee.second].weights);
+  }
+  return tree;
+}
+
+CallTree call_tree_of(const CallGraph& graph, const TreeRequest& request) {
+  if (graph.calls.empty()) return tree_of_stacks(graph, request);
+  CallTree tree;
+  tree.paths.push_back({.weights = std::vector<Weight>(request.measures.size())});
+  CallUnfolder(graph, request).unfold(tree);
   return tree;
 }
 
