@@ -74,12 +74,13 @@ Verdict apply_rules(const Profile& profile, const RuleContext& context) {
     for (const auto& [rule, items] : part.looked_at) verdict.looked_at[rule] += items;
     verdict.assumptions.insert(verdict.assumptions.end(), part.assumptions.begin(), part.assumptions.end());
   }
-  if (profile.trace && profile.roles.trace.doubtful) soften_guesses(profile, context, verdict.findings);
+  if (profile.trace && profile.roles.trace.spans_from == SpansFrom::doubtful_rows)
+    soften_guesses(profile, context, verdict.findings);
   return verdict;
 }
 
 Severity severity_of_bad_link(const Profile& profile) {
-  return profile.roles.trace.links.one_session ? Severity::error : Severity::warning;
+  return profile.roles.trace.recording == Recording::one_session ? Severity::error : Severity::warning;
 }
 
 std::string in_view(const View& view) { return view.title.empty() ? "" : " in " + abridge(view.title); }

@@ -79,9 +79,7 @@ FileOrigin origin_of(const Source& source) {
   Findings unreadable;  // judging says so
   attempt(unreadable, "", [&] {
     const Profile profile = load_profile(source, {});
-    if (const std::optional<Value>& tree = profile.document->tree) {
-      if (const auto rank = rank_from(member(member(*tree, "distributedInfo"), "rank").text)) origin.rank = rank;
-    }
+    if (const auto rank = rank_from(profile.roles.rank)) origin.rank = rank;
     if (!profile.trace) return;
     for (const Track& track : profile.trace->tracks) {
       if (process_id.matches_all_of(track.pid)) origin.process_ids.insert(track.pid);

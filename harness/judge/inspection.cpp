@@ -73,7 +73,7 @@ bool has_fixed_times(const Profile& profile, const Output& output) {
 // Up to format 2, spans with ids and rows with a start and an end were plain JSON or tables. A case of that time may
 // copy a recording of them.
 bool may_be_copied_spans(const Profile& profile, const Output& output) {
-  return output.golden_version < GoldenVersion::three && profile.trace && profile.roles.trace.sporadic;
+  return output.golden_version < GoldenVersion::three && profile.trace && profile.roles.trace.is_sporadic();
 }
 
 // Marks the times that cannot be set against the run.

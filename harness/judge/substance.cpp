@@ -56,7 +56,7 @@ std::optional<Finding> lack_of_substance(const Profile& profile, const Coverage&
     return lack(
         "Nothing but the syntax could be checked: the file has no trace, and no column or key whose meaning is plain.");
   }
-  if (profile.roles.dialect != "plain" ||
+  if (profile.roles.knows != Knows::nothing ||
       !std::ranges::all_of(coverage, looks_at_lone_values, &Coverage::value_type::first))
     return std::nullopt;
   const auto looked_at = coverage.find(id_of(Rule::time_negative));

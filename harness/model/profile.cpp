@@ -58,7 +58,7 @@ std::optional<Interval> denominator(const Profile& profile, const View& view) {
 }
 
 bool is_cut_off(const Profile& profile, const View& view) {
-  if (view.complete || view.lists_everything) return false;
+  if (view.complete || view.listed == Listed::everything) return false;
   const auto self = column_for(view, Role::self_time);
   if (self && view.total && below(column_sum(profile, view, *self), view.total->value)) return true;
   const auto share = column_for(view, Role::share);

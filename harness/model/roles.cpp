@@ -24,4 +24,17 @@ std::optional<size_t> share_basis(const View& view) {
   return std::nullopt;
 }
 
+KeyRole role_of_key(const Roles& roles, std::string_view key) {
+  const auto found = roles.keys.find(key);
+  return found == roles.keys.end() ? KeyRole{} : found->second;
+}
+
+std::vector<std::string> masked_keys(const Roles& roles) {
+  std::vector<std::string> keys;
+  for (const auto& [key, role] : roles.keys) {
+    if (role.is_masked()) keys.push_back(key);
+  }
+  return keys;
+}
+
 }  // namespace tracegold

@@ -17,15 +17,10 @@ class LinkPlanter {
       : profile_(profile), trace_(*profile.trace), roles_(profile.roles.trace) {}
 
   std::vector<Planting> run() {
-    plant_in_flows();
+    if (roles_.links) plant_in_flows(roles_.links->flow_key);
     plant_in_launches();
-    plant_duplicate(roles_.links.record_key, [](const SpanRole& role) { return role.host; });
-    plant_duplicate(roles_.links.operator_key, [](const SpanRole& role) { return role.host && role.tabulated; });
-    for (const Argument& caller :
-         spread(integers(roles_.links.caller_key, [](const SpanRole& role) { return role.frame; })))
-      change("a wrong parent", caller.event, roles_.links.caller_key, caller.value + kFarOff,
-             rule_advice(Rule::link_parent));
-    plant_in_memory();
+    if (roles_.links) plant_in_ids(*roles_.links);
+    if (roles_.memory) plant_in_memory(*roles_.memory);
     plant_in_counters();
     return std::move(plantings_);
   }
@@ -46,7 +41,6 @@ class LinkPlanter {
 
   [[nodiscard]] std::vector<Argument> integers(const std::string& key, bool (*wanted)(const SpanRole&)) const {
     std::vector<Argument> found;
-    if (key.empty()) return found;
     trace_.arguments.for_each_value(key, [&](EventIndex event, ArgumentStore::Code code) {
       const auto value = ArgumentStore::integer_of(code);
       if (value && wanted(role_of(event))) found.push_back({event, *value});
@@ -68,12 +62,11 @@ class LinkPlanter {
         [=](TraceEditor& editor) { editor.set_argument(event, key, make_number(std::to_string(value))); });
   }
 
-  void plant_in_flows() {
+  void plant_in_flows(const std::string& key) {
     std::vector<EventIndex> ends;
     for (const Link& flow : trace_.flows) {
       if (role_of(flow.to).flow_ends == FlowEnds::whole) ends.push_back(flow.to);
     }
-    const std::string& key = roles_.links.flow_key;
     const std::vector<Argument> numbered = integers(key, [](const SpanRole&) { return true; });
     for (const EventIndex end : spread(ends)) {
       add("a broken flow", where(end), rule_advice(Rule::link_flow), [=](TraceEditor& editor) { editor.remove(end); });
@@ -102,7 +95,7 @@ class LinkPlanter {
     std::vector<EventIndex> kernels;
     for (EventIndex index = 0; index < trace_.events.size(); ++index) {
       const Event& event = trace_.events[index];
-      if (event.is_span() && event.duration() > Time{} && role_of(index).launched) kernels.push_back(index);
+      if (event.is_span() && event.duration() > Time{} && role_of(index).is_launched()) kernels.push_back(index);
     }
     if (kernels.empty()) return;
     add("kernels that last 0", "all device work", kGoldenAdvice, [kernels, &trace = trace_](TraceEditor& editor) {
@@ -124,9 +117,17 @@ class LinkPlanter {
       change("a repeated id", id.event, key, id.value, rule_advice(Rule::link_duplicate_id));
   }
 
-  void plant_in_memory() {
-    const MemoryRoles& keys = roles_.memory;
-    const auto is_allocation = [](const SpanRole& role) { return role.allocation; };
+  void plant_in_ids(const LinkRoles& keys) {
+    plant_duplicate(keys.record_key, [](const SpanRole& role) { return role.runs_on == RunsOn::host; });
+    plant_duplicate(keys.operator_key,
+                    [](const SpanRole& role) { return role.runs_on == RunsOn::host && role.tabulated; });
+    const auto is_frame = [](const SpanRole& role) { return role.kind == SpanKind::frame; };
+    for (const Argument& caller : spread(integers(keys.caller_key, is_frame)))
+      change("a wrong parent", caller.event, keys.caller_key, caller.value + kFarOff, rule_advice(Rule::link_parent));
+  }
+
+  void plant_in_memory(const MemoryRoles& keys) {
+    const auto is_allocation = [](const SpanRole& role) { return role.kind == SpanKind::allocation; };
     const std::vector<Argument> totals = integers(keys.total_key, is_allocation);
     if (totals.size() < 2) return;
     for (const Argument& total : spread(totals))

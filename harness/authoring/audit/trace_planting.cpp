@@ -19,7 +19,7 @@ class TracePlanter {
       const Event& event = trace_.events[index];
       const SpanRole& role = profile.roles.trace.labels[event.label];
 
-      if (event.is_span() && !role.bookkeeping && !role.aggregate && !is_racy_event(profile, index)) {
+      if (event.is_span() && role.is_activity() && !is_racy_event(profile, index)) {
         spans_.push_back(index);
         if (out_of_scope.empty() || !out_of_scope[index]) in_scope_.push_back(index);
       }

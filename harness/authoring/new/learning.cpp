@@ -55,7 +55,7 @@ std::optional<Lesson> learn_repeatable(const std::vector<Inspected>& runs, const
 bool shows_only_top_rows(const Profile& profile, const View& view) {
   // Shares that fall short may also be of a wall time, but hardly in a ranking of a round number of rows.
   constexpr size_t kRoundNumber = 5;
-  const bool known_total = !view.assumed && !view.overlapping;
+  const bool known_total = view.certainty == Certainty::known && !view.overlapping;
   const bool round_ranking = view.idle == Idle::excluded && view.rows.size() % kRoundNumber == 0;
   return is_cut_off(profile, view) && (known_total || round_ranking);
 }
@@ -89,7 +89,7 @@ Lesson without_golden(const std::vector<Inspected>& runs, std::string why) {
 
 bool may_pass_for_ranking_with_idle(const Profile& profile) {
   return std::ranges::any_of(profile.roles.views, [&](const View& view) {
-    return view.assumed && view.idle == Idle::unknown &&
+    return view.certainty != Certainty::known && view.idle == Idle::unknown &&
            std::ranges::any_of(view.rows, [&](size_t row) { return is_pseudo_op(profile, view, row); });
   });
 }

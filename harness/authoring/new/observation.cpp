@@ -63,8 +63,9 @@ std::string_view observed_clock(const std::vector<Inspected>& runs) {
 }
 
 std::set<std::string> possible_settings(const Profile& profile) {
-  if (profile.roles.dialect != "plain" && profile.roles.dialect != "trace-events") return {};
-  std::set<std::string> names(profile.roles.shape.varying_keys.begin(), profile.roles.shape.varying_keys.end());
+  if (profile.roles.knows == Knows::profiler) return {};
+  const std::vector<std::string> masked = masked_keys(profile.roles);
+  std::set<std::string> names(masked.begin(), masked.end());
   names.erase(profile.roles.trace.correlation_key);
   for (const DescribedTable& table : profile.roles.tables) {
     for (const Column& column : table.columns) {

@@ -24,7 +24,7 @@ std::map<std::string, size_t> count_names(const Profile& profile) {
   std::map<std::string, size_t> counts;
   if (profile.trace) {
     for (const Event& event : profile.trace->events) {
-      if (event.is_occurrence() && !profile.roles.trace.labels[event.label].bookkeeping)
+      if (event.is_occurrence() && profile.roles.trace.labels[event.label].kind != SpanKind::bookkeeping)
         ++counts[profile.trace->labels[event.label].name];
     }
     return counts;

@@ -151,7 +151,7 @@ class ShapeLearner {
   }
 
   bool learn_order() {
-    const bool has_order = profile_.trace && !profile_.roles.trace.from_rows
+    const bool has_order = profile_.trace && !profile_.roles.trace.is_from_rows()
                                ? profile_.roles.shape.arrangement != Arrangement::counts
                                : profile_.document->tree && !profile_.roles.shape.tables_say_all;
     if (arrangement_ || !has_order) return false;

@@ -50,7 +50,7 @@ void tally_spans(const Trace& trace, const TraceRoles& roles, const std::vector<
   };
   const auto counts = [&](const Event& event) {
     const SpanRole& role = roles.labels[event.label];
-    return event.is_span() && !role.frame && (role.tabulated || !role.device);
+    return event.is_span() && role.kind != SpanKind::frame && (role.tabulated || !role.is_on_device());
   };
   for (const std::vector<EventIndex>& track : events_by_track(trace, roles.order, counts))
     walk_nested(trace, roles.order, track, enter, leave);
@@ -89,12 +89,12 @@ Account account_of_trace(const Profile& profile) {
 Account account_of_operation_table(const Profile& profile, const View& view) {
   const DescribedTable& table = profile.roles.tables[view.table];
   Account account{.file = profile.file, .subject = view.subject, .is_summary = true};
-  if (view.total || !view.assumed) account.total = denominator(profile, view);
+  if (view.total || view.certainty == Certainty::known) account.total = denominator(profile, view);
   if (view.total) account.total_place = view.total->place;
   if (view.key.empty()) return account;
 
-  account.is_complete = view.lists_everything;
-  if (view.splits_names && !view.lists_everything) account.cut_off = std::numeric_limits<double>::infinity();
+  account.is_complete = view.listed == Listed::everything;
+  if (view.listed == Listed::parts_of_keys) account.cut_off = std::numeric_limits<double>::infinity();
   if (const auto self = column_for(view, Role::self_time); self && view.total)
     account.unlisted = std::max((view.total->value - column_sum(profile, view, *self)).high, 0.0);
   for (const size_t row : view.rows) {
@@ -217,7 +217,7 @@ std::optional<Account> account_of_function_table(const Profile& profile, const V
     entry.required = entry.weight && weights && entry.total && entry.total->low > 0;
   }
   if (account.total || account.only_shares) account.unlisted = std::max((whole - listed).high, 0.0);
-  if (view.splits_names) account.cut_off = account.unlisted.value_or(0);
+  if (view.listed == Listed::parts_of_keys) account.cut_off = account.unlisted.value_or(0);
   return account;
 }
 

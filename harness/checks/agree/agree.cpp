@@ -89,7 +89,9 @@ bool blame_idle_time(const OutputAccount& account, const OutputAccounts& all, Ve
   return false;
 }
 
-bool has_guessed_roles(const OutputAccount& account) { return account.view != nullptr && account.view->assumed; }
+bool has_guessed_roles(const OutputAccount& account) {
+  return account.view != nullptr && account.view->certainty != Certainty::known;
+}
 
 }  // namespace
 

@@ -53,23 +53,23 @@ class CausalityCheck {
 
   // A barrier waits for the device that bears its mark. One without a mark is of use only where there is one device.
   void find_barriers(const TraceRoles& roles) {
-    if (launches_.empty() || std::ranges::none_of(roles.labels, &SpanRole::barrier)) return;
+    if (launches_.empty() || std::ranges::count(roles.labels, GpuRole::barrier, &SpanRole::gpu) == 0) return;
     const std::set<std::string_view> hosts = processes_at(&Link::from);
     const std::set<std::string_view> devices = processes_at(&Link::to);
     std::map<EventIndex, ArgumentStore::Code> ids;
     std::map<ArgumentStore::Code, std::string_view> marked;
     // The ids of several processes collide.
-    if (hosts.size() == 1 && std::ranges::any_of(roles.labels, &SpanRole::barrier_mark)) {
+    if (hosts.size() == 1 && std::ranges::count(roles.labels, SpanKind::barrier_mark, &SpanRole::kind) > 0) {
       trace_.arguments.for_each_value(roles.correlation_key, [&](EventIndex index, ArgumentStore::Code id) {
         const SpanRole& role = roles.labels[trace_.events[index].label];
-        if (role.barrier) ids[index] = id;
-        if (role.barrier_mark) marked[id] = process_of(index);
+        if (role.gpu == GpuRole::barrier) ids[index] = id;
+        if (role.kind == SpanKind::barrier_mark) marked[id] = process_of(index);
       });
     }
     EventIndex next = 0;
     for (const Event& event : trace_.events) {
       const EventIndex index = next++;
-      if (!event.timed || !event.is_span() || !roles.labels[event.label].barrier) continue;
+      if (!event.timed || !event.is_span() || roles.labels[event.label].gpu != GpuRole::barrier) continue;
       const auto mark = ids.contains(index) ? marked.find(ids[index]) : marked.end();
       if (mark != marked.end()) {
         barriers_[mark->second].push_back(index);
@@ -131,7 +131,7 @@ void check_clock_causality(const Profile& profile, const RuleContext& context, V
   if (!profile.trace) return;
   const size_t earlier = verdict.findings.size();
   CausalityCheck(profile, context.thresholds).run(verdict);
-  if (!profile.roles.trace.cut_at_edges) return;
+  if (profile.roles.trace.recording != Recording::cut_at_edges) return;
   for (size_t i = earlier; i < verdict.findings.size(); ++i) {
     verdict.findings[i].severity = Severity::warning;
     verdict.findings[i].message += "\nThese may also be the ends of two flows with one id that the recording cut.";

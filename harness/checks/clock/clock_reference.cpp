@@ -131,7 +131,7 @@ std::optional<Severity> judge_sporadic_gap(const Profile& profile, const Cluster
 
 // Nothing for a pause, a warning where it could be either, an error otherwise.
 std::optional<Severity> judge_gap(const Profile& profile, const Cluster& first, const Cluster& second) {
-  if (profile.roles.trace.sporadic) return judge_sporadic_gap(profile, first, second);
+  if (profile.roles.trace.is_sporadic()) return judge_sporadic_gap(profile, first, second);
   const Time gap = second.window.begin - first.window.end;
   if (gap > kDay) return Severity::error;
   const Sides sides = compare_sides(profile, second.window.begin);
@@ -220,7 +220,7 @@ std::optional<ClockReference> cluster_reference(const Profile& profile, const Ru
   }
   if (!has_void) return std::nullopt;
   reference.window = {first->window.begin, last->window.end};
-  const Time longest_pause = profile.roles.trace.sporadic ? kYear : kDay;
+  const Time longest_pause = profile.roles.trace.is_sporadic() ? kYear : kDay;
   if (clusters.back().window.begin - reference.window.end > longest_pause ||
       reference.window.begin - clusters.front().window.end > longest_pause) {
     reference.severity = Severity::error;

@@ -26,7 +26,7 @@ inline Interval in_seconds(Window window) { return {in_seconds(window.begin), in
 
 // Whether an event's start is a reading of the clock.
 inline bool is_clocked(const Profile& profile, const Event& event) {
-  return event.timed && !profile.roles.trace.labels[event.label].aggregate;
+  return event.timed && profile.roles.trace.labels[event.label].kind != SpanKind::total;
 }
 
 size_t count_clocked(const Profile& profile);

@@ -77,7 +77,7 @@ Durations durations_of(const Profile& profile) {
   Durations durations;
   if (profile.trace) {
     add_spans(profile, durations);
-    if (!profile.roles.trace.from_rows) return durations;
+    if (!profile.roles.trace.is_from_rows()) return durations;
   }
   for (size_t i = 0; i < profile.roles.tables.size(); ++i) add_cells(profile, i, durations);
   for (const DescribedFigure& figure : profile.roles.figures) {

@@ -20,7 +20,7 @@ constexpr double kSmallestRealTime = 1e-13;
 bool may_be_two_spans(const Profile& profile, EventIndex begin) {
   const Trace& trace = *profile.trace;
   const Event& event = trace.events[begin];
-  return profile.roles.trace.cut_at_edges && event.is_async() &&
+  return profile.roles.trace.recording == Recording::cut_at_edges && event.is_async() &&
          trace.events[end_of(trace, begin)].track != event.track;
 }
 

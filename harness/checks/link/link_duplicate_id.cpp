@@ -13,7 +13,6 @@ namespace {
 
 template <class IsNumbered>
 void check_key(const Profile& profile, const std::string& key, const IsNumbered& is_numbered, Verdict& verdict) {
-  if (key.empty()) return;
   const Trace& trace = *profile.trace;
   const auto for_each_id = [&](const auto& visit) {
     trace.arguments.for_each_value(key, [&](EventIndex index, ArgumentStore::Code code) {
@@ -54,15 +53,16 @@ void check_key(const Profile& profile, const std::string& key, const IsNumbered&
 }  // namespace
 
 void check_link_duplicate_id(const Profile& profile, const RuleContext& /*context*/, Verdict& verdict) {
-  if (!profile.trace) return;
-  const LinkRoles& links = profile.roles.trace.links;
-  check_key(
-      profile, links.record_key, [](const SpanRole& role, std::int64_t id) { return role.host && id >= 0; }, verdict);
-  check_key(
-      profile, links.operator_key,
-      [](const SpanRole& role, std::int64_t id) { return role.host && role.tabulated && id > 0; }, verdict);
-  check_key(
-      profile, links.frame_key, [](const SpanRole& role, std::int64_t) { return role.frame; }, verdict);
+  if (!profile.trace || !profile.roles.trace.links) return;
+  const LinkRoles& links = *profile.roles.trace.links;
+  const auto is_record = [](const SpanRole& role, std::int64_t id) { return role.runs_on == RunsOn::host && id >= 0; };
+  const auto is_operator = [](const SpanRole& role, std::int64_t id) {
+    return role.runs_on == RunsOn::host && role.tabulated && id > 0;
+  };
+  const auto is_frame = [](const SpanRole& role, std::int64_t) { return role.kind == SpanKind::frame; };
+  check_key(profile, links.record_key, is_record, verdict);
+  check_key(profile, links.operator_key, is_operator, verdict);
+  check_key(profile, links.frame_key, is_frame, verdict);
 }
 
 }  // namespace tracegold

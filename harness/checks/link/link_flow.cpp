@@ -40,9 +40,10 @@ class FlowCheck {
                     fmt::format("The trace has {} {}.", counted(faults.count(), noun), what));
     };
     const Severity severity = severity_of_bad_link(profile_);
+    const std::string key = roles_.links ? in_quotes(roles_.links->flow_key) : "";
     report(lone_, severity, "flow event", "without the other end of the flow");
-    report(adrift_, severity, "flow event", "where no span with a " + in_quotes(roles_.links.flow_key) + " starts");
-    report(misled_, severity, "flow", "between spans that differ in " + in_quotes(roles_.links.flow_key));
+    report(adrift_, severity, "flow event", "where no span with a " + key + " starts");
+    report(misled_, severity, "flow", "between spans that differ in " + key);
     report(never_joined(), Severity::warning, "kind", "of flow whose starts and ends never share an id");
   }
 
@@ -102,7 +103,7 @@ class FlowCheck {
 
   // Where times are coarse, several spans start at one spot, and any of them may be meant.
   void check_spans() {
-    trace_.arguments.for_each_value(roles_.links.flow_key, [&](EventIndex span, ArgumentStore::Code number) {
+    trace_.arguments.for_each_value(roles_.links->flow_key, [&](EventIndex span, ArgumentStore::Code number) {
       const auto spot = trace_.events[span].is_span() ? spans_at_.find(spot_of(span)) : spans_at_.end();
       if (spot != spans_at_.end()) spot->second.push_back({span, number});
     });

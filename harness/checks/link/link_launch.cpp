@@ -18,13 +18,14 @@ class LaunchCheck {
   void run(Verdict& verdict) {
     size_t looked_at = 0;
     for_each_id([&](EventIndex index, const SpanRole& role, std::int64_t id) {
-      if (role.launched) work_.insert(id);
-      if (role.launch && id > 0) {
+      if (role.is_launched()) work_.insert(id);
+      if (role.is_launch() && id > 0) {
         launches_.insert(id);
         first_launch_ = std::min(id, first_launch_.value_or(id));
       }
-      if (role.barrier) last_barrier_ = std::max(last_barrier_, std::optional(trace_.events[index].start()));
-      if (role.launched || role.yields_work) ++looked_at;
+      if (role.gpu == GpuRole::barrier)
+        last_barrier_ = std::max(last_barrier_, std::optional(trace_.events[index].start()));
+      if (role.is_launched() || role.gpu == GpuRole::kernel_launch) ++looked_at;
     });
     if (looked_at == 0 || launches_.empty()) return;
     count_looked_at(verdict, Rule::link_launch, looked_at);
@@ -36,9 +37,9 @@ class LaunchCheck {
         return Example{place_of(trace_, index),
                        fmt::format("{} has the {} {}.", in_quotes(name_of(trace_, index)), roles_.correlation_key, id)};
       };
-      if (role.launched && !launches_.contains(id) && !may_lack_launch(role, id))
+      if (role.is_launched() && !launches_.contains(id) && !may_lack_launch(role, id))
         orphans.add_link(trace_, {kNoEvent, "launches", index}, tell);
-      if (role.yields_work && !work_.contains(id) && !may_be_queued(index))
+      if (role.gpu == GpuRole::kernel_launch && !work_.contains(id) && !may_be_queued(index))
         idle.add_link(trace_, {index, "launches", kNoEvent}, tell);
     });
     orphans.report(verdict.findings, Rule::link_launch, Severity::warning,

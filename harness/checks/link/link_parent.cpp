@@ -11,8 +11,8 @@
 namespace tracegold {
 
 void check_link_parent(const Profile& profile, const RuleContext& /*context*/, Verdict& verdict) {
-  const LinkRoles& links = profile.roles.trace.links;
-  if (!profile.trace || links.caller_key.empty()) return;
+  if (!profile.trace || !profile.roles.trace.links) return;
+  const LinkRoles& links = *profile.roles.trace.links;
   const Trace& trace = *profile.trace;
   struct Frame {
     ArgumentStore::Code id;
@@ -43,7 +43,7 @@ void check_link_parent(const Profile& profile, const RuleContext& /*context*/, V
                           std::ranges::upper_bound(frames, key, {}, key_of));
     // An id that several frames have is link.duplicate-id's to report.
     if (named.size() > 1 || std::ranges::any_of(named, was_running)) return;
-    if (named.empty() && !links.one_session) return;  // the caller was cut away
+    if (named.empty() && profile.roles.trace.recording != Recording::one_session) return;  // the caller was cut away
     faults.add_link(trace, {index, "names as its caller", named.empty() ? kNoEvent : named.front().event}, [&] {
       const std::string parent = named.empty()
                                      ? fmt::format("{}, which is not on its thread", *number)

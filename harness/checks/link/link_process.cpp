@@ -11,17 +11,17 @@ namespace tracegold {
 
 void check_link_process(const Profile& profile, const RuleContext& /*context*/, Verdict& verdict) {
   const std::vector<SpanRole>& roles = profile.roles.trace.labels;
-  if (!profile.trace || std::ranges::none_of(roles, &SpanRole::host) ||
-      std::ranges::none_of(roles, &SpanRole::launched))
+  if (!profile.trace || std::ranges::count(roles, RunsOn::host, &SpanRole::runs_on) == 0 ||
+      std::ranges::none_of(roles, &SpanRole::is_launched))
     return;
   const Trace& trace = *profile.trace;
   std::vector<EventIndex> first_host_event(trace.tracks.size(), kNoEvent);
   std::vector<bool> has_work(trace.tracks.size());
   EventIndex index = 0;
   for (const Event& event : trace.events) {
-    if (event.timed && roles[event.label].host)
+    if (event.timed && roles[event.label].runs_on == RunsOn::host)
       first_host_event[event.track] = std::min(first_host_event[event.track], index);
-    if (event.timed && roles[event.label].launched) has_work[event.track] = true;
+    if (event.timed && roles[event.label].is_launched()) has_work[event.track] = true;
     ++index;
   }
   std::set<std::string_view> devices;

@@ -11,7 +11,7 @@ namespace tracegold {
 
 void check_link_wait(const Profile& profile, const RuleContext& /*context*/, Verdict& verdict) {
   const TraceRoles& roles = profile.roles.trace;
-  if (!profile.trace || roles.links.wait_key.empty()) return;
+  if (!profile.trace || !roles.links) return;
   const Trace& trace = *profile.trace;
   struct Wait {
     std::int64_t target = 0;
@@ -19,7 +19,7 @@ void check_link_wait(const Profile& profile, const RuleContext& /*context*/, Ver
   };
   std::map<EventIndex, Wait> waits;
   std::map<std::int64_t, EventIndex> calls;
-  trace.arguments.for_each_value(roles.links.wait_key, [&](EventIndex index, ArgumentStore::Code code) {
+  trace.arguments.for_each_value(roles.links->wait_key, [&](EventIndex index, ArgumentStore::Code code) {
     const std::int64_t target = ArgumentStore::integer_of(code).value_or(0);
     if (target <= 0 || !trace.events[index].timed) return;
     waits[index].target = target;
@@ -33,8 +33,8 @@ void check_link_wait(const Profile& profile, const RuleContext& /*context*/, Ver
     const std::int64_t id = ArgumentStore::integer_of(code).value_or(0);
     if (const auto wait = waits.find(index); wait != waits.end()) wait->second.own = id;
     const auto call = calls.find(id);
-    if (call == calls.end() || !role_of(index).launch) return;
-    if (call->second == kNoEvent || !role_of(call->second).awaited) call->second = index;
+    if (call == calls.end() || !role_of(index).is_launch()) return;
+    if (call->second == kNoEvent || role_of(call->second).gpu != GpuRole::event_record) call->second = index;
   });
 
   DrawnInstances forward;
@@ -53,7 +53,7 @@ void check_link_wait(const Profile& profile, const RuleContext& /*context*/, Ver
     // The two may be timed by different clocks, so the order of the ids has to agree.
     if (lead > Time{} && entry.second.target > entry.second.own) {
       forward.add_link(trace, {wait, "waits for", call}, tell);
-    } else if (!role_of(call).awaited) {
+    } else if (role_of(call).gpu != GpuRole::event_record) {
       astray.add_link(trace, {wait, "waits for", call}, tell);
     }
   }

@@ -31,11 +31,11 @@ struct Pool {
 using Pools = std::map<std::tuple<std::string_view, std::optional<std::int64_t>, std::optional<std::int64_t>>, Pool>;
 
 Pools pools_of(const Trace& trace, const TraceRoles& roles) {
-  const MemoryRoles& keys = roles.memory;
+  const MemoryRoles& keys = *roles.memory;
   Pools pools;
   trace.arguments.for_each([&](EventIndex index, const ArgumentStore::Row& row) {
     const Event& event = trace.events[index];
-    if (!event.timed || !roles.labels[event.label].allocation) return;
+    if (!event.timed || roles.labels[event.label].kind != SpanKind::allocation) return;
     const std::vector<std::string>& present = trace.arguments.keys_of(row.form);
     const auto code = [&](const std::string& key) {
       const auto found = std::ranges::find(present, key);
@@ -49,7 +49,7 @@ Pools pools_of(const Trace& trace, const TraceRoles& roles) {
     const auto size = integer(keys.size_key);
     const auto kind = integer(keys.kind_key);
     Pool& pool = pools[{trace.tracks[event.track].pid, kind, integer(keys.device_key)}];
-    pool.closed = roles.links.one_session && kind && kind == keys.closed_kind;
+    pool.closed = roles.recording == Recording::one_session && kind == keys.closed_kind;
     Record record{.event = index};
     if (size) {
       record = {index, *size, integer(keys.total_key), code(keys.address_key)};
@@ -163,7 +163,7 @@ class MemoryCheck {
 }  // namespace
 
 void check_memory(const Profile& profile, const RuleContext& /*context*/, Verdict& verdict) {
-  if (!profile.trace || std::ranges::none_of(profile.roles.trace.labels, &SpanRole::allocation)) return;
+  if (!profile.trace || !profile.roles.trace.memory) return;
   MemoryCheck check(*profile.trace);
   for (auto& entry : pools_of(*profile.trace, profile.roles.trace)) check.check_pool(entry.second, verdict);
   check.report(verdict.findings);

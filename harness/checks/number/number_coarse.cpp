@@ -101,7 +101,7 @@ void check_number_coarse(const Profile& profile, const RuleContext& /*context*/,
   if (!profile.trace) return;
   count_looked_at(verdict, Rule::number_coarse, count_clocked(profile));
   // A table rounds on purpose.
-  auto finding = profile.roles.trace.from_rows ? std::nullopt : find_coarse_timer(profile);
+  auto finding = profile.roles.trace.is_from_rows() ? std::nullopt : find_coarse_timer(profile);
   if (!finding) finding = find_double_grid(profile);
   if (finding) verdict.findings.push_back(std::move(*finding));
 }

@@ -204,7 +204,7 @@ void check_series(const Series& numbers, const Thresholds& thresholds, Verdict& 
 }  // namespace
 
 void check_number_float32(const Profile& profile, const RuleContext& context, Verdict& verdict) {
-  if (profile.trace && !profile.roles.trace.from_rows) return check_trace(profile, context.thresholds, verdict);
+  if (profile.trace && !profile.roles.trace.is_from_rows()) return check_trace(profile, context.thresholds, verdict);
   for_each_series(profile, [&](const Series& series) {
     if (is_duration(series.meaning.quantity) || series.meaning.quantity == Quantity::moment)
       check_series(series, context.thresholds, verdict);

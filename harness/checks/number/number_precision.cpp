@@ -62,7 +62,7 @@ void check_view(const Profile& profile, const View& view, const Thresholds& thre
     });
   }
   count_looked_at(verdict, Rule::number_precision, shares);
-  if (view.assumed && most_digits < kDefaultDigits) return;
+  if (view.certainty != Certainty::known && most_digits < kDefaultDigits) return;
   lost.report(
       verdict.findings, Rule::number_precision, Severity::error,
       fmt::format("{} of {} lost digits: they are written with at most {} decimals.", lost.count(),

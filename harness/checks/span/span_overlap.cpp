@@ -29,8 +29,8 @@ class OverlapCheck {
       while (!open.empty() && open.back().end <= start) open.pop_back();
       if (!open.empty() && end > open.back().end) add(open.back().event, index);
       open.push_back({end, index});
-      if (role.enclosed) check_enclosed(open_by_source[0], index);
-      has_kernels = has_kernels || role.serial;
+      if (role.nests == Nests::in_caller) check_enclosed(open_by_source[0], index);
+      has_kernels = has_kernels || role.gpu == GpuRole::kernel;
     }
     if (has_kernels) check_stream(track);
   }
@@ -70,7 +70,7 @@ class OverlapCheck {
     const Event& call = trace_.events[index];
     const auto caller =
         std::find_if(callers.rbegin(), callers.rend(), [&](const Open& open) { return open.end > call.start(); });
-    if (caller == callers.rend() || roles_.labels[trace_.events[caller->event].label].free_ended) return;
+    if (caller == callers.rend() || roles_.labels[trace_.events[caller->event].label].ends_freely()) return;
     const Time end = caller->end;
     if (std::min(call.end() - end, end - call.start()) <= rounding_) return;
     outlasting_.add([&] {
@@ -85,7 +85,7 @@ class OverlapCheck {
     Cover cover;
     for (const EventIndex index : track) {
       const Event& kernel = trace_.events[index];
-      if (!roles_.labels[kernel.label].serial) continue;
+      if (roles_.labels[kernel.label].gpu != GpuRole::kernel) continue;
       if (cover.kernel == kNoEvent || kernel.end() > trace_.events[cover.kernel].end()) {
         cover = {index};
       } else if (kernel.end() + rounding_ < trace_.events[cover.kernel].end()) {
@@ -126,8 +126,8 @@ class OverlapCheck {
     const Time shared = first.end() - second.start();
     if (second.start() == first.start()) return;  // the file's order put the shorter first
     const SpanRole& role = roles_.labels[second.label];
-    const bool excused = std::min(overhang, shared) <= rounding_ || role.device || role.free_ended ||
-                         roles_.labels[first.label].device || roles_.device_tracks[second.track];
+    const bool excused = std::min(overhang, shared) <= rounding_ || role.is_on_device() || role.ends_freely() ||
+                         roles_.labels[first.label].is_on_device() || roles_.device_tracks[second.track];
     (excused ? doubtful_ : wrong_).add_pair(trace_, {inner, outer}, [&] {
       return Example{place_of(trace_, inner), fmt::format("{} starts {} before {} ends, and outlasts it by {}.",
                                                           in_quotes(name_of(trace_, inner)), spell(shared),
@@ -154,8 +154,7 @@ void check_span_overlap(const Profile& profile, const RuleContext& context, Verd
   const auto must_nest = [&](const Event& event) {
     const SpanRole& role = roles.labels[event.label];
     return event.is_span() && event.duration() > Time{} && event.duration() < context.thresholds.longest_call &&
-           event.duration() < Event::kLongest && !role.aggregate && !role.bookkeeping &&
-           !roles.async_tracks[event.track];
+           event.duration() < Event::kLongest && role.is_activity() && !roles.async_tracks[event.track];
   };
   OverlapCheck check(profile, context.thresholds);
   for (std::vector<EventIndex>& track : events_by_track(*profile.trace, FileOrder::unknown, must_nest)) {

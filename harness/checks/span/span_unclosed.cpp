@@ -13,7 +13,7 @@ namespace {
 // Tells the spans that the start or the stop of the recording cut from those that lost a half in between.
 class SessionEdges {
  public:
-  explicit SessionEdges(const Profile& profile) : applies_(profile.roles.trace.cut_at_edges) {
+  explicit SessionEdges(const Profile& profile) : applies_(profile.roles.trace.recording == Recording::cut_at_edges) {
     if (!applies_) return;
     for (const Event& event : profile.trace->events) {
       if (!event.is_span() || event.lacks_duration || event.is_async()) continue;
@@ -69,7 +69,7 @@ void check_span_unclosed(const Profile& profile, const RuleContext& /*context*/,
     halves += is_half ? 1 : 0;
     if (((is_half && !event.paired) || event.lacks_duration) && !edges.have_cut(event)) {
       const bool on_device =
-          profile.roles.trace.labels[event.label].device || profile.roles.trace.device_tracks[event.track];
+          profile.roles.trace.labels[event.label].is_on_device() || profile.roles.trace.device_tracks[event.track];
       (event.is_async() || profile.roles.trace.async_tracks[event.track] || on_device ? elsewhere : on_threads)
           .add([&] {
             const std::string& name = name_of(trace, index);
@@ -83,7 +83,7 @@ void check_span_unclosed(const Profile& profile, const RuleContext& /*context*/,
   }
   count_looked_at(verdict, Rule::span_unclosed, halves);
   on_threads.report(verdict.findings, Rule::span_unclosed,
-                    profile.roles.trace.cut_at_edges ? Severity::warning : Severity::error,
+                    profile.roles.trace.recording == Recording::cut_at_edges ? Severity::warning : Severity::error,
                     fmt::format("The trace has {} with only one end.", counted(on_threads.count(), "span")),
                     "Look for an early return or exception that skips the end, or a buffer that was not flushed.");
   elsewhere.report(

@@ -40,7 +40,7 @@ void check_trace_empty(const Profile& profile, const RuleContext& /*context*/, V
   count_looked_at(verdict, Rule::trace_empty, 1);
   const auto is_work = [&](const Event& event) {
     return event.kind != EventKind::none && event.kind != EventKind::metadata &&
-           !profile.roles.trace.labels[event.label].bookkeeping;
+           profile.roles.trace.labels[event.label].kind != SpanKind::bookkeeping;
   };
   if (trace.has_unread_records || std::ranges::any_of(trace.events, is_work)) return;
   const std::string only = fmt::format(", only {} of metadata", counted(trace.events.size(), "record"));

@@ -46,7 +46,7 @@ std::optional<Finding> check_alone(const Profile& profile, const View& view, con
   }
   // A long tail of small operations gives the same numbers, so a list that is cut off allows only a suspicion.
   const auto last = reading(profile, view, view.rows.back(), Role::share);
-  if (view.assumed || !last || !(rest / last->high > thresholds.hidden_rows)) return std::nullopt;
+  if (view.certainty != Certainty::known || !last || !(rest / last->high > thresholds.hidden_rows)) return std::nullopt;
   return report(
       profile, view, rest, Severity::warning,
       fmt::format("The rows add up to {:.6g} %, and it would take {:.0f} more like the last to fill the rest.\n"
@@ -88,7 +88,7 @@ std::optional<Finding> find_idle_in_denominator(const Profile& profile, const Vi
 void check_idle_denominator(const Profile& profile, const RuleContext& context, Verdict& verdict) {
   for (const View& view : profile.roles.views) {
     if (view.idle != Idle::excluded || view.rows.empty() || find_pseudo_op(profile, view)) continue;
-    if ((!view.assumed || view.complete) && accounted_share(profile, view))
+    if ((view.certainty == Certainty::known || view.complete) && accounted_share(profile, view))
       count_looked_at(verdict, Rule::idle_denominator, 1);
     std::optional<Finding> finding;
     for (size_t i = 0; !view.subject_with_idle.empty() && !finding && i < profile.roles.views.size(); ++i) {

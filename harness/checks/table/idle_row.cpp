@@ -42,7 +42,7 @@ void check_idle_row(const Profile& profile, const RuleContext& context, Verdict&
     }
     message += in_total ? "\nLeave it out of the rows and out of the total that shares divide by."
                         : "\nThe total that shares divide by leaves it out already. Leave it out of the rows too.";
-    if (view.assumed) {
+    if (view.certainty != Certainty::known) {
       message += fmt::format("\nIf this table is meant to list it, {}.",
                              advise_table_roles(profile, view.table, R"("idle": "included")"));
     }

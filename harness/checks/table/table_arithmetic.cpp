@@ -117,10 +117,12 @@ class ViewCheck {
     }
     count_looked_at(verdict_, Rule::table_arithmetic, rows);
     // Where most rows disagree with a guessed role, the guess is the likelier fault.
-    const bool doubtful = view_.doubtful || (role_in_doubt && view_.assumed && wrong.count() * 2 > rows);
+    const bool guessed = view_.certainty != Certainty::known;
+    const bool doubtful =
+        view_.certainty == Certainty::doubtful || (role_in_doubt && guessed && wrong.count() * 2 > rows);
     wrong.report(verdict_.findings, Rule::table_arithmetic, doubtful ? Severity::warning : Severity::error,
                  fmt::format("{} in {} of {}{}.", what, wrong.count(), counted(rows, "row"), in_view(view_)),
-                 view_.assumed && wrong.count() > 0 ? advice_on_guess(column) : "");
+                 guessed && wrong.count() > 0 ? advice_on_guess(column) : "");
   }
 
   [[nodiscard]] std::string advice_on_guess(size_t column) const {

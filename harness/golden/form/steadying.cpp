@@ -54,8 +54,8 @@ class Steadier {
 
   [[nodiscard]] bool is_id(const std::string& key) const {
     static const Pattern id(R"((?i)(?:^|[ _])(?:uuid|host_?names?)$)");
-    return roles_.id_keys.contains(key) || std::ranges::count(leeway_.renumbered, key, &Statement::text) > 0 ||
-           id.found_in(key);
+    return role_of_key(profile_.roles, key).exact == InExact::renumbered ||
+           std::ranges::count(leeway_.renumbered, key, &Statement::text) > 0 || id.found_in(key);
   }
 
   // The system gives processes and threads their ids from one series. Zero stands for none.
@@ -75,7 +75,7 @@ class Steadier {
     const std::string own_key = value.key.str();
     const std::string& key = own_key.empty() ? list_key : own_key;
     // Whether an address is used again is up to the allocator, so not even that repeats.
-    if (roles_.unsteady_keys.contains(own_key) || is_address(own_key)) {
+    if (role_of_key(profile_.roles, own_key).exact == InExact::masked || is_address(own_key)) {
       value = {Kind::string, "*", std::move(value.key)};
     } else if (is_container(value.kind)) {
       for (Value& item : value.items) steady(item, value.kind == Kind::array ? key : "");

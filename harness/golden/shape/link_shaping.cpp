@@ -94,7 +94,8 @@ std::vector<Holder> holders_of(const Trace& trace, const ShapedEvents& events, s
 // The host's events come before the device's. Their order in time may be a race, so it is not shown.
 std::string spell_group(const Profile& profile, const ShapedEvents& events, const std::vector<std::uint32_t>& labels) {
   std::map<std::pair<bool, std::string_view>, size_t> members;
-  for (const std::uint32_t label : labels) ++members[{profile.roles.trace.labels[label].device, events.names[label]}];
+  for (const std::uint32_t label : labels)
+    ++members[{profile.roles.trace.labels[label].is_on_device(), events.names[label]}];
   std::string line;
   bool on_device = false;
   for (const auto& [member, count] : members) {
@@ -131,7 +132,7 @@ Shape::Runs references(Shaper& shaper, const ShapedEvents& events, std::string_v
   auto target = targets.begin();
   for (const Holder& source : sources) {
     while (target != targets.end() &&
-           (target->id < source.id || shaper.profile.roles.trace.labels[target->label].device))
+           (target->id < source.id || shaper.profile.roles.trace.labels[target->label].is_on_device()))
       ++target;
     const bool found = target != targets.end() && target->id == source.id;
     ++joins[{std::uint32_t{source.label}, found ? std::uint32_t{target->label} : kNoLabel}];
@@ -182,9 +183,9 @@ Shape::Runs shape_flows(Shaper& shaper, const ShapedEvents& events) {
 
 Shape::Runs shape_ids(Shaper& shaper, const ShapedEvents& events, Arrangement arrangement) {
   Shape::Runs keys;
-  for (const IdKey& id : shaper.profile.roles.shape.ids) {
+  for (const Join& id : shaper.profile.roles.shape.joins) {
     if (shaper.masker.hides(argument_path(*shaper.profile.trace, "*", id.key))) continue;
-    if (!id.joins || (id.per_thread && arrangement == Arrangement::counts)) continue;
+    if (id.per_thread && arrangement == Arrangement::counts) continue;
     const Shape::Runs lines =
         id.refers_to.empty() ? shared_ids(shaper, events, id.key) : references(shaper, events, id.key, id.refers_to);
     if (!lines.empty()) keys.push_back({shaper.shape.add_node(shaper.shape.add_head(id.key), lines), 1});

@@ -46,12 +46,10 @@ StableName Shaper::stable_name(std::string name) {
 }
 
 bool Shaper::varies(const Path& path) {
-  return masker.hides(path) || (!path.empty() && profile.roles.shape.varying_keys.contains(path.back()));
+  return masker.hides(path) || (!path.empty() && role_of_key(profile.roles, path.back()).is_masked());
 }
 
-bool Shaper::is_kept(const std::string& name) const {
-  return std::ranges::count(profile.roles.shape.kept_labels, name) > 0;
-}
+bool Shaper::is_kept(const std::string& name) const { return role_of_key(profile.roles, name).shape == InShape::kept; }
 
 bool Shaper::leaves_out(std::string_view name) {
   const bool ignored = is_ignored(name);
@@ -107,7 +105,7 @@ Shaped shape_of(const Profile& profile, const Leeway& leeway, std::optional<Arra
                 const Limits& limits, const std::string& root) {
   Shaper shaper(profile, leeway);
   shaper.root = root;
-  const bool is_trace = profile.trace && !profile.roles.trace.from_rows;
+  const bool is_trace = profile.trace && !profile.roles.trace.is_from_rows();
   if (profile.document->calls && profile.document->version > GoldenVersion::one) {
     shape_call_graph(shaper, limits);
   } else if (is_trace) {

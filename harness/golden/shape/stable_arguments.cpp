@@ -1,5 +1,6 @@
 #include "golden/shape/stable_arguments.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace tracegold {
@@ -14,12 +15,13 @@ StableArguments::StableArguments(Shaper& shaper) : store_(shaper.profile.trace->
       varying[form].push_back(shaper.varies(path));
     }
   }
+  const bool keeps_any =
+      std::ranges::any_of(shaper.profile.roles.keys, [](const auto& key) { return key.second.shape == InShape::kept; });
   std::unordered_map<Hash, std::uint32_t> numbers;
   of_event_.resize(trace.events.size());
   store_.for_each([&](EventIndex event, const ArgumentStore::Row& row) {
     if (row.form == 0) return;
-    const bool are_readings =
-        trace.events[event].kind == EventKind::counter && shaper.profile.roles.shape.kept_labels.empty();
+    const bool are_readings = trace.events[event].kind == EventKind::counter && !keeps_any;
     Hash hash = Hash{row.form} * 2 + (are_readings ? 1 : 0);
     for (size_t i = 0; i < row.codes.size(); ++i) {
       const bool varies = are_readings || (i < varying[row.form].size() && varying[row.form][i]);

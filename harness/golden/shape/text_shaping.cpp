@@ -112,8 +112,7 @@ void shape_text(Shaper& shaper) {
       stable = std::string(parts->label).append(": ").append(kVaries);
     }
     stable = shaper.stable_text(std::move(stable));
-    if (!parts || std::ranges::count(shaper.profile.roles.shape.kept_labels, parts->label) == 0)
-      measured.replace(stable, kVaries);
+    if (!parts || !shaper.is_kept(std::string(parts->label))) measured.replace(stable, kVaries);
     shaper.shape.append(shaper.shape.roots,
                         shaper.shape.add_node(shaper.shape.add_head("> " + stable, indented(line.depth))));
   }

@@ -13,8 +13,9 @@ Shape::Runs shape_timeless_work(Shaper& shaper) {
   std::array<Tally, 2> host_and_device;
   for (const Event& event : shaper.profile.trace->events) {
     const SpanRole& role = shaper.profile.roles.trace.labels[event.label];
-    if (!event.timed || !event.is_span() || role.bookkeeping || (role.device && !role.launched)) continue;
-    Tally& tally = host_and_device[role.launched || shaper.profile.roles.trace.device_tracks[event.track] ? 1 : 0];
+    if (!event.timed || !event.is_span() || role.kind == SpanKind::bookkeeping) continue;
+    if (role.is_on_device() && !role.is_launched()) continue;
+    Tally& tally = host_and_device[role.is_launched() || shaper.profile.roles.trace.device_tracks[event.track] ? 1 : 0];
     ++tally.spans;
     tally.lasts = tally.lasts || event.duration() != Time{};
   }

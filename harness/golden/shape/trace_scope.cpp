@@ -23,7 +23,7 @@ void pass_to_children(const Profile& profile, std::optional<Time> overhang, std:
   const TraceRoles& roles = profile.roles.trace;
   const auto nests = [&](const Event& event) {
     const SpanRole& role = roles.labels[event.label];
-    return !role.aggregate && !role.unordered && !role.launched;
+    return role.has_place_in_tree() && !role.is_launched();
   };
   std::vector<Reach> open{Reach::outside};
   const auto enter = [&](EventIndex index) { open.push_back(reach[index] = std::max(reach[index], open.back())); };
@@ -37,12 +37,13 @@ void pass_to_launched_work(const Profile& profile, std::vector<Reach>& reach) {
   const TraceRoles& roles = profile.roles.trace;
   if (roles.correlation_key.empty()) return;
   const auto is_on_device = [&](const Event& event) {
-    return roles.labels[event.label].device || roles.device_tracks[event.track];
+    return roles.labels[event.label].is_on_device() || roles.device_tracks[event.track];
   };
   std::unordered_map<ArgumentStore::Code, Reach> launches;
   trace.arguments.for_each_value(roles.correlation_key, [&](EventIndex index, ArgumentStore::Code id) {
     const Event& event = trace.events[index];
-    if (roles.labels[event.label].launch && !is_on_device(event)) launches[id] = std::max(launches[id], reach[index]);
+    if (roles.labels[event.label].is_launch() && !is_on_device(event))
+      launches[id] = std::max(launches[id], reach[index]);
   });
   trace.arguments.for_each_value(roles.correlation_key, [&](EventIndex index, ArgumentStore::Code id) {
     const auto launch = launches.find(id);

@@ -53,7 +53,7 @@ class TraceShaper {
   void run(Arrangement arrangement) {
     const auto is_nested = [&](const Event& event) {
       const SpanRole& role = roles_.labels[event.label];
-      return shown_[event.label] != 0 && !role.aggregate && !role.unordered;
+      return shown_[event.label] != 0 && role.has_place_in_tree();
     };
     std::vector<std::vector<EventIndex>> tracks = events_by_track(trace_, roles_.order, is_nested);
     const std::vector<bool> pooled = find_pools(tracks);
@@ -108,7 +108,8 @@ class TraceShaper {
     std::string name(trim(track.name.empty() ? track.tid : track.name));
     if (pool_names_.contains(index)) name = pool_names_.at(index);
     if (with_process && !roles_.device_tracks[index]) name = trim(track.process_name + " " + name);
-    if (!name.starts_with("stream ")) name = without_numbers(std::move(name));
+    const std::string& numbered = shaper_.profile.roles.shape.numbered_tracks;
+    if (numbered.empty() || !name.starts_with(numbered)) name = without_numbers(std::move(name));
     if (roles_.device_tracks[index] && !track.process_name.empty()) name = track.process_name + " " + name;
     return std::string(trim("track " + shaper_.stable_text(name)));
   }
@@ -135,7 +136,9 @@ class TraceShaper {
   // Which tracks are in one process. A lone process without a name says nothing.
   Shape::Runs processes_of(const std::vector<std::vector<EventIndex>>& tracks, Arrangement arrangement) {
     std::map<std::pair<std::string_view, std::string>, std::set<std::string>> members;
-    const auto is_work = [&](EventIndex index) { return !roles_.labels[trace_.events[index].label].bookkeeping; };
+    const auto is_work = [&](EventIndex index) {
+      return roles_.labels[trace_.events[index].label].kind != SpanKind::bookkeeping;
+    };
     for (size_t i = 0; i < tracks.size(); ++i) {
       if (std::ranges::none_of(tracks[i], is_work)) continue;
       const std::string name = without_numbers(trace_.tracks[i].process_name);
@@ -154,14 +157,14 @@ class TraceShaper {
   }
 
   void find_usual_ids() {
-    for (const IdKey& id : shaper_.profile.roles.shape.ids) {
-      if (!id.everywhere || shaper_.is_kept(id.key)) continue;
+    for (const auto& [key, role] : shaper_.profile.roles.keys) {
+      if (role.shape != InShape::implied) continue;
       std::vector<bool> has_it(trace_.labels.size());
-      trace_.arguments.for_each_value(id.key, [&](EventIndex event, ArgumentStore::Code) {
+      trace_.arguments.for_each_value(key, [&](EventIndex event, ArgumentStore::Code) {
         if (in_scope(event)) has_it[trace_.events[event].label] = true;
       });
       for (size_t label = 0; label < has_it.size(); ++label) {
-        if (has_it[label] && shown_[label] != 0) usual_ids_[trace_.labels[label].category].insert(id.key);
+        if (has_it[label] && shown_[label] != 0) usual_ids_[trace_.labels[label].category].insert(key);
       }
     }
   }
@@ -241,7 +244,7 @@ class TraceShaper {
   }
 
   // Work on a device overlaps by chance, so what starts during it is not its child.
-  [[nodiscard]] bool is_leaf(EventIndex index) const { return roles_.labels[trace_.events[index].label].launched; }
+  [[nodiscard]] bool is_leaf(EventIndex index) const { return roles_.labels[trace_.events[index].label].is_launched(); }
 
   void check_depth(size_t depth, EventIndex index) const {
     if (depth > limits_.depth) refuse(limits_, &Limits::depth, place_of(trace_, index));
@@ -314,8 +317,8 @@ class TraceShaper {
       if (event.timed && shown_[event.label] != 0 && in_scope(index)) {
         const SpanRole& role = roles_.labels[event.label];
         if (event.is_flow() && is_first_version_) ++flows[{event.label, event.written_kind}];
-        if (role.aggregate || role.unordered || (event.is_async() && !event.is_end())) {
-          shape_.append(groups[role.aggregate ? "totals" : "async"], shape_.add_node(head_of(index)));
+        if (!role.has_place_in_tree() || (event.is_async() && !event.is_end())) {
+          shape_.append(groups[role.kind == SpanKind::total ? "totals" : "async"], shape_.add_node(head_of(index)));
         } else if (has_no_place(event) && !is_first_version_) {
           shape_.append(groups["other events"], shape_.add_node(head_of(index)));
         }

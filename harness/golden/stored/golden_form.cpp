@@ -32,7 +32,7 @@ ExactForm read_exactly(const Source& source, const Output& output, GoldenVersion
 // Why a choice of the case cannot apply to this output, if so.
 std::string_view idle_choice(const Profile& profile, const Output& output, bool has_stacks) {
   const StackChoice& choice = output.stacks;
-  const bool has_spans = profile.trace && !profile.roles.trace.from_rows && !profile.document->calls;
+  const bool has_spans = profile.trace && !profile.roles.trace.is_from_rows() && !profile.document->calls;
   if (!has_spans && !output.leeway.dropped.empty()) return R"("drop" leaves out spans, but the output is no trace.)";
   if (has_stacks) return "";
   if (!choice.measures.empty() && choice.exact) return "Measures are given, but the output has no stacks.";

@@ -80,9 +80,8 @@ void declare_column(Profile& profile, View& view, const DeclaredColumn& declared
     const bool is_moment = declared.role == "start" || declared.role == "end";
     set_quantity(described, is_moment ? Quantity::moment : Quantity::none, unit);
   }
-  if (!table.read->from_json) return;
-  profile.roles.shape.varying_keys.erase(key_of(described));
-  if (described.varies) profile.roles.shape.varying_keys.insert(key_of(described));
+  if (table.read->from_json)
+    profile.roles.keys[key_of(described)].shape = described.varies ? InShape::masked : InShape::shown;
 }
 
 std::optional<Total> find_total(const Profile& profile, const View& view, const DeclaredTable& declared) {
@@ -111,7 +110,7 @@ void declare_table(Profile& profile, const DeclaredTable& declared, std::vector<
     view.key = {view.columns[Role::name]};
   }
   if (view.subject.empty()) view.subject = kUnknownSubject;
-  view.assumed = false;
+  view.certainty = Certainty::known;
   view.stored = profile.roles.tables[table].read->from_json;
   view.overlapping = !column_for(view, Role::self_time) && !declared.complete && !declared.row_limit;
   view.complete = view.complete || declared.complete || (declared.row_limit && view.rows.size() < *declared.row_limit);
@@ -149,10 +148,8 @@ std::set<std::string> left_out_of_trace(const Profile& profile) {
 }
 
 void keep(const Kept& kept, Profile& profile) {
-  ShapeRoles& roles = profile.roles.shape;
-  std::vector<std::string> varying(roles.varying_keys.begin(), roles.varying_keys.end());
-  roles.varying_keys.erase(kept.name);
-  roles.kept_labels.push_back(kept.name);
+  std::vector<std::string> varying = masked_keys(profile.roles);
+  profile.roles.keys[kept.name].shape = InShape::kept;
   for (DescribedTable& table : profile.roles.tables) {
     for (Column& column : table.columns) {
       if (column.varies) varying.push_back(column.header);
@@ -211,9 +208,8 @@ void declare_trace(const Declaration& declaration, Profile& profile) {
   set_span_roles(profile, [&](const Label& label, SpanRole& role) {
     names.push_back(label.name);
     categories.push_back(label.category);
-    if (std::ranges::count(declaration.device_categories, label.category) == 0) return;
-    role.device = role.launched = true;
-    role.launch = false;
+    if (std::ranges::count(declaration.device_categories, label.category) > 0 && !role.is_launched())
+      role.gpu = GpuRole::work;
   });
   for (const std::string& category : declaration.device_categories) {
     if (std::ranges::count(categories, category) > 0) continue;

@@ -77,6 +77,13 @@ void set_span_roles(Profile& profile, const std::function<void(const Label&, Spa
     set(profile.trace->labels[i], profile.roles.trace.labels[i]);
 }
 
+void vary_keys(Profile& profile, KeyRole role, std::initializer_list<std::string_view> keys) {
+  for (const std::string_view key : keys) {
+    KeyRole& known = profile.roles.keys[std::string(key)];
+    known = {std::max(known.shape, role.shape), std::max(known.exact, role.exact)};
+  }
+}
+
 std::optional<Window> window_of(const Trace& trace, const std::function<bool(const Label&)>& wanted) {
   std::vector<char> is_wanted;
   is_wanted.reserve(trace.labels.size());

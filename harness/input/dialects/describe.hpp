@@ -27,6 +27,12 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
 TraceRoles blank_roles(const Trace& trace);
 void set_span_roles(Profile& profile, const std::function<void(const Label&, SpanRole&)>& set);
 
+constexpr KeyRole kVarying{.shape = InShape::masked};
+constexpr KeyRole kRenumbered{.exact = InExact::renumbered};
+constexpr KeyRole kUnsteady{InShape::masked, InExact::masked};
+// Adds to what is already known of each key.
+void vary_keys(Profile& profile, KeyRole role, std::initializer_list<std::string_view> keys);
+
 // From the first start to the last end of the wanted events.
 std::optional<Window> window_of(const Trace& trace, const std::function<bool(const Label&)>& wanted);
 

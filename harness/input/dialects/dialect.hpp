@@ -27,6 +27,7 @@ struct Dialect {
   std::vector<std::string> argument_keys;
   // Puts lines that are printed in no set order into one, before text is compared.
   void (*tidy)(std::vector<TextLine>& lines) = nullptr;
+  Knows knows = Knows::profiler;
   GoldenVersion since = GoldenVersion::one;
 };
 

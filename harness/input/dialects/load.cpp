@@ -55,6 +55,14 @@ const Dialect& choose_dialect(const Profile& profile, const std::string& wanted)
   return named;
 }
 
+// These hold under every dialect, since other profilers copy them, or take in the events of the one that began them.
+void apply_conventions(Profile& profile) {
+  profile.roles.pseudo_ops = {"IDLE"};              // TensorFlow's
+  profile.roles.shape.numbered_tracks = "stream ";  // Kineto's, and so is the next
+  if (const std::optional<Value>& tree = profile.document->tree)
+    profile.roles.rank = member(member(*tree, "distributedInfo"), "rank").text.str();
+}
+
 // A sentinel among an event's arguments is judged as one in a table would be.
 void add_measured_arguments(Profile& profile) {
   std::map<std::string_view, std::vector<const Oddity*>> by_key;
@@ -116,7 +124,9 @@ Profile describe_document(std::shared_ptr<const Document> document, const Declar
       choose_dialect(profile, cuts_rows && declaration.dialect.empty() ? "plain" : declaration.dialect);
   Roles& roles = profile.roles;
   roles.dialect = dialect.name;
+  roles.knows = dialect.knows;
   roles.shape.tidy = dialect.tidy;
+  apply_conventions(profile);
   if (profile.trace) roles.trace = blank_roles(*profile.trace);
   if (profile.document->calls) roles.stacks = blank_stack_roles(*profile.document->calls);
   for (DescribedTable& table : roles.tables) guess_quantities(table, profile.document->version);
@@ -124,7 +134,7 @@ Profile describe_document(std::shared_ptr<const Document> document, const Declar
   dialect.describe(profile);
   if (profile.trace && profile.trace->ids && speaks_of_rows(declaration)) guess_json_tables(profile);
   if (profile.trace) add_measured_arguments(profile);
-  if (profile.document->binary) roles.shape.varying_keys.emplace(kOtherFields);  // nothing says that they do not
+  if (profile.document->binary) vary_keys(profile, kVarying, {kOtherFields});  // nothing says that they do not
   apply_declaration(declaration, profile);
   return profile;
 }

@@ -40,9 +40,10 @@ std::vector<Link> launches_of(const Profile& profile) {
     if (trace.events[index].is_end() && trace.events[index].paired) index = begins.begin_of(index);
     const Event& event = trace.events[index];
     if (!event.timed || !event.is_span() || ArgumentStore::integer_of(id) == 0) return;
-    if (roles.labels[event.label].launched || (roles.links.work_by_track && roles.device_tracks[event.track])) {
+    const SpanRole& role = roles.labels[event.label];
+    if (role.is_launched() || (role.gpu == GpuRole::by_track && roles.device_tracks[event.track])) {
       work.push_back({id, index});
-    } else if (roles.labels[event.label].launch) {
+    } else if (role.is_launch()) {
       calls.push_back({id, index});
     }
   });

@@ -27,7 +27,7 @@ std::vector<Span> spans_of(const Profile& profile) {
   if (!profile.trace) return spans;
   for (const Event& event : profile.trace->events) {
     if (!event.timed || !event.is_span() || event.duration() <= Time{}) continue;
-    if (const SpanRole& role = profile.roles.trace.labels[event.label]; !role.aggregate && !role.bookkeeping)
+    if (profile.roles.trace.labels[event.label].is_activity())
       spans.push_back({{event.start(), event.end()}, &profile.trace->labels[event.label].name});
   }
   std::ranges::stable_sort(spans, std::greater{}, [](const Span& span) { return length_of(span.window); });

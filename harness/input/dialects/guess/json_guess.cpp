@@ -88,8 +88,10 @@ class TableFinder {
 
   void add_figure(DescribedFigure figure) {
     if (holds_settings(split(figure.label, '.').front())) set_quantity(figure, Quantity::none);
-    if (figure.varies && profile_.roles.shape.varying_keys.insert(figure.label).second)
+    if (figure.varies && !role_of_key(profile_.roles, figure.label).is_masked()) {
+      vary_keys(profile_, kVarying, {figure.label});
       count_bytes(kBytesForEachKey + figure.label.size(), figure.place.line);
+    }
     if (figure.quantity == Quantity::none) return;
     count_bytes(sizeof(figure) + figure.label.size() + figure.place.path.size(), figure.place.line);
     profile_.roles.figures.push_back(std::move(figure));
@@ -153,7 +155,7 @@ class TableFinder {
     guess_quantities(table, profile_.document->version);
     for (Column& column : table.columns) {
       if (holds_settings(split(column.header, '.').front())) set_quantity(column, Quantity::none);
-      if (column.varies) profile_.roles.shape.varying_keys.insert(key_of(column));
+      if (column.varies) vary_keys(profile_, kVarying, {key_of(column)});
     }
     guess_views(profile_, index, totals);
   }
@@ -164,11 +166,12 @@ class TableFinder {
 }  // namespace
 
 // A bare "max" is as likely to be an operator's argument.
-void guess_varying_keys(const ArgumentStore& arguments, ShapeRoles& roles) {
+void guess_varying_keys(Profile& profile) {
+  const ArgumentStore& arguments = profile.trace->arguments;
   static const Pattern bare("(?i)min|max|mean|avg|sum|total|self|start|end|begin|stop|rank|samples|iterations");
   for (std::uint32_t form = 0; form < arguments.forms(); ++form) {
     for (const std::string& key : arguments.keys_of(form)) {
-      if (guess_header(key).varies && !bare.matches_all_of(key)) roles.varying_keys.insert(key);
+      if (guess_header(key).varies && !bare.matches_all_of(key)) vary_keys(profile, kVarying, {key});
     }
   }
 }

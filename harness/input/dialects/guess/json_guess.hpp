@@ -8,7 +8,7 @@ namespace tracegold {
 // Adds the tables found anywhere in the profile's JSON, with guessed quantities and views.
 void guess_json_tables(Profile& profile);
 
-// Arguments that are plainly times, rates or addresses.
-void guess_varying_keys(const ArgumentStore& arguments, ShapeRoles& roles);
+// The trace's arguments that are plainly times, rates or addresses.
+void guess_varying_keys(Profile& profile);
 
 }  // namespace tracegold

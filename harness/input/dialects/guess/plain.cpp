@@ -28,8 +28,10 @@ void describe(Profile& profile) {
 }  // namespace
 
 Dialect entry() {
-  return {"plain", [](const Profile& profile) { return is_trace(profile) ? Confidence::none : Confidence::fallback; },
-          describe};
+  const auto recognise = [](const Profile& profile) {
+    return is_trace(profile) ? Confidence::none : Confidence::fallback;
+  };
+  return {.name = "plain", .recognise = recognise, .describe = describe, .knows = Knows::nothing};
 }
 
 }  // namespace tracegold::dialect::plain

@@ -194,8 +194,7 @@ void guess_row_spans(Profile& profile) {
   profile.trace = std::make_shared<const Trace>(trace_of_rows(tables, profile.roles.faults));
   TraceRoles& roles = profile.roles.trace = blank_roles(*profile.trace);
   roles.async_tracks.assign(roles.async_tracks.size(), true);
-  roles.sporadic = roles.from_rows = true;
-  roles.doubtful = !plain;
+  roles.spans_from = plain ? SpansFrom::rows : SpansFrom::doubtful_rows;
   roles.made_up_times = !units_known;  // so they cannot be set against the length of the run
   const SpanTable& first = tables.front();
   profile.roles.assumptions.push_back(fmt::format(

@@ -167,7 +167,7 @@ bool is_ranking(const Profile& profile, const View& view) {
 
 void complete_view(Profile& profile, View& view, const std::vector<Total>& totals) {
   const DescribedTable& table = profile.roles.tables[view.table];
-  view.assumed = true;
+  view.certainty = Certainty::guessed;
   view.stored = table.read->from_json;
   view.overlapping = !column_for(view, Role::self_time);
   const size_t naming = view.columns.at(Role::name);
@@ -241,15 +241,14 @@ std::optional<View> time_as_total(const View& view) {
               .rows = view.rows,
               .columns = {{Role::name, view.columns.at(Role::name)}, {Role::count, *count}},
               .products = {{*average, *count, *time}},
-              .assumed = true,
-              .doubtful = true};
+              .certainty = Certainty::doubtful};
 }
 
 // Shares that could be of any of several times must still add up to their running share.
 std::optional<View> unclaimed_shares(Profile& profile, const std::vector<View>& views) {
   const auto has_shares = [](const View& view) { return column_for(view, Role::share).has_value(); };
   if (views.empty() || std::ranges::any_of(views, has_shares)) return std::nullopt;
-  View view{.table = views[0].table, .rows = views[0].rows, .overlapping = true, .assumed = true, .doubtful = true};
+  View view{.table = views[0].table, .rows = views[0].rows, .overlapping = true, .certainty = Certainty::doubtful};
   const DescribedTable& table = profile.roles.tables[view.table];
   for (size_t i = 0; i < table.columns.size(); ++i) {
     const HeaderGuess guess = guess_column(table, i, profile.document->version);

@@ -116,7 +116,7 @@ void describe(Profile& profile) {
   note_if_none_measured(profile, results.runs);
   profile.roles.writes_bare_nan = true;
   profile.roles.shape.tables_say_all = true;
-  profile.roles.shape.unsteady_keys = {"context"};  // the machine and its load
+  vary_keys(profile, {.exact = InExact::masked}, {"context"});  // the machine and its load
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ void describe(Profile& profile) {
   }
   for (const JsonRecord& result : records_in(member(*profile.document->tree, "results"), "/results"))
     add_runs(profile, result);
-  profile.roles.shape.varying_keys.insert({"stddev", "median", "user", "system", "memory_usage_byte"});
+  vary_keys(profile, kVarying, {"stddev", "median", "user", "system", "memory_usage_byte"});
 }
 
 }  // namespace

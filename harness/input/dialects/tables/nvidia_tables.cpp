@@ -124,7 +124,7 @@ void describe_ncu(Profile& profile) {
       guess_views(profile, index, {});
     }
   }
-  profile.roles.shape.varying_keys = {"Process ID", "Rule Description", "Estimated Speedup"};
+  vary_keys(profile, kVarying, {"Process ID", "Rule Description", "Estimated Speedup"});
   profile.roles.shape.rewrites = {{Pattern(R"(^==PROF== .*process (\d+))"), "*"}, {Pattern(R"(^\[(\d+)\] \S+@)"), "*"}};
 }
 

@@ -75,7 +75,7 @@ void state_event(const Profile& profile, View& view) {
   static const Pattern event(R"(^# Samples: .* of event '(.*)'$)");
   static const Pattern count(R"(^# Event count \(approx\.\): (\d+)$)");
   view.subject = stack_subject("");
-  view.splits_names = true;  // by command and shared object
+  view.listed = Listed::parts_of_keys;  // by command and shared object
   for (const TextLine& line : lines_above(profile, view.table)) {
     if (const auto name = event.groups(line.text)) view.subject = stack_subject(name->front());
     if (const auto number = count.groups(line.text)) {

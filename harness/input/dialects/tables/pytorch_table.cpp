@@ -63,7 +63,7 @@ void describe_table(Profile& profile, size_t index) {
   const bool top_level_only = std::ranges::any_of(lines_above(profile, index), [](const TextLine& line) {
     return equal_ignoring_case(line.text, "This report only display top-level ops statistics");
   });
-  cpu.splits_names = top_level_only || (grouped && is_cut_off(profile, cpu));
+  if (top_level_only || (grouped && is_cut_off(profile, cpu))) cpu.listed = Listed::parts_of_keys;
   profile.roles.views.push_back(std::move(cpu));
   profile.roles.views.insert(profile.roles.views.end(), devices.begin(), devices.end());
 }

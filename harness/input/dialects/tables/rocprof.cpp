@@ -47,7 +47,7 @@ void describe(Profile& profile) {
   for (const auto& [start, end] : kEdges) {
     for (const size_t index : tables_with(profile, {start, end})) describe_edges(profile, index, start, end);
   }
-  profile.roles.shape.varying_keys = {"Process_Id", "Thread_Id", "DispatchNs", "CompleteNs", "Counter_Value"};
+  vary_keys(profile, kVarying, {"Process_Id", "Thread_Id", "DispatchNs", "CompleteNs", "Counter_Value"});
 }
 
 }  // namespace

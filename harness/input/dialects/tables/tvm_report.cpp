@@ -50,7 +50,7 @@ View view_of_calls(Profile& profile, size_t index) {
                          {Role::share, "Percent", Unit::percent}});
   view.overlapping = true;  // calls may nest and devices overlap
   view.subject = "TVM calls";
-  view.lists_everything = true;
+  view.listed = Listed::everything;
   const DescribedTable& table = profile.roles.tables[index];
   for (const std::string_view header : {find_column(table, "Hash") ? "Hash" : "Name", "Argument Shapes", "Device"}) {
     if (const auto column = find_column(table, header)) view.key.push_back(*column);

@@ -55,8 +55,8 @@ void describe(Profile& profile) {
     describe_level(profile, tree, child_path("", tree.key),
                    raw ? TimeKey{"rawTime", Unit::ps} : TimeKey{"time", Unit::none}, of_tree);
   }
-  profile.roles.shape.varying_keys = {"rawTime",         "time",         "flops", "avgTimePs", "bandwidthUtils",
-                                      "memoryBandwidth", "uncappedFlops"};
+  vary_keys(profile, kVarying,
+            {"rawTime", "time", "flops", "avgTimePs", "bandwidthUtils", "memoryBandwidth", "uncappedFlops"});
 }
 
 Confidence recognise(const Profile& profile) {

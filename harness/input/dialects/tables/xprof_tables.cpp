@@ -51,7 +51,7 @@ void set_idle(View& view, std::string_view side, Idle idle) {
   view.subject = subject(side, idle);
   if (idle == Idle::excluded) view.subject_with_idle = subject(side, Idle::included);
   if (const auto name = column_for(view, Role::name)) view.key = {*name};
-  view.lists_everything = view.complete;
+  view.listed = view.complete ? Listed::everything : Listed::whole_keys;
 }
 
 void describe_side(Profile& profile, size_t index, const std::string& side, Idle idle) {
@@ -105,7 +105,7 @@ void describe_top_ops(Profile& profile, size_t index) {
   view.complete = view.rows.size() < kTopOps ||
                   reading(profile, view, view.rows.back(), Role::share).value_or(exactly(1)).high == 0;
   set_idle(view, "Device", Idle::excluded);
-  view.lists_everything = view.rows.size() < kTopOps;
+  view.listed = view.rows.size() < kTopOps ? Listed::everything : Listed::whole_keys;
   profile.roles.views.push_back(std::move(view));
 }
 

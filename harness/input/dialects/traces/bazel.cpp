@@ -17,17 +17,16 @@ void describe(Profile& profile) {
   // A slim profile has one span from the first to the last of a run of short events, across whatever else is there.
   static const Pattern merged(R"(merged \d+ events)");
   set_span_roles(profile, [](const Label& label, SpanRole& role) {
-    role.aggregate = merged.matches_all_of(label.name);
+    if (merged.matches_all_of(label.name)) role.kind = SpanKind::total;
     // A remote executor reports these phases by its own clock, and Bazel lays them over the thread that waited.
-    role.free_ended = label.category.starts_with("Remote execution ");
-    role.source = role.free_ended ? 1 : 0;
+    if (label.category.starts_with("Remote execution ")) role.nests = Nests::loosely;
+    role.source = role.ends_freely() ? 1 : 0;
   });
   // The critical path is put together afterwards, of actions that ran on other threads.
   for (size_t i = 0; i < profile.trace->tracks.size(); ++i)
     profile.roles.trace.async_tracks[i] = profile.trace->tracks[i].name == "Critical Path";
   profile.roles.shape.racy_events = {merged, Pattern("(?:minor|major) GC")};
-  profile.roles.shape.varying_keys =
-      profile.roles.shape.unsteady_keys = {"build_id", "output_base", "date", "profile_start_ts"};
+  vary_keys(profile, kUnsteady, {"build_id", "output_base", "date", "profile_start_ts"});
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ Confidence recognise(const Profile& profile) {
 
 void describe(Profile& profile) {
   dialect_named("trace-events").describe(profile);  // a page's own marks and measures can be anything
-  profile.roles.trace.cut_at_edges = true;
+  profile.roles.trace.recording = Recording::cut_at_edges;
 }
 
 }  // namespace

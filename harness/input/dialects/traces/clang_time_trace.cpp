@@ -16,10 +16,11 @@ void describe(Profile& profile) {
   roles.origin = origin.value_or(Time{});
   roles.order = FileOrder::children_first;
   roles.session = window_of(*profile.trace, [](const Label& label) { return label.name == "ExecuteCompiler"; });
-  set_span_roles(profile,
-                 [](const Label& label, SpanRole& role) { role.aggregate = label.name.starts_with("Total "); });
+  set_span_roles(profile, [](const Label& label, SpanRole& role) {
+    if (label.name.starts_with("Total ")) role.kind = SpanKind::total;
+  });
   profile.roles.shape.arrangement = Arrangement::list;
-  profile.roles.shape.varying_keys = {"avg ms"};
+  vary_keys(profile, kVarying, {"avg ms"});
 }
 
 }  // namespace

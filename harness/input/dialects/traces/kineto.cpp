@@ -35,46 +35,51 @@ bool marks_session(const Label& label) {
 // Operators, Python frames and driver calls are recorded by three different parties, and nest only among themselves.
 enum Source : std::uint8_t { kOperators, kPython, kRuntime, kOther };
 
-void describe_links(const Label& label, SpanRole& role) {
+SpanKind kind_of(const Label& label) {
+  if (label.category == "python_function") return SpanKind::frame;
+  if (marks_session(label)) return SpanKind::bookkeeping;
+  if (label.name == "[memory]" && is_one_of(label.category, {"cpu_instant_event", ""})) return SpanKind::allocation;
+  return label.category == "cuda_sync" && label.name == "Context Sync" ? SpanKind::barrier_mark : SpanKind::ordinary;
+}
+
+bool is_gpu_call(const Label& label) { return is_one_of(label.category, {"cuda_runtime", "cuda_driver", "Runtime"}); }
+
+// The calls of other back ends launch work too, but are not known to nest.
+bool is_known_call(const Label& label) {
+  return is_gpu_call(label) || is_one_of(label.category, {"xpu_runtime", "mtia_runtime"});
+}
+
+GpuRole gpu_role_of(const Label& label) {
   const std::string& category = label.category;
-  const bool is_gpu_call = is_one_of(category, {"cuda_runtime", "cuda_driver", "Runtime"});
-  role.allocation = label.name == "[memory]" && is_one_of(category, {"cpu_instant_event", ""});
-  role.host =
-      is_gpu_call || role.frame || is_one_of(category, {"cpu_op", "Operator", "user_annotation", "cpu_instant_event"});
-  role.enclosed = is_gpu_call;
-  role.serial = is_one_of(category, {"kernel", "Kernel"});
-  role.yields_work = is_gpu_call && contains(label.name, "Launch") && contains(label.name, "Kernel");
-  role.awaited = role.launch && contains(label.name, "EventRecord");
-  role.barrier_mark = category == "cuda_sync" && label.name == "Context Sync";
-  role.flow_ends = category == "fwdbwd" ? FlowEnds::whole : FlowEnds::loose;
+  if (is_one_of(category, {"kernel", "Kernel"})) return GpuRole::kernel;
+  if (is_one_of(category, {"gpu_memcpy", "Memcpy", "gpu_memset", "Memset", "mtia_ccp_events"})) return GpuRole::work;
+  if (!is_known_call(label) && !category.ends_with("_runtime") && !category.ends_with("_driver")) return GpuRole::none;
+  if (is_known_call(label) && label.name.ends_with("DeviceSynchronize")) return GpuRole::barrier;
+  if (is_gpu_call(label) && contains(label.name, "Launch") && contains(label.name, "Kernel"))
+    return GpuRole::kernel_launch;
+  return contains(label.name, "EventRecord") ? GpuRole::event_record : GpuRole::launch;
 }
 
 void describe_span(const Label& label, SpanRole& role) {
   const std::string& category = label.category;
-  role.bookkeeping = marks_session(label);
-  role.launch = is_one_of(category, {"cuda_runtime", "cuda_driver", "Runtime", "xpu_runtime", "mtia_runtime"});
-  role.barrier = role.launch && label.name.ends_with("DeviceSynchronize");
+  role.kind = kind_of(label);
+  role.gpu = gpu_role_of(label);
+  role.flow_ends = category == "fwdbwd" ? FlowEnds::whole : FlowEnds::loose;
   role.early = category.starts_with("mtia_");
-  role.launched =
-      is_one_of(category, {"kernel", "Kernel", "gpu_memcpy", "Memcpy", "gpu_memset", "Memset", "mtia_ccp_events"});
-  role.device = role.launched || role.early || category.starts_with("gpu_") ||
-                is_one_of(category, {"cuda_sync", "cuda_profiler_range"});
-  role.tabulated = is_one_of(category, {"cpu_op", "Operator", "user_annotation", ""}) && !role.bookkeeping;
-  role.frame = category == "python_function";
-  role.unordered = category == "cuda_sync";  // drawn on the stream, but timed by the host's call
+  role.tabulated = is_one_of(category, {"cpu_op", "Operator", "user_annotation", ""}) && !marks_session(label);
+  if (is_gpu_call(label) ||
+      is_one_of(category, {"python_function", "cpu_op", "Operator", "user_annotation", "cpu_instant_event"}))
+    role.runs_on = RunsOn::host;
+  if (role.early || category.starts_with("gpu_") || is_one_of(category, {"cuda_sync", "cuda_profiler_range"}))
+    role.runs_on = RunsOn::device;
+  role.source = role.tabulated ? kOperators : kOther;
+  if (role.kind == SpanKind::frame) role.source = kPython;
+  if (is_known_call(label)) role.source = kRuntime;
   // A user may open an annotation in one hook and close it in another, or step the profiler inside one.
-  role.free_ended = category == "user_annotation" || label.name.starts_with("ProfilerStep#");
-  if (role.tabulated) {
-    role.source = kOperators;
-  } else if (role.frame || role.launch) {
-    role.source = role.frame ? kPython : kRuntime;
-  } else {
-    role.source = kOther;
-    role.free_ended = true;
-  }
-  // Those of other back ends launch work too, but are not known to nest.
-  role.launch = role.launch || category.ends_with("_runtime") || category.ends_with("_driver");
-  describe_links(label, role);
+  if (role.source == kOther || category == "user_annotation" || label.name.starts_with("ProfilerStep#"))
+    role.nests = Nests::loosely;
+  if (is_gpu_call(label)) role.nests = Nests::in_caller;
+  if (category == "cuda_sync") role.nests = Nests::never;  // drawn on the stream, but timed by the host's call
 }
 
 bool has_one_session(const Trace& trace) {
@@ -87,27 +92,30 @@ bool has_one_session(const Trace& trace) {
 void describe_ids(Profile& profile) {
   TraceRoles& roles = profile.roles.trace;
   roles.correlation_key = "correlation";
-  roles.links = {.record_key = "Ev Idx",
-                 .operator_key = "External id",
-                 .frame_key = "Python id",
-                 .caller_key = "Python parent id",
-                 .wait_key = "wait_on_cuda_event_record_corr_id",
-                 .flow_key = "Sequence number",
-                 .one_session = has_one_session(*profile.trace)};
+  roles.links = LinkRoles{.record_key = "Ev Idx",
+                          .operator_key = "External id",
+                          .frame_key = "Python id",
+                          .caller_key = "Python parent id",
+                          .wait_key = "wait_on_cuda_event_record_corr_id",
+                          .flow_key = "Sequence number"};
+  if (has_one_session(*profile.trace)) roles.recording = Recording::one_session;
   constexpr std::int64_t kCpu = 0;
-  roles.memory = {.size_key = "Bytes",
-                  .address_key = "Addr",
-                  .total_key = "Total Allocated",
-                  .reserved_key = "Total Reserved",
-                  .kind_key = "Device Type",
-                  .device_key = "Device Id",
-                  .closed_kind = kCpu};
+  if (std::ranges::count(roles.labels, SpanKind::allocation, &SpanRole::kind) > 0) {
+    roles.memory = MemoryRoles{.size_key = "Bytes",
+                               .address_key = "Addr",
+                               .total_key = "Total Allocated",
+                               .reserved_key = "Total Reserved",
+                               .kind_key = "Device Type",
+                               .device_key = "Device Id",
+                               .closed_kind = kCpu};
+  }
   // A launch that a graph captures runs nothing, and the range profiler records ranges in place of kernels.
   const auto hides_kernels = [](const Label& label) {
     return label.category == "cuda_profiler_range" || contains(label.name, "StreamBeginCapture");
   };
-  if (has_label(profile, hides_kernels)) {
-    for (SpanRole& role : roles.labels) role.yields_work = false;
+  if (!has_label(profile, hides_kernels)) return;
+  for (SpanRole& role : roles.labels) {
+    if (role.gpu == GpuRole::kernel_launch) role.gpu = GpuRole::launch;
   }
 }
 
@@ -128,46 +136,27 @@ void describe_table_rows(Profile& profile) {
 }
 
 void describe_shape(Profile& profile) {
-  profile.roles.shape.id_keys = {"trace_id"};
-  profile.roles.shape.ids = {{.key = "Ev Idx", .everywhere = true},
-                             {.key = "External id", .everywhere = true},
-                             {.key = "external id", .everywhere = true},
-                             {.key = "correlation", .everywhere = true},
-                             {.key = "Python id", .everywhere = true},
-                             {.key = "Python parent id", .everywhere = true, .joins = false},
-                             {.key = "Record function id", .everywhere = true, .joins = false},
-                             {.key = "Sequence number", .per_thread = true},
-                             {.key = "wait_on_cuda_event_record_corr_id", .refers_to = "correlation"}};
-  if (profile.document->version >= GoldenVersion::three)
-    profile.roles.shape.ids.push_back({.key = "Python thread", .everywhere = true, .joins = false});
+  vary_keys(profile, kRenumbered, {"trace_id"});
+  profile.roles.shape.joins = {{"Ev Idx"},
+                               {"External id"},
+                               {"external id"},
+                               {"correlation"},
+                               {"Python id"},
+                               {.key = "Sequence number", .per_thread = true},
+                               {.key = "wait_on_cuda_event_record_corr_id", .refers_to = "correlation"}};
   // Kineto often gives one of these workers the name of the main thread.
   profile.roles.shape.pools = {Pattern("^(gloo):")};
   profile.roles.shape.binds_flows = profile.trace->tick < kMicrosecond;
   // The counters among these are stable, but one more operator would change every later line.
-  profile.roles.shape.varying_keys = {"External id",
-                                      "Ev Idx",
-                                      "Sequence number",
-                                      "Record function id",
-                                      "Python id",
-                                      "Python parent id",
-                                      "Python thread",
-                                      "Fwd thread id",
-                                      "Addr",
-                                      "Total Allocated",
-                                      "Total Reserved",
-                                      "correlation",
-                                      "external id",
-                                      "queued",
-                                      "context",
-                                      "Trace iteration",
-                                      "memory bandwidth (GB/s)",
-                                      "wait_on_cuda_event_record_corr_id",
-                                      "wait_on_cuda_event_id",
-                                      "k_work_ptr",
-                                      "packet_ptr",
-                                      "seq_num",
-                                      "cmd_name",
-                                      "kernel_file"};
+  vary_keys(
+      profile, {InShape::implied},
+      {"Ev Idx", "External id", "external id", "correlation", "Python id", "Python parent id", "Record function id"});
+  vary_keys(profile, {profile.document->version >= GoldenVersion::three ? InShape::implied : InShape::masked},
+            {"Python thread"});
+  vary_keys(profile, kVarying,
+            {"Sequence number", "Fwd thread id", "Addr", "Total Allocated", "Total Reserved", "queued", "context",
+             "Trace iteration", "memory bandwidth (GB/s)", "wait_on_cuda_event_record_corr_id", "wait_on_cuda_event_id",
+             "k_work_ptr", "packet_ptr", "seq_num", "cmd_name", "kernel_file"});
 }
 
 void describe(Profile& profile) {

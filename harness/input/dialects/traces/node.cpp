@@ -14,7 +14,7 @@ Confidence recognise(const Profile& profile) {
 void describe(Profile& profile) {
   profile.roles.trace.clock = Clock::steady;
   profile.roles.trace.order = FileOrder::parents_first;
-  profile.roles.shape.id_keys = {"id"};
+  vary_keys(profile, kRenumbered, {"id"});
   profile.roles.shape.racy_events = {Pattern(R"(V8\.GC.*|M(?:in|aj)orGC)")};
 }
 

@@ -17,8 +17,10 @@ Confidence recognise(const Profile& profile) {
 void describe(Profile& profile) {
   profile.roles.trace.clock = Clock::relative;
   profile.roles.trace.order = FileOrder::children_first;
-  set_span_roles(profile, [](const Label& label, SpanRole& role) { role.device = label.category == "Kernel"; });
-  profile.roles.shape.varying_keys = profile.roles.shape.unsteady_keys = {"thread_scheduling_stats"};
+  set_span_roles(profile, [](const Label& label, SpanRole& role) {
+    if (label.category == "Kernel") role.runs_on = RunsOn::device;
+  });
+  vary_keys(profile, kUnsteady, {"thread_scheduling_stats"});
 }
 
 }  // namespace

@@ -19,8 +19,9 @@ void describe(Profile& profile) {
     break;
   }
   // The service starts and stops a recording while the program runs. A program that writes its own trace has no excuse.
-  roles.cut_at_edges = member(session, "by_service").text == "true" || member(session, "lost_packets").text == "true";
-  profile.roles.shape.id_keys = {"flow_ids", "terminating_flow_ids"};
+  if (member(session, "by_service").text == "true" || member(session, "lost_packets").text == "true")
+    roles.recording = Recording::cut_at_edges;
+  vary_keys(profile, kRenumbered, {"flow_ids", "terminating_flow_ids"});
   // A track that is in a process and is no thread holds work that may outlast the session.
   for (size_t i = 0; i < roles.async_tracks.size(); ++i) {
     const Track& track = profile.trace->tracks[i];

@@ -8,14 +8,15 @@ namespace {
 Confidence recognise(const Profile& profile) { return certain_if(is_trace(profile) && profile.trace->ids); }
 
 void describe(Profile& profile) {
-  profile.roles.trace.sporadic = true;
+  profile.roles.trace.spans_from = SpansFrom::anywhere;
   profile.roles.trace.subject = kUnknownSubject;
-  ShapeRoles& shape = profile.roles.shape;
   // Of OpenTelemetry's semantic conventions, those that the system or chance picks.
-  shape.varying_keys = {"thread.id",     "process.pid",       "client.port",          "net.sock.peer.port",
-                        "net.peer.port", "network.peer.port", "messaging.message.id", "exception.stacktrace"};
-  guess_varying_keys(profile.trace->arguments, shape);
-  shape.id_keys = {"traceId", "spanId", "parentSpanId", "trace_id", "span_id", "traceID", "spanID", "parent_span_id"};
+  vary_keys(profile, kVarying,
+            {"thread.id", "process.pid", "client.port", "net.sock.peer.port", "net.peer.port", "network.peer.port",
+             "messaging.message.id", "exception.stacktrace"});
+  guess_varying_keys(profile);
+  vary_keys(profile, kRenumbered,
+            {"traceId", "spanId", "parentSpanId", "trace_id", "span_id", "traceID", "spanID", "parent_span_id"});
 }
 
 }  // namespace

@@ -17,10 +17,10 @@ void describe(Profile& profile) {
   TraceRoles& roles = profile.roles.trace;
   bool has_device = false;
   set_span_roles(profile, [&](const Label& label, SpanRole& role) {
-    role.device = role.launched = device_work.found_in(label.category);
-    role.launch = !role.device;  // it counts only where a host event has the correlation id of a device event
+    // A launch counts only where a host event has the correlation id of a device event.
+    role.gpu = device_work.found_in(label.category) ? GpuRole::work : GpuRole::launch;
     role.tabulated = true;
-    has_device = has_device || role.device;
+    has_device = has_device || role.is_launched();
   });
   for (size_t i = 0; i < roles.device_tracks.size(); ++i) {
     const Track& track = profile.trace->tracks[i];
@@ -32,8 +32,8 @@ void describe(Profile& profile) {
   profile.roles.assumptions.emplace_back(kClockNotKnown);
   if (has_device) profile.roles.assumptions.emplace_back("categories and tracks named like a device are on one");
   roles.correlation_key = "correlation";
-  profile.roles.shape.varying_keys = {roles.correlation_key};
-  guess_varying_keys(profile.trace->arguments, profile.roles.shape);
+  vary_keys(profile, kVarying, {roles.correlation_key});
+  guess_varying_keys(profile);
 }
 
 }  // namespace
@@ -42,7 +42,11 @@ Dialect entry() {
   const auto recognise = [](const Profile& profile) {
     return is_trace(profile) ? Confidence::fallback : Confidence::none;
   };
-  return {.name = "trace-events", .recognise = recognise, .describe = describe, .argument_keys = {"correlation"}};
+  return {.name = "trace-events",
+          .recognise = recognise,
+          .describe = describe,
+          .argument_keys = {"correlation"},
+          .knows = Knows::trace_format};
 }
 
 }  // namespace tracegold::dialect::trace_events

@@ -21,7 +21,7 @@ void describe(Profile& profile) {
   ShapeRoles& shape = profile.roles.shape;
   shape.racy_events = {Pattern("linux:.*")};  // the scheduler's
   shape.rewrites = {{Pattern(R"(^\[(\d+)\] )"), "<id>"}};
-  shape.varying_keys = shape.unsteady_keys = {"recorded_time", "command_line"};
+  vary_keys(profile, kUnsteady, {"recorded_time", "command_line"});
 }
 
 }  // namespace

@@ -10,8 +10,8 @@ void describe_events(Profile& profile) {
   const Trace& trace = *profile.trace;
   TraceRoles& roles = profile.roles.trace;
   set_span_roles(profile, [](const Label& label, SpanRole& role) {
-    role.aggregate = label.category == "aggregate";
-    role.launch = true;  // it counts only where a host event has the correlation id of a device event
+    if (label.category == "aggregate") role.kind = SpanKind::total;
+    role.gpu = GpuRole::by_track;  // it counts only where a host event has the correlation id of a device event
     // Python frames and driver calls share a line with annotations, and cross them.
     if (label.name.starts_with('$')) role.source = 1;
     if (label.name.starts_with("cu") || label.name.starts_with("hip")) role.source = 2;
@@ -25,20 +25,18 @@ void describe_events(Profile& profile) {
     if (roles.device_tracks[event.track]) roles.labels[event.label].early = true;
   }
   roles.correlation_key = "correlation_id";
-  roles.links.work_by_track = true;
   ShapeRoles& shape = profile.roles.shape;
   shape.arrangement = Arrangement::counts;  // which worker runs an operation is a race
-  shape.varying_keys = {
-      "id", "_p", "_c", "run_id", "correlation_id", "flow", "program_id", "device_offset_ps", "device_duration_ps"};
+  vary_keys(profile, {InShape::masked, InExact::renumbered},
+            {"id", "_p", "_c", "run_id", "correlation_id", "flow", "program_id"});
+  vary_keys(profile, kVarying, {"device_offset_ps", "device_duration_ps"});
   if (profile.document->version > GoldenVersion::one) {
     // tf.data's ids, and the readings of its autotuner.
-    shape.varying_keys.insert({"parent_id", "element_id", "ram_budget_megabytes", "ram_usage_megabytes",
-                               "max_buffered_megabytes", "mem_bw_used_megabytes_per_sec", "model_input_time"});
-    shape.unsteady_keys = {"ram_budget_megabytes", "ram_usage_megabytes", "mem_bw_used_megabytes_per_sec"};
+    vary_keys(profile, kVarying, {"parent_id", "element_id", "max_buffered_megabytes", "model_input_time"});
+    vary_keys(profile, kUnsteady, {"ram_budget_megabytes", "ram_usage_megabytes", "mem_bw_used_megabytes_per_sec"});
   }
-  shape.ids = {{"correlation_id"}};
-  shape.id_keys = {"parent_id", "element_id",     "id",   "_p",         "_c",
-                   "run_id",    "correlation_id", "flow", "program_id", "display_id"};
+  shape.joins = {{"correlation_id"}};
+  vary_keys(profile, kRenumbered, {"parent_id", "element_id", "display_id"});
   shape.racy_events = {Pattern("ThreadpoolListener::.*"), Pattern("CommonPjRtBuffer::Await")};
 }
 
