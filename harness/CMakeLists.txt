@@ -107,13 +107,16 @@ add_layer(process FOLDERS run/process)
 publish_headers(tracegold_process run/clocks)
 set_source_files_properties(run/process/scripted_clocks.cpp PROPERTIES COMPILE_DEFINITIONS
                             "TRACEGOLD_CLOCKS_FILE=\"libtracegold-clocks.so\";TRACEGOLD_CLOCKS_FOLDER=\"../lib/tracegold\"")
-add_layer(suite FOLDERS case golden/stored golden/store judge run run/kept run/conditions USES dialects checks forms process)
-add_layer(authoring FOLDERS authoring authoring/* USES suite)
+add_layer(case FOLDERS suite case USES dialects checks forms process)
+add_layer(goldens FOLDERS golden golden/stored golden/store USES case LIBRARIES tracegold::xxhash)
+add_layer(judge FOLDERS judge USES goldens)
+add_layer(run FOLDERS run run/kept run/conditions USES judge)
+add_layer(authoring FOLDERS authoring authoring/* USES run)
 add_layer(report FOLDERS report USES model LIBRARIES pugixml::pugixml)
 
 # These have no loop over a file's events, and compile in three quarters of the time so.
 if(NOT CMAKE_BUILD_TYPE OR CMAKE_BUILD_TYPE STREQUAL "Release")
-  foreach(folder process suite report)
+  foreach(folder process case goldens judge run report)
     target_compile_options(tracegold_${folder} PRIVATE -O1)
   endforeach()
 endif()
@@ -162,7 +165,7 @@ target_link_libraries(tracegold-bench PRIVATE tracegold_training_trace tracegold
 
 add_library(tracegold_fuzz_targets OBJECT fuzz/targets.cpp)
 publish_headers(tracegold_fuzz_targets fuzz)
-target_link_libraries(tracegold_fuzz_targets PUBLIC tracegold_suite tracegold_report)
+target_link_libraries(tracegold_fuzz_targets PUBLIC tracegold_judge tracegold_report)
 if(TRACEGOLD_FUZZ)
   add_executable(tracegold-fuzz fuzz/entry.cpp)
   target_link_libraries(tracegold-fuzz PRIVATE tracegold_fuzz_targets)

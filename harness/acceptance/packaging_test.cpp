@@ -63,7 +63,7 @@ tracegold_add_cases(ROOT . PREFIX profiler/ LABELS golden VARIABLES "word=a b")
                                               shell_word(source_path("").string())));
   INFO(built.printed);
   REQUIRE(built.status == 0);
-  CHECK(project.read("use/golden/echo/stdout.txt") == "# tracegold text 3\n> a b\n");
+  CHECK(project.read("use/golden/echo/stdout.txt") == "# tracegold text 4\n> a b\n");
   CHECK(project.shell("find build -name 'tracegold-tests*' -o -name 'tracegold-specimen*'").printed.empty());
   check_scripted_clocks(project, "build/_deps/tracegold-build/tracegold");
 

@@ -53,11 +53,12 @@ Case::Same read_same(const CaseField& field, const std::vector<Output>& outputs)
   for (const Output& output : outputs) names.push_back(output.name);
   const std::vector<CaseField> pair = field.is(Kind::array) ? field.elements() : std::vector<CaseField>{};
   if (pair.size() != 2) field.fail(R"("same" is a list of pairs of outputs, such as [["before.txt", "after.txt"]].)");
-  const Case::Same same{pair[0].choice(names), pair[1].choice(names)};
-  if (same.first == same.second) field.fail("An output is always equal to itself.");
-  if (outputs[same.first].files > 0 || outputs[same.second].files > 0)
+  const Output& first = outputs[pair[0].choice(names)];
+  const Output& second = outputs[pair[1].choice(names)];
+  if (&first == &second) field.fail("An output is always equal to itself.");
+  if (first.files > 0 || second.files > 0)
     field.fail(R"("same" compares two files, so neither output can have "files".)");
-  return same;
+  return {first.name, second.name};
 }
 
 void read_outputs(const CaseField& root, Case& parsed) {
@@ -76,8 +77,8 @@ void read_outputs(const CaseField& root, Case& parsed) {
         R"(A case needs at least one entry in "outputs", such as {"trace.json": {}}. Without one it checks nothing.)");
   for (const CaseField& pair : root.elements_of("same")) parsed.same.push_back(read_same(pair, parsed.outputs));
   for (size_t i = 0; i < parsed.outputs.size(); ++i) {
-    const bool compared =
-        parsed.outputs[i].golden != GoldenKind::none || std::ranges::count(parsed.same, i, &Case::Same::first) > 0;
+    const bool compared = parsed.outputs[i].golden != GoldenKind::none ||
+                          std::ranges::count(parsed.same, parsed.outputs[i].name, &Case::Same::first) > 0;
     if (compared || is_empty(parsed.outputs[i].leeway)) continue;
     root.members_of("outputs")[i].fail("This output has masks, tolerances or keys, but is compared with nothing.");
   }
@@ -143,14 +144,29 @@ Case parse_case(const Source& source, const std::filesystem::path& folder, const
 
 Case read_case(const std::filesystem::path& folder, const std::string& name, const Limits& limits,
                const std::string& variant) {
-  return parse_case(open_source(folder / kCaseFile, "", limits), folder, name, variant);
+  return parse_case(open_stored_file(folder / kCaseFile, limits), folder, name, variant);
 }
 
 bool matches_glob(const std::string& glob, const std::string& file) {
-  const std::string pattern = glob.starts_with("./") ? glob.substr(2) : glob;
-  const int flags = contains(pattern, "**") ? 0 : FNM_PATHNAME | FNM_PERIOD;
-  return !file.empty() && (::fnmatch(pattern.c_str(), file.c_str(), flags) == 0 ||
-                           ::fnmatch(replace_all(pattern, "**/", "").c_str(), file.c_str(), FNM_PATHNAME) == 0);
+  const std::string_view pattern = std::string_view(glob).substr(glob.starts_with("./") ? 2 : 0);
+  const std::vector<std::string_view> parts = split(file, '/');
+  // For each number of the file's parts, whether the steps so far can match that many.
+  std::vector<bool> reached(parts.size() + 1);
+  reached[0] = !file.empty();
+  const auto any_folders = [&] {
+    for (size_t i = 1; i < parts.size(); ++i) reached[i] = reached[i] || reached[i - 1];
+  };
+  const std::vector<std::string_view> steps = split(pattern, '/');
+  for (const std::string_view& step : steps) {
+    if (step.starts_with("**")) any_folders();
+    if (step == "**" && &step != &steps.back()) continue;
+    for (size_t i = parts.size(); i > 0; --i) {
+      reached[i] = reached[i - 1] && ::fnmatch(std::string(step).c_str(), std::string(parts[i - 1]).c_str(),
+                                               contains(pattern, "**") ? 0 : FNM_PERIOD) == 0;
+    }
+    reached[0] = false;
+  }
+  return reached.back();
 }
 
 std::string golden_name(const Output& output) {
@@ -165,6 +181,13 @@ std::string golden_name(const Output& output) {
   if (output.golden == GoldenKind::shape) return name + ".shape";
   if (name.ends_with(".pb")) return name + ".json";
   return name.ends_with(".json") || name.ends_with(".txt") ? name : name + ".txt";
+}
+
+bool is_golden_of_a_file(std::string_view golden, const Output& output) {
+  static const Pattern label(R"(\d+|rank\d+(?:-\d+)?)");
+  const Output one{
+      .golden = output.golden, .glob = output.name, .label = std::string(golden.substr(0, golden.find('.')))};
+  return stands_for_many(output) && label.matches_all_of(one.label) && golden_name(one) == golden;
 }
 
 }  // namespace tracegold

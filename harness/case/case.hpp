@@ -7,20 +7,17 @@
 #include <vector>
 
 #include "case/condition.hpp"
-#include "checks/expect/expect.hpp"
-#include "checks/expect/expect_frame.hpp"
-#include "checks/expect/expect_line.hpp"
+#include "checks/expectation.hpp"
 #include "checks/number/number_roundtrip.hpp"
-#include "checks/sql/expectation.hpp"
 #include "golden/form/leeway.hpp"
 #include "golden/shape/stack_shape.hpp"
 #include "input/dialects/declaration.hpp"
 #include "input/io/source.hpp"
 #include "run/process/process.hpp"
+#include "suite/suite.hpp"
 
 namespace tracegold {
 
-constexpr std::string_view kCaseFile = "case.json";
 constexpr std::string_view kStandardOutput = "stdout";
 
 enum class GoldenKind : std::uint8_t { exact, shape, none };
@@ -49,16 +46,13 @@ struct Output {
   std::vector<Pin> must_flag;
   std::vector<Expectation> expectations;
   std::vector<RoundTrip> round_trips;
-  std::vector<FrameExpectation> frame_expectations;
-  StackChoice stacks;
-  std::vector<LineExpectation> expected_lines;
 
-  size_t files = 0;   // that the glob must match; zero where the case does not say
-  std::string glob;   // of one of those files, which `name` then names
-  std::string label;  // its rank or its place in their order
-  std::vector<QueryExpectation> query_expectations;
-  bool queried = false;                            // by itself or by its case, so all its arguments are kept
-  GoldenVersion golden_version = kCurrentVersion;  // of the golden that it is judged against
+  StackChoice stacks;
+
+  size_t files = 0;      // that the glob must match; zero where the case does not say
+  std::string glob;      // of one of those files, which `name` then names
+  std::string label;     // its rank or its place in their order
+  bool queried = false;  // by itself or by its case, so all its arguments are kept
 };
 
 // Whether it is a glob with "files", as opposed to one of its files.
@@ -77,8 +71,8 @@ struct Requirement {
 
 struct Case {
   struct Same {
-    size_t first;
-    size_t second;
+    std::string first;
+    std::string second;
   };
 
   std::string name;
@@ -93,8 +87,8 @@ struct Case {
   std::uint64_t seed = 1;
   std::vector<Requirement> requirements;
   std::vector<Output> outputs;
-  std::vector<Same> same;                            // outputs that must be equal
-  std::vector<QueryExpectation> query_expectations;  // on all outputs together
+  std::vector<Same> same;                 // outputs that must be equal
+  std::vector<Expectation> expectations;  // queries on all outputs together
   std::vector<GoldenQuery> golden_queries;
 };
 
@@ -113,5 +107,7 @@ inline bool concerns(const Finding& finding, const Output& output) {
 
 // In the case's folder under golden/. Empty for an output that has none.
 std::string golden_name(const Output& output);
+// Whether this could be the name of a golden of one of the output's files.
+bool is_golden_of_a_file(std::string_view golden, const Output& output);
 
 }  // namespace tracegold

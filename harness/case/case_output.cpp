@@ -14,7 +14,6 @@
 #include "case/case_stacks.hpp"
 #include "input/dialects/dialect.hpp"
 #include "input/table/matched_rows.hpp"
-#include "judge/many_files.hpp"
 
 namespace tracegold {
 namespace {
@@ -46,6 +45,9 @@ ToleranceRule read_tolerance(const CaseField& field, std::optional<Time> tick) {
     const Amount share = size(*relative);
     if (share.unit != Unit::none && share.unit != Unit::percent)
       relative->fail("A relative tolerance is a fraction, or a percentage such as \"5%\".");
+    if (share.unit == Unit::none && to_double(share.number) >= 1)
+      relative->fail(fmt::format(R"(This would allow {0} times the value. For a percentage, write "{0}%".)",
+                                 to_string(share.number)));
     rule.tolerance.relative = in_base_unit(share);
   }
   if (const auto ticks = field["ticks"]) {
@@ -172,7 +174,7 @@ void read_counts(const CaseField& field, Counted& expectation) {
   if (const auto most = field["at_most"]) expectation.at_most = most->whole_number();
 }
 
-Expectation read_expectation(const CaseField& field, bool has_run) {
+MatchExpectation read_expectation(const CaseField& field, bool has_run) {
   const std::vector<std::string> targets{"event", "category", "row"};
   const auto names_target = [&](const std::string& key) { return field[key].has_value(); };
   field.allow({"event", "category", "row", "regex", "count", "at_least", "at_most", "absent", "inside", "column", "min",
@@ -180,7 +182,7 @@ Expectation read_expectation(const CaseField& field, bool has_run) {
   if (std::ranges::count_if(targets, names_target) != 1)
     field.fail("An expectation needs exactly one of \"event\", \"category\", \"row\" and \"line\".");
   const auto target = std::ranges::find_if(targets, names_target);
-  Expectation expectation{static_cast<Expectation::Target>(target - targets.begin()), field[*target]->text()};
+  MatchExpectation expectation{static_cast<MatchExpectation::Target>(target - targets.begin()), field[*target]->text()};
   expectation.line = field.line();
   if (const auto regex = field["regex"]; regex && regex->flag()) expectation.pattern = field[*target]->pattern();
   read_counts(field, expectation);
@@ -206,6 +208,14 @@ LineExpectation read_line_expectation(const CaseField& field) {
   LineExpectation expectation{.pattern = field["line"]->pattern(), .line = field.line()};
   read_counts(field, expectation);
   return expectation;
+}
+
+size_t read_file_count(const CaseField& files, const Output& output) {
+  const std::uint64_t count = files.whole_number();
+  if (count == 0) files.fail("A glob has to match at least one file.");
+  if (output.name.find_first_of("*?[") == std::string::npos)
+    files.fail(R"("files" goes with a glob, such as "traces/*.json".)");
+  return count;
 }
 
 // A key that has no effect on this kind of golden would seem to check something that it does not.
@@ -272,17 +282,18 @@ Output read_output(const CaseField& field, const Output& defaults, bool has_run)
   read_rule_settings(field, output);
   for (const CaseField& expectation : field.elements_of("expect")) {
     if (is_about_frames(expectation)) {
-      output.frame_expectations.push_back(read_frame_expectation(expectation, output.declaration, has_run));
+      output.expectations.emplace_back(read_frame_expectation(expectation, output.declaration, has_run));
     } else if (is_query_expectation(expectation)) {
-      output.query_expectations.push_back(read_query_expectation(expectation, has_run));
+      output.expectations.emplace_back(read_query_expectation(expectation, has_run));
+      output.queried = true;
     } else if (expectation.is(Kind::object) && expectation["line"]) {
-      output.expected_lines.push_back(read_line_expectation(expectation));
+      output.expectations.emplace_back(read_line_expectation(expectation));
     } else {
-      output.expectations.push_back(read_expectation(expectation, has_run));
+      output.expectations.emplace_back(read_expectation(expectation, has_run));
+      if (expectation["row"]) output.declaration.expects_rows = true;
     }
   }
-  output.declaration.expects_rows =
-      std::ranges::count(output.expectations, Expectation::Target::row, &Expectation::target) > 0;
+
   for (const CaseField& rule : field.elements_of("must_flag")) {
     check_at(rule, [&] {
       output.must_flag.push_back({Statement(rule.text(), rule.line()), select_rules(rule.text(), can_pin)});

@@ -32,14 +32,14 @@ QueryExpectation read_query_expectation(const CaseField& field, bool has_run) {
         R"(This needs both a query and an expression, as in {"each": "SELECT * FROM spans", "holds": "duration_ns > 0"}.)");
   QueryExpectation expectation{read_sql(*field["each"]), read_sql(*field["holds"]), field.line()};
   vet_sql_at(*field["each"], [&] { vet_query(expectation.each, has_run); });
-  vet_sql_at(*field["holds"], [&] { vet_expression(expectation, has_run); });
+  vet_sql_at(*field["holds"], [&] { expectation.needs_run = vet_expression(expectation, has_run); });
   return expectation;
 }
 
 void read_case_queries(const CaseField& root, Case& parsed) {
   const bool has_run = !parsed.commands.empty();
   for (const CaseField& field : root.elements_of("expect"))
-    parsed.query_expectations.push_back(read_query_expectation(field, has_run));
+    parsed.expectations.emplace_back(read_query_expectation(field, has_run));
   std::set<std::string> names;
   for (const CaseField& field : root.members_of("queries")) {
     static const Pattern plain(R"(\w[\w.-]{0,99})");
@@ -51,7 +51,7 @@ void read_case_queries(const CaseField& root, Case& parsed) {
     vet_sql_at(field, [&] { vet_query(query.sql, has_run); });
   }
   for (Output& output : parsed.outputs)
-    output.queried = !output.query_expectations.empty() || !parsed.query_expectations.empty() || !names.empty();
+    output.queried = output.queried || !parsed.expectations.empty() || !names.empty();
 }
 
 std::string golden_name(const GoldenQuery& query) { return query.name + ".query"; }

@@ -45,5 +45,17 @@ TEST_CASE("a rule that is switched off with a reason is quiet, and no other") {
   CHECK(rules_of(check(trace, R"({"off": {"time.negative": "known"}})")) == "number.non-finite");
 }
 
+TEST_CASE("** in a glob stands for folders, and * never crosses one") {
+  CHECK(matches_glob("**/trace*.json", "trace.json"));
+  CHECK(matches_glob("**/trace*.json", "x/y/trace_1.json"));
+  CHECK(matches_glob("./log/**", "log/a/b.txt"));
+  CHECK(matches_glob("**.json", "a/b.json"));
+  CHECK(matches_glob("a/**/b/*.pb", "a/b/b/c.pb"));
+  CHECK_FALSE(matches_glob("**/trace*.json", "x/trace_old/notes.json"));
+  CHECK_FALSE(matches_glob("a/**/b?c", "a/x/b/c"));
+  CHECK_FALSE(matches_glob("log/**", "log"));
+  CHECK_FALSE(matches_glob("*.json", "a/b.json"));
+}
+
 }  // namespace
 }  // namespace tracegold::testing

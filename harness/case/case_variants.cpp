@@ -6,7 +6,7 @@
 
 #include "base/text/quoting.hpp"
 #include "case/case_field.hpp"
-#include "case/variant.hpp"
+#include "suite/variant.hpp"
 
 namespace tracegold {
 namespace {

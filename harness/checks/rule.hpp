@@ -13,6 +13,7 @@ namespace tracegold {
 struct RuleContext {
   Thresholds thresholds;
   std::optional<RunWindow> run;
+  bool suspended = false;  // the machine slept during the run
 };
 
 struct Verdict {

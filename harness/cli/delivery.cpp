@@ -6,8 +6,11 @@
 #include <cstring>
 #include <fstream>
 
+#include "base/text/quoting.hpp"
 #include "cli/report_files.hpp"
+#include "cli/settings.hpp"
 #include "report/progress.hpp"
+#include "report/redaction.hpp"
 #include "report/reporters.hpp"
 #include "report/wording.hpp"
 #include "run/run_case.hpp"
@@ -15,16 +18,23 @@
 namespace tracegold {
 namespace {
 
-// A pinned finding is one that the case asks for.
-Result with_strictness(const Options& options, Result result) {
-  for (Finding& finding : result.findings) {
-    if (options.strict && !finding.pinned) finding.severity = Severity::error;
+// With names in the place of secrets. A report file is published, so it has names for all values of --var.
+std::vector<Rewrite> redactions(const Options& options, bool of_file) {
+  constexpr size_t kShortestInText = 8;  // a shorter value, such as "cpu", is as likely to be another word
+  const Variables variables = variables_from(options);
+  std::vector<LocalValue> values = secrets_of(variables);
+  for (const auto& [name, value] : variables) {
+    const std::string placeholder = fmt::format("${{{}}}", name);
+    if (!of_file && std::ranges::count(values, placeholder, &LocalValue::placeholder) == 0) continue;
+    values.push_back({"--var " + shell_word(fmt::format("{}={}", name, value)),
+                      fmt::format(R"(--var {}="{}")", shell_word(name), placeholder)});
+    if (value.size() >= kShortestInText && !value.starts_with('/')) values.push_back({value, placeholder});
   }
-  return result;
+  return rewrites_for(std::move(values));
 }
 
 std::string rendered(const Options& options, const Result& result) {
-  return options.format == "text" ? terminal_result(with_strictness(options, result), style_from(options)) : "";
+  return options.format == "text" ? terminal_result(as_delivered(options, result), style_from(options)) : "";
 }
 
 void write_report(const std::string& path, std::string (*reporter)(const Report&), const Report& report,
@@ -51,10 +61,15 @@ bool needs_summary(const std::string& command, size_t results) {
 }
 
 int deliver(const Options& options, Report report, bool with_summary) {
-  for (Result& result : report.results) result = with_strictness(options, std::move(result));
+  for (Result& result : report.results) result = as_delivered(options, std::move(result));
   Findings failures;
-  write_report(options.junit, junit_report, report, failures);
-  write_report(options.html, html_report, report, failures);
+  if (!options.junit.empty() || !options.html.empty()) {
+    Report published = report;
+    const std::vector<Rewrite> variables = redactions(options, true);
+    for (Result& result : published.results) redact(result, variables);
+    write_report(options.junit, junit_report, published, failures);
+    write_report(options.html, html_report, published, failures);
+  }
   if (!failures.empty()) {
     report.results.push_back({"reports", std::move(failures)});
     print(rendered(options, report.results.back()));
@@ -71,6 +86,15 @@ int deliver(const Options& options, Report report, bool with_summary) {
 }
 
 }  // namespace
+
+Result as_delivered(const Options& options, Result result) {
+  static const std::vector<Rewrite> secrets = redactions(options, false);
+  redact(result, secrets);
+  for (Finding& finding : result.findings) {
+    if (options.strict && !finding.pinned) finding.severity = Severity::error;  // a pinned one is asked for
+  }
+  return result;
+}
 
 TerminalStyle style_from(const Options& options) {
   const bool terminal =

@@ -8,6 +8,9 @@
 
 namespace tracegold {
 
+// With --strict applied, and names in the place of secrets.
+Result as_delivered(const Options& options, Result result);
+
 TerminalStyle style_from(const Options& options);
 
 // Runs `work` on each case in parallel, and prints each result as it comes.

@@ -71,7 +71,7 @@ TEST_CASE("check says what it recognised and looked at, and says so where that i
   CHECK_HAS(project.tracegold("check good.json").printed, "dialect trace-events");
   CHECK_HAS(project.tracegold("check good.json").printed, "time.negative 1");
   CHECK_FALSE(contains(project.tracegold("check good.json").printed, "check.nothing"));
-  CHECK_HAS(project.tracegold("check notes.txt").printed, "warning check.nothing");
+  CHECK_HAS(project.tracegold("check notes.txt").printed, "error check.nothing");
 }
 
 TEST_CASE("what show prints is a golden for diff") {
@@ -91,16 +91,15 @@ TEST_CASE("reports are written beside the text") {
   CHECK_HAS(project.read("out/page.html"), "time.negative");
 }
 
-TEST_CASE("check says UNCHECKED where nothing of substance was understood, and --strict fails that") {
+TEST_CASE("check says UNCHECKED where nothing of substance was understood") {
   const Project project;
   project.write("moments.json", R"({"start_time": 5, "end_time": 9})");
   project.write("sparse.json", R"({"duration_ms": 5, "cells": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]})");
   project.write("report.csv", "Name,Total (ms)\nadd,2.5\n");
   for (const std::string file : {"moments.json", "sparse.json"}) {
     const Ran ran = project.tracegold("check " + file);
-    CHECK(ran.status == 0);
+    CHECK(ran.status == 2);
     CHECK_HAS(ran.printed, "UNCHECKED " + file);
-    CHECK(project.tracegold("check --strict " + file).status == 1);
   }
   CHECK_HAS(project.tracegold("check --strict report.csv").printed, "PASS report.csv");
   CHECK_HAS(project.tracegold("check report.csv sparse.json").printed, "1 passed, 0 failed, 1 unchecked");

@@ -139,7 +139,8 @@ void add_case_commands(CLI::App& app, Options& options) {
   CLI::App& update = *app.add_subcommand("update", "Regenerate goldens, except for cases that show a fault.");
   add_case_options(update, options);
   update.add_flag("--dry-run", options.dry_run, "Show what would change, and write nothing.");
-  update.add_flag("--prune", options.prune, "Also remove the goldens that tracegold wrote and no case can own.");
+  update.add_flag("--prune", options.prune,
+                  "Also remove the selected goldens that tracegold wrote and no case can own.");
   add_from(update, options);
   add_all(update, options);
   add_review(app, options);
@@ -196,7 +197,7 @@ void add_file_commands(CLI::App& app, Options& options) {
   add_list(diff, "--key", options.keys, "FIELD", "Pair rows and records by this field, whatever their order.")
       ->excludes("--shape");
   diff.add_option("--absolute", options.absolute, "Tolerance for every number.")->type_name("X")->excludes("--shape");
-  diff.add_option("--relative", options.relative, "Tolerance for every number, as a fraction or a percentage.")
+  diff.add_option("--relative", options.relative, "Tolerance for every number, as a fraction below 1 or a percentage.")
       ->type_name("X")
       ->excludes("--shape");
   diff.add_option("--ulps", options.ulps, "Tolerance for every number, in steps of a double.")
@@ -222,9 +223,8 @@ void add_file_commands(CLI::App& app, Options& options) {
 void add_judge(CLI::App& app, Options& options) {
   CLI::App& judge =
       *app.add_subcommand("judge", "Judge the files that a test wrote, for the pytest and Catch2 clients.");
-  judge.add_option("FILE", options.words, "Outputs of one run, or folders of them.")->required();
-  add_list(judge, "--name", options.test_name, "PART", "The test's file, class or name: a folder under golden/.")
-      ->required();
+  judge.add_option("FILE", options.words, "Outputs of one run, or folders of them.");
+  add_list(judge, "--name", options.test_name, "PART", "The test's file, class or name: a folder under golden/.");
   judge.add_option("--keys", options.given_keys, "Keys of an output, for each file; also \"outputs\" and \"case\".")
       ->type_name("JSON");
   judge.add_option("--since", options.since, "The system and steady clocks when the test began. The run ends now.")
@@ -235,6 +235,12 @@ void add_judge(CLI::App& app, Options& options) {
   judge.add_option("--again", options.again, "Printed on failure: what runs the test.")->type_name("COMMAND");
   judge.add_option("--accept", options.accept, "Printed for a changed golden: what regenerates it.")
       ->type_name("COMMAND");
+  judge
+      .add_option("--living", options.living,
+                  "Judge nothing, but list the goldens below --name of tests that this file, or -, lacks.")
+      ->type_name("FILE")
+      ->excludes("FILE");
+  judge.add_flag("--prune", options.prune, "Remove them.")->needs("--living");
   add_scenario_options(judge, options);
   add_all(judge, options);
 }

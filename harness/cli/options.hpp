@@ -41,6 +41,7 @@ struct Options {
   std::string since;
   std::string again;
   std::string accept;
+  std::string living;
   bool update = false;
 
   bool same_run = false;

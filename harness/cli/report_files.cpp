@@ -8,7 +8,7 @@
 #include <fstream>
 
 #include "base/text/pattern.hpp"
-#include "case/suite.hpp"
+#include "suite/suite.hpp"
 
 namespace tracegold {
 namespace {
@@ -65,23 +65,6 @@ bool has_cases(const Suite& suite) {
   return found;
 }
 
-// The cases/ or golden/ that `given` is in, or nothing. That of any suite counts, since a wrong command line may not
-// have yielded its --root; a folder that merely has such a name does not.
-fs::path suite_folder_around(const fs::path& given, const Options& options) {
-  const bool works_on_cases = options.command != "check" && options.command != "diff";
-  const Suite own{find_root(options.root)};
-  for (const fs::path& path : {fs::absolute(given).lexically_normal(), destination(given)}) {
-    for (const fs::path& folder : {own.cases(), own.goldens()}) {
-      if (is_within(path, destination(folder)) && (works_on_cases || has_cases(own))) return folder;
-    }
-    for (fs::path folder = path; folder.has_relative_path(); folder = folder.parent_path()) {
-      const Suite other{folder.parent_path()};
-      if ((folder == other.cases() || folder == other.goldens()) && has_cases(other)) return folder;
-    }
-  }
-  return {};
-}
-
 // Why the report may not be written to `path`; empty where it may. `other` is the path of the other report.
 std::string objection(const std::string& path, const ReportKind& kind, const std::string& other,
                       const Options& options) {
@@ -105,6 +88,21 @@ std::string objection(const std::string& path, const ReportKind& kind, const std
 }
 
 }  // namespace
+
+fs::path suite_folder_around(const fs::path& given, const Options& options) {
+  const bool works_on_cases = options.command != "check" && options.command != "diff";
+  const Suite own{find_root(options.root)};
+  for (const fs::path& path : {fs::absolute(given).lexically_normal(), destination(given)}) {
+    for (const fs::path& folder : {own.cases(), own.goldens()}) {
+      if (is_within(path, destination(folder)) && (works_on_cases || has_cases(own))) return folder;
+    }
+    for (fs::path folder = path; folder.has_relative_path(); folder = folder.parent_path()) {
+      const Suite other{folder.parent_path()};
+      if ((folder == other.cases() || folder == other.goldens()) && has_cases(other)) return folder;
+    }
+  }
+  return {};
+}
 
 Findings withdraw_harmful_reports(Options& options) {
   Findings findings;

@@ -8,9 +8,10 @@
 #include "base/findings/catalogue.hpp"
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
-#include "case/variant.hpp"
+#include "cli/report_files.hpp"
 #include "input/dialects/dialect.hpp"
 #include "run/kept/carried_case.hpp"
+#include "suite/variant.hpp"
 
 namespace tracegold {
 namespace {
@@ -28,6 +29,8 @@ std::optional<Decimal> tolerance_from(const std::string& text, std::string_view 
   if (!amount || amount->number.negative || (amount->unit != Unit::none && amount->unit != allowed)) {
     wrong_usage(fmt::format("{} takes a number that is not negative, not {}.", flag, in_quotes(text)));
   }
+  if (allowed == Unit::percent && amount->unit == Unit::none && to_double(amount->number) >= 1)
+    wrong_usage(fmt::format("{0} {1} would allow {1} times the value. For a percentage, write {1}%.", flag, text));
   return in_base_unit(*amount);
 }
 
@@ -49,9 +52,25 @@ Limits limits_from(const Options& options) {
   return limits;
 }
 
+Variables variables_from(const Options& options) {
+  Variables variables;
+  for (const std::string& assignment : options.variables) {
+    if (const size_t equals = assignment.find('='); equals != std::string::npos)
+      variables[assignment.substr(0, equals)] = assignment.substr(equals + 1);
+  }
+  return variables;
+}
+
 Suite suite_from(const Options& options) {
   Suite suite{find_root(options.root),
               std::filesystem::absolute(options.scratch.empty() ? temporary_folder() : options.scratch)};
+  if (const auto folder =
+          options.command == "list" ? std::filesystem::path() : suite_folder_around(suite.scratch, options);
+      !folder.empty())
+    wrong_usage(
+        fmt::format("Scratch folders will not be made in {}/, which is for cases and their goldens. Name another "
+                    "folder with --scratch.",
+                    shown_path(folder)));
   suite.limits = limits_from(options);
   suite.changed_limits = options.limits;
   suite.strict = options.strict;
@@ -61,13 +80,13 @@ Suite suite_from(const Options& options) {
   if (options.from) suite.carried = find_carried_cases(suite, *options.from);
   if (options.prune && !suite.carried.empty())
     wrong_usage(
-        "--prune cannot tell which goldens your own tests still use. Remove the folder of a test that is gone.");
+        "--prune cannot tell which goldens your own tests still use. Use pytest --tracegold-prune, or judge --living.");
   for (const std::string& assignment : options.variables) {
-    auto [name, value] = split_assignment(assignment, "--var");
+    const std::string name = split_assignment(assignment, "--var").first;
     if (name == "case" || name == "root" || name == "scratch")
       wrong_usage(fmt::format("${{{}}} is set by tracegold.", name));
-    suite.variables[name] = value;
   }
+  suite.variables = variables_from(options);
   check_variant(suite, options.command == "update" || options.command == "review" || options.update);
   return suite;
 }

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "case/case.hpp"
-#include "case/suite.hpp"
 #include "cli/options.hpp"
+#include "suite/suite.hpp"
 
 namespace tracegold {
 
 Limits limits_from(const Options& options);
+// Those of --var that are well formed. This one throws nothing.
+Variables variables_from(const Options& options);
 Suite suite_from(const Options& options);
 Output output_from(const Options& options);
 

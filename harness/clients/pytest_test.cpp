@@ -203,5 +203,26 @@ TEST_CASE("docs/python.md works word for word with PyTorch", "[package]") {
         "works works fails works works ");
 }
 
+TEST_CASE("pytest lists and prunes the goldens of a renamed test and of a removed file", "[package]") {
+  const Project project;
+  if (skips_without_pytest(project)) return;
+  set_up(project);
+  project.write("tests/test_gone.py", kClassTests);
+  project.write("tests/test_other.py", kClassTests);
+  run_python(
+      project,
+      "pytest tests --tracegold-update && rm tests/test_gone.py && sed -i s/TestTwo/TestSecond/ tests/test_good.py",
+      true);
+  const size_t before = project.files("tests/tracegold").size();
+  const std::string collect = "pytest tests/test_good.py --collect-only -k shared ";
+  CHECK_HAS(run_python(project, collect + "--tracegold-orphans", true),
+            "would be removed tests/tracegold/golden/test_good/TestTwo/");
+  run_python(project, "pytest tests/test_good.py::TestOne --tracegold-prune", false);
+  CHECK(project.files("tests/tracegold").size() == before);
+  run_python(project, collect + "--tracegold-prune", true);
+  CHECK(project.files("tests/tracegold").size() == before - 3);
+  CHECK(project.has("tests/tracegold/golden/test_other"));
+}
+
 }  // namespace
 }  // namespace tracegold::testing

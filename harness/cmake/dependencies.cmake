@@ -25,6 +25,7 @@ tracegold_find_library(dtl dtl/dtl.hpp)
 tracegold_find_library(libcsv csv.h csv)
 tracegold_find_library(isal isa-l/igzip_lib.h isal)
 tracegold_find_library(sqlite sqlite3.h sqlite3)
+tracegold_find_library(xxhash xxhash.h xxhash)
 
 # Current RE2 needs Abseil, which only its own package brings along.
 find_package(re2 CONFIG QUIET)

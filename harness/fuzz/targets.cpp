@@ -6,7 +6,7 @@
 #include "base/numbers/equality.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/utf8.hpp"
-#include "golden/stored/golden_form.hpp"
+#include "golden/comparison.hpp"
 #include "input/json/json.hpp"
 #include "judge/inspection.hpp"
 #include "report/reporters.hpp"
@@ -28,8 +28,7 @@ void report_all(Findings findings) {
 
 // Everything that a case does with an output. Else `update` could write a golden that `run` then rejects.
 void exercise(const std::string& bytes, const std::string& name, const Output& output = {.golden = GoldenKind::shape}) {
-  const Inspected inspected = inspect(
-      name, [&] { return memory_source(bytes, name); }, output, RunWindow{});
+  const Inspected inspected = inspect(name, [&] { return memory_source(bytes, name); }, output, {RunWindow{}});
   report_all(inspected.findings);
   if (!inspected.profile || !faults_of(*inspected.profile).empty()) return;
   for (const GoldenKind kind : {GoldenKind::shape, GoldenKind::exact}) {
@@ -38,7 +37,7 @@ void exercise(const std::string& bytes, const std::string& name, const Output& o
     Findings stops;
     attempt(stops, "", [&] {
       const Form form = read_form(memory_source(bytes, name), settings);
-      const Findings differences = prove_golden(memory_source(write_form(form), ""), form, settings);
+      const Findings differences = prove_golden(memory_source(write_form(form, Owner::a_case), ""), form, settings);
       if (!differences.empty()) throw std::logic_error("an output equals its own golden: " + differences[0].message);
     });
   }

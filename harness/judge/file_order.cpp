@@ -115,9 +115,4 @@ std::vector<LabelledFile> label_files(const std::vector<FileOrigin>& files) {
   return labelled;
 }
 
-bool is_file_label(std::string_view text) {
-  static const Pattern label(R"(\d+|rank\d+(?:-\d+)?)");
-  return label.matches_all_of(text);
-}
-
 }  // namespace tracegold

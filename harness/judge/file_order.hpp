@@ -34,6 +34,5 @@ struct LabelledFile {
 
 // In the order of their labels.
 std::vector<LabelledFile> label_files(const std::vector<FileOrigin>& files);
-bool is_file_label(std::string_view text);
 
 }  // namespace tracegold

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text/strings.hpp"
+#include "case/case.hpp"
 #include "testing/catch.hpp"
 
 namespace tracegold::testing {
@@ -12,7 +13,7 @@ std::string labels_of(std::vector<FileOrigin> files) {
   std::ranges::reverse(files);
   std::vector<std::string> labelled;
   for (const LabelledFile& file : label_files(files)) {
-    CHECK(is_file_label(file.label));
+    CHECK(is_golden_of_a_file(file.label + ".json", {.name = "*.json", .files = 1}));
     labelled.push_back(file.label + "=" + file.name);
   }
   return join(labelled, " ");

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <future>
 
+#include "golden/stored/door.hpp"
 #include "input/formats/format.hpp"
 #include "judge/inspection.hpp"
+#include "judge/policy.hpp"
 #include "judge/substance.hpp"
 #include "model/golden_header.hpp"
 
@@ -14,37 +16,60 @@ namespace tracegold {
 namespace {
 
 // Nothing where it cannot be read; `findings` then say why.
-std::optional<Form> read_side(const Source& source, const Output& settings, GoldenVersion version, bool raw,
-                              Findings& findings) {
+std::optional<Form> read_side(const Source& source, const Output& settings, Findings& findings) {
   std::optional<Form> form;
-  if (attempt(findings, source.name, [&] { form = (raw ? read_raw_form : read_form)(source, settings, version); }))
+  if (attempt(findings, source.name, [&] { form = read_form(source, settings); }))
     append(findings, form->faults, source.name);
   return form;
 }
 
-// Where one of the files is a golden, the other is read as that golden's output was.
-GoldenVersion version_between(const Source& first, const Source& second) {
-  auto version = version_of_golden(first, is_binary(second) && !is_binary(first));
-  if (!version) version = version_of_golden(second, is_binary(first) && !is_binary(second));
-  return version ? known_version(*version) : kCurrentVersion;
+bool is_shape_golden(const Source& source) { return stamp_of(source).value_or(Stamp{}).is_shape; }
+
+// A golden is opened in the form of the file that it is compared with. Where that is a golden too, its stamp says
+// which.
+Form likeness_of(const Source& golden, const Output& settings) {
+  if (settings.golden == GoldenKind::shape) return {.shape = Shape{}};
+  const bool is_text = find_golden_header(head_of(golden)).has_value();
+  return {.exact = {.tree = is_text ? std::nullopt : std::optional(make_object())}};
 }
 
-Findings compare_files(const Source& expected, const Source& actual, const Output& settings, RawSides raw) {
-  const GoldenVersion version = version_between(expected, actual);
+Findings compare_files(const Source& expected, const Source& actual, Output settings, GoldenSides goldens) {
+  goldens = {goldens.expected || stamp_of(expected), goldens.actual || stamp_of(actual)};
+  if (is_shape_golden(expected) || is_shape_golden(actual)) settings.golden = GoldenKind::shape;
   Findings findings;
-  Findings of_actual;
-  auto reading =
-      std::async(std::launch::async, [&] { return read_side(expected, settings, version, raw.expected, findings); });
-  const std::optional<Form> second = read_side(actual, settings, version, raw.actual, of_actual);
-  const std::optional<Form> first = reading.get();
-  append(findings, std::move(of_actual));
-  if (!first || !second) return findings;
+  std::optional<Form> first;
+  std::optional<Form> second;
+  {
+    Findings of_actual;
+    auto reading = std::async(
+        std::launch::async, [&] { return goldens.expected ? std::nullopt : read_side(expected, settings, findings); });
+    if (!goldens.actual) second = read_side(actual, settings, of_actual);
+    first = reading.get();
+    append(findings, std::move(of_actual));
+  }
+  if ((!first && !goldens.expected) || (!second && !goldens.actual)) return findings;
+  append(findings, second ? second->misfits : first.value_or(Form{}).misfits, actual.name);
 
-  append(findings, is_shape_golden(actual) ? first->misfits : second->misfits, actual.name);
-  Findings differences = compare_forms(*first, *second, settings.leeway);
+  const auto open = [&](const Source& golden, const std::optional<Form>& other) {
+    std::optional<StoredGolden> stored;
+    attempt(findings, golden.name,
+            [&] { stored = open_golden(golden, other ? *other : likeness_of(golden, settings), settings); });
+    return stored;
+  };
+  const std::optional<Form> unread;
+  if (goldens.actual) {
+    std::optional<StoredGolden> stored = open(actual, first);
+    if (!stored) return findings;
+    second = std::move(stored->form);
+  }
+  const std::optional<StoredGolden> stored =
+      first ? StoredGolden{std::move(*first)} : open(expected, goldens.actual ? unread : second);
+  if (!stored) return findings;
+  Findings differences =
+      compare_with_stored(*stored, *second, goldens.actual ? std::nullopt : std::optional(actual), settings);
   for (Finding& difference : differences) {
     difference.stated_in = expected.name;
-    if (first->shape && !is_shape_golden(expected)) difference.stated_line = 0;
+    if (second->shape && !is_shape_golden(expected)) difference.stated_line = 0;
   }
   append(findings, std::move(differences), actual.name);
   return findings;
@@ -59,17 +84,17 @@ std::vector<Result> check_files(const std::vector<std::string>& files, const Out
   std::vector<Inspected> inspected;
   std::vector<std::optional<Finding>> lacks;
   for (const std::string& file : files) {
-    inspected.push_back(inspect(
-        file, [&] { return open_source(file, file, limits); }, rules_alone));
-    const std::optional<Profile>& profile = inspected.back().profile;
-    lacks.push_back(profile ? lack_of_substance(*profile, inspected.back().inspection.coverage) : std::nullopt);
-    if (profile && !with_sensitivity) inspected.back().inspection.assumptions = profile->roles.assumptions;
-    inspected.back().source.reset();
-    if (!same_run) inspected.back().profile.reset();
+    const auto open = [&] { return open_source(file, file, limits); };
+    Inspected& output = inspected.emplace_back(inspect(file, open, rules_alone));
+    rules_alone.name = file;
+    switch_off(rules_alone, {&output, 1}, output.findings);
+    lacks.push_back(output.profile ? lack_of_substance(*output.profile, output.inspection.coverage) : std::nullopt);
+    if (output.profile && !with_sensitivity) output.inspection.assumptions = output.profile->roles.assumptions;
+    output.source.reset();
+    if (!same_run) output.profile.reset();
   }
   Findings between =
       same_run ? inspect_together(inspected, std::vector(files.size(), settings.thresholds), true) : Findings{};
-  drop_switched_off(between, settings);
 
   std::vector<Result> results;
   for (Inspected& output : inspected) {
@@ -78,23 +103,20 @@ std::vector<Result> check_files(const std::vector<std::string>& files, const Out
                                            [&](const Finding& finding) { return finding.file != result.name; });
     result.findings.insert(result.findings.end(), own, between.end());
     between.erase(own, between.end());
-    const bool was_read = !output.inspection.dialect.empty();
-    const auto says_unchecked = [&] {
-      return std::ranges::count(result.findings, Rule::check_nothing, &Finding::rule) > 0;
-    };
-    const std::optional<Finding>& lack = lacks[results.size()];
-    if (lack && !output.inspection.coverage.contains("agree") && !has_error(result.findings) && !says_unchecked() &&
-        !settings.off.contains(lack->rule))
-      append(result.findings, {*lack}, result.name);
-    result.unchecked = says_unchecked();
-    if (was_read) result.inspections.push_back(std::move(output.inspection));
+    std::optional<Finding>& lack = lacks[results.size()];
+    rules_alone.name = result.name;
+    switch_off(rules_alone, {&output, 1}, result.findings);
+    result.unchecked = lack && !output.inspection.coverage.contains("agree") && !has_error(result.findings) &&
+                       !settings.off.contains(lack->rule);
+    if (result.unchecked) append(result.findings, {*lack}, result.name);
+    if (!output.inspection.dialect.empty()) result.inspections.push_back(std::move(output.inspection));
     results.push_back(std::move(result));
   }
   return results;
 }
 
 Result diff_files(const std::string& expected, const std::string& actual, const Output& settings, const Limits& limits,
-                  RawSides raw) {
+                  GoldenSides goldens) {
   Result result{fmt::format("{} against {}", actual, expected)};
   std::vector<Source> sources;
   for (const std::string& file : {expected, actual}) {
@@ -105,12 +127,18 @@ Result diff_files(const std::string& expected, const std::string& actual, const 
     });
   }
   if (sources.size() == 2)
-    attempt(result.findings, actual, [&] { result.findings = compare_files(sources[0], sources[1], settings, raw); });
+    attempt(result.findings, actual,
+            [&] { result.findings = compare_files(sources[0], sources[1], settings, goldens); });
   return result;
 }
 
 std::string show_file(const std::string& file, const Output& settings, const Limits& limits) {
-  const Form form = read_form(open_source(file, file, limits), settings);
+  const Source source = open_source(file, file, limits);
+  Output as_stamped = settings;
+  if (is_shape_golden(source)) as_stamped.golden = GoldenKind::shape;
+  Form form = stamp_of(source) ? open_golden(source, likeness_of(source, as_stamped), as_stamped).form
+                               : read_form(source, settings);
+  form.limits = limits;
   // A row that does not fit is not in the form, which must not pass for the whole file.
   const auto lossy = std::ranges::find_if(form.faults, [](const Finding& fault) {
     return fault.rule == Rule::table_syntax && fault.severity == Severity::error;

@@ -14,15 +14,15 @@ namespace tracegold {
 std::vector<Result> check_files(const std::vector<std::string>& files, const Output& settings, bool same_run,
                                 const Limits& limits, bool with_sensitivity);
 
-// Which of two files are a scenario's raw output, as opposed to a golden.
-struct RawSides {
+// Which of two files are known to be goldens, whether or not they have a stamp.
+struct GoldenSides {
   bool expected = false;
   bool actual = false;
 };
 
 // Exact, or by shape, as `settings` says.
 Result diff_files(const std::string& expected, const std::string& actual, const Output& settings, const Limits& limits,
-                  RawSides raw = {});
+                  GoldenSides goldens = {});
 
 // The golden form. Throws Stop.
 std::string show_file(const std::string& file, const Output& settings, const Limits& limits);

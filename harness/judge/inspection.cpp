@@ -9,7 +9,7 @@
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/suggestion.hpp"
-#include "golden/stored/golden_form.hpp"
+#include "golden/form.hpp"
 #include "input/dialects/load.hpp"
 #include "input/table/text.hpp"
 
@@ -65,15 +65,9 @@ void check_round_trips(const Document& document, const Output& output, std::uint
 // them.
 bool has_fixed_times(const Profile& profile, const Output& output) {
   if (output.golden != GoldenKind::exact || output.leeway.tick) return false;
-  if (!profile.trace) return profile.document->calls && output.leeway.masks.empty();
+  if (!profile.trace) return (profile.document->calls || profile.as_stacks) && output.leeway.masks.empty();
   const Path start = pointer_steps(fmt::format("{}/0/{}", profile.trace->path, profile.trace->keys.start));
   return std::ranges::none_of(output.leeway.masks, [&](const Selector& mask) { return mask.matches(start); });
-}
-
-// Up to format 2, spans with ids and rows with a start and an end were plain JSON or tables. A case of that time may
-// copy a recording of them.
-bool may_be_copied_spans(const Profile& profile, const Output& output) {
-  return output.golden_version < GoldenVersion::three && profile.trace && profile.roles.trace.is_sporadic();
 }
 
 // Marks the times that cannot be set against the run.
@@ -83,35 +77,42 @@ void excuse_made_up_times(Profile& profile, const Output& output) {
     roles.made_up_times = true;
     if (profile.trace && profile.trace->ids) roles.clock = output.declaration.clock.value_or(Clock::unknown);
   }
-  if (may_be_copied_spans(profile, output) && !output.declaration.clock) {
-    roles.made_up_times = true;
-    roles.clock = Clock::unknown;
-  }
+}
+
+// Stacks that a case takes for rows are still stacks.
+Verdict apply_all_rules(const Profile& profile, const RuleContext& context) {
+  Verdict verdict = apply_rules(profile, context);
+  if (!profile.as_stacks) return verdict;
+  Profile stacks = *profile.as_stacks;
+  stacks.roles.trace.made_up_times = profile.roles.trace.made_up_times;
+  Verdict of_stacks = apply_rules(stacks, context);
+  std::erase_if(of_stacks.findings, [&](const Finding& finding) {
+    return std::ranges::count(verdict.findings, finding.rule, &Finding::rule) > 0;
+  });
+  append(verdict.findings, std::move(of_stacks.findings));
+  verdict.looked_at.merge(of_stacks.looked_at);
+  return verdict;
 }
 
 // `load` fills in the profile. `text` stands for the source where it fills in none.
 Inspected inspect_loaded(const std::string& name, const std::function<void(Inspected&)>& load, const Output& output,
-                         const std::optional<RunWindow>& run, std::uint64_t seed, std::string_view text = "") {
+                         const RunFacts& run, std::string_view text = "") {
   Inspected inspected{.inspection = {name}};
-  inspected.run = run;
+  inspected.run = run.window;
   const bool read = attempt(inspected.findings, name, [&] {
     load(inspected);
     Profile& profile = *inspected.profile;
     profile.file = name;
     excuse_made_up_times(profile, output);
-    const RuleContext context{output.thresholds, run};
+    const RuleContext context{output.thresholds, run.window, run.suspended};
     // Hard values are impossible measurements on purpose.
-    Verdict verdict = output.round_trips.empty() ? apply_rules(profile, context) : Verdict{faults_of(profile)};
+    Verdict verdict = output.round_trips.empty() ? apply_all_rules(profile, context) : Verdict{faults_of(profile)};
+
+    const bool needs_text = inspected.source && std::ranges::any_of(output.expectations, is_on_lines);
+    const std::string printed = needs_text ? undecorated(read_all(*inspected.source)) : std::string(text);
     for (const Expectation& expectation : output.expectations)
-      check_expectation(expectation, profile, context, verdict);
-    for (const FrameExpectation& expectation : output.frame_expectations)
-      check_frame_expectation(expectation, profile, context, verdict);
-    if (!output.expected_lines.empty())
-      check_lines(output.expected_lines,
-                  inspected.source ? undecorated(read_all(*inspected.source)) : std::string(text), verdict);
-    check_round_trips(*profile.document, output, seed, verdict);
-    drop_switched_off(verdict.findings, output);
-    for (const Rule rule : output.off) verdict.looked_at.erase(id_of(rule));
+      check_expectation(expectation, profile, printed, context, verdict);
+    check_round_trips(*profile.document, output, run.seed, verdict);
     append(inspected.findings, std::move(verdict.findings), name);
     inspected.inspection = {name, profile.roles.dialect, profile.roles.assumptions, std::move(verdict.looked_at)};
     std::ranges::move(verdict.assumptions, std::back_inserter(inspected.inspection.assumptions));
@@ -122,12 +123,8 @@ Inspected inspect_loaded(const std::string& name, const std::function<void(Inspe
 
 }  // namespace
 
-void drop_switched_off(Findings& findings, const Output& output) {
-  std::erase_if(findings, [&](const Finding& finding) { return output.off.contains(finding.rule); });
-}
-
 Inspected inspect(const std::string& name, const std::function<Source()>& open, const Output& output,
-                  const std::optional<RunWindow>& run, std::uint64_t seed) {
+                  const RunFacts& run) {
   const auto load = [&](Inspected& inspected) {
     ExactFormMaker maker(output.leeway);
     const bool exact = output.golden == GoldenKind::exact && !output.leeway.tick;  // steadying needs the roles first
@@ -139,15 +136,15 @@ Inspected inspect(const std::string& name, const std::function<Source()>& open, 
                                       .records = exact ? maker.sink() : later});
     if (exact) inspected.exact = finish_exact_form(maker, *inspected.profile);
   };
-  return inspect_loaded(name, load, output, run, seed);
+  return inspect_loaded(name, load, output, run);
 }
 
 Inspected inspect_document(const std::string& name, std::shared_ptr<const Document> document, std::string_view text,
-                           const Output& output, const std::optional<RunWindow>& run, std::uint64_t seed) {
+                           const Output& output, const RunFacts& run) {
   const auto load = [&](Inspected& inspected) {
     inspected.profile = describe_document(std::move(document), output.declaration);
   };
-  return inspect_loaded(name, load, output, run, seed, text);
+  return inspect_loaded(name, load, output, run, text);
 }
 
 Findings inspect_together(std::vector<Inspected>& outputs, const std::vector<Thresholds>& thresholds, bool asked) {

@@ -8,9 +8,16 @@
 #include <string>
 #include <vector>
 
-#include "golden/stored/golden_form.hpp"
+#include "golden/form.hpp"
 
 namespace tracegold {
+
+// What the checks know besides the output.
+struct RunFacts {
+  std::optional<RunWindow> window;
+  bool suspended = false;
+  std::uint64_t seed = 0;  // of the hard values that the scenario was given
+};
 
 struct Inspected {
   std::optional<Profile> profile;  // absent where the output could not be read
@@ -21,16 +28,14 @@ struct Inspected {
   std::optional<RunWindow> run;  // that wrote it
 };
 
-// `open` may throw Stop, which becomes a finding. Rules that the output has switched off are left out.
+// `open` may throw Stop, which becomes a finding.
 Inspected inspect(const std::string& name, const std::function<Source()>& open, const Output& output,
-                  const std::optional<RunWindow>& run = std::nullopt, std::uint64_t seed = 0);
+                  const RunFacts& run = {});
 // The same for a document that is read already. `line` expectations look at `text`.
 Inspected inspect_document(const std::string& name, std::shared_ptr<const Document> document, std::string_view text,
-                           const Output& output, const std::optional<RunWindow>& run, std::uint64_t seed);
+                           const Output& output, const RunFacts& run);
 
 // `asked` is for --same-run. Counts what it looked at in each output's inspection.
 Findings inspect_together(std::vector<Inspected>& outputs, const std::vector<Thresholds>& thresholds, bool asked);
-
-void drop_switched_off(Findings& findings, const Output& output);
 
 }  // namespace tracegold

@@ -1,46 +1,39 @@
-// All that is asked of a case's outputs: rules, expectations, agreement, pinned faults, and the goldens.
+// From a run's outputs to its verdict, and to the goldens that would mend it:
+//
+//     outputs -> inspect_each -> check_outputs ---------------------+-> findings_of
+//                             -> candidate_of -> compare_with_golden +
+//                                             -> plan_update
 #pragma once
 
-#include <cstdint>
-#include <memory>
-#include <string>
-#include <vector>
-
-#include "golden/store/golden_store.hpp"
-#include "judge/inspection.hpp"
-#include "run/scenario.hpp"
+#include "golden/plan.hpp"
+#include "judge/run_outputs.hpp"
 
 namespace tracegold {
 
 struct Judgement {
-  Findings findings;
+  Findings of_checks;
   std::vector<Inspection> inspections;
-  std::vector<Golden> stale;  // what `update` would write; filled in only where it is asked for
-  size_t outdated_goldens = 0;
+  std::vector<Candidate> candidates;
+  std::vector<Comparison> comparisons;  // one for each candidate
+  std::vector<std::string> lost;        // goldens of files that the run no longer has
+  Findings of_lost;
 };
 
-enum class Purpose : std::uint8_t {
-  check,
-  update,
-  check_and_draft,  // as check; where only goldens differ, `stale` is filled in too, from the same reading
-};
+// `inspected` was read, and gives up its exact form. Throws Stop.
+Candidate candidate_of(const Output& output, Inspected& inspected, const Limits& limits);
 
-// For a pin of which no rule fired. Its key is the pin's text.
-Finding unmet_pin(const Pin& pin);
+Judgement judge(const Suite& suite, const Case& test, const RunOutputs& run);
+Findings findings_of(const Judgement& judgement);
+// An output that is plainly wrong fails its case, even if too few samples left something else about it undecided.
+Findings preferring_verdicts(Findings findings);
+// How many of the goldens an update would rewrite only for their format.
+size_t count_outdated(const Suite& suite, const Judgement& judgement);
+
+// Its findings are all that an update has to say. It has no goldens where one of them is an error.
+Plan plan_update(const Suite& suite, const Case& test, const RunOutputs& run, const Judgement& judgement);
 
 // Whether there is an error that new goldens would not mend.
 bool has_fault_beyond_goldens(Findings findings);
-
-// What `audit` puts in the place of the output with that position in the case.
-struct Planted {
-  size_t output = 0;
-  std::shared_ptr<const Document> document;
-  std::optional<Form>* golden = nullptr;  // keeps that output's golden from one planted fault to the next
-  std::string text;                       // undecorated, for `line` expectations
-};
-
-Judgement judge(const Suite& suite, const Case& test, const Scenario& scenario, Purpose purpose,
-                const Planted* planted = nullptr);
 
 // Findings that are about the case itself name its file; the others get it as the place that states what was expected.
 void attribute_to_case(Findings& findings, const Suite& suite, const std::string& case_name);

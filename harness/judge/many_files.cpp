@@ -9,17 +9,15 @@
 
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
-#include "case/variant.hpp"
-#include "golden/stored/authorship.hpp"
 #include "judge/file_order.hpp"
 
 namespace tracegold {
 namespace {
 
 [[noreturn]] void refuse_file_count(const Output& output, const std::vector<std::string>& matching,
-                                    const Scenario& scenario) {
+                                    const RunOutputs& run) {
   constexpr size_t kLongestList = 1000;
-  const std::vector<std::string> listed = matching.empty() ? scenario.files() : matching;
+  const std::vector<std::string> listed = matching.empty() ? run.matching("**") : matching;
   Finding finding = error_stated_at(
       output.line, Rule::scenario_no_output,
       fmt::format("This matches {}, but \"files\" asks for {}.\n{}", counted(matching.size(), "file"), output.files,
@@ -42,44 +40,28 @@ void refuse_shared_goldens(const std::vector<Output>& outputs) {
 
 }  // namespace
 
-size_t read_file_count(const CaseField& files, const Output& output) {
-  const std::uint64_t count = files.whole_number();
-  if (count == 0) files.fail("A glob has to match at least one file.");
-  if (output.name.find_first_of("*?[") == std::string::npos)
-    files.fail(R"("files" goes with a glob, such as "traces/*.json".)");
-  return count;
-}
-
-std::vector<std::string> files_matching(const std::string& glob, const Scenario& scenario) {
-  std::vector<std::string> files = scenario.files();
-  std::erase_if(files, [&](const std::string& file) { return !matches_glob(glob, file); });
-  return files;
-}
-
-Case with_each_file(Case test, const Scenario& scenario) {
-  if (std::ranges::none_of(test.outputs, stands_for_many)) return test;
-  std::vector<size_t> positions;
-  for (const Output& output : std::exchange(test.outputs, {})) {
-    positions.push_back(test.outputs.size());
+std::vector<Output> each_file(const std::vector<Output>& written, const RunOutputs& run) {
+  std::vector<Output> outputs;
+  for (Output output : written) {
+    output.leeway.rewrites = run.rewrites;
     if (!stands_for_many(output)) {
-      test.outputs.push_back(output);
+      outputs.push_back(std::move(output));
       continue;
     }
-    const std::vector<std::string> matching = files_matching(output.name, scenario);
-    if (matching.size() != output.files) refuse_file_count(output, matching, scenario);
+    const std::vector<std::string> matching = run.matching(output.name);
+    if (matching.size() != output.files) refuse_file_count(output, matching, run);
     std::vector<FileOrigin> origins;
     origins.reserve(matching.size());
-    for (const std::string& file : matching) origins.push_back(origin_of(scenario.open_output(file)));
+    for (const std::string& file : matching) origins.push_back(origin_of(run.open(file)));
     for (LabelledFile& file : label_files(origins)) {
-      Output& one = test.outputs.emplace_back(output);
+      Output& one = outputs.emplace_back(output);
       one.glob = output.name;
       one.name = std::move(file.name);
       one.label = std::move(file.label);
     }
   }
-  for (Case::Same& same : test.same) same = {positions[same.first], positions[same.second]};
-  refuse_shared_goldens(test.outputs);
-  return test;
+  refuse_shared_goldens(outputs);
+  return outputs;
 }
 
 Findings inspect_like_with_like(const std::vector<Output>& outputs, std::vector<Inspected>& inspected) {
@@ -103,46 +85,6 @@ Findings inspect_like_with_like(const std::vector<Output>& outputs, std::vector<
     for (size_t i = 0; i < alike.size(); ++i) inspected[group.second[i]] = std::move(alike[i]);
   }
   return findings;
-}
-
-void share_pins(const std::vector<Output>& outputs, std::vector<Inspected>& inspected) {
-  std::map<std::pair<std::string, std::string>, size_t> misses;  // by glob and pin
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    for (const Finding& finding : inspected[i].findings) {
-      if (finding.rule == Rule::expect_must_flag) ++misses[{outputs[i].glob, finding.key}];
-    }
-  }
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    std::erase_if(inspected[i].findings, [&](const Finding& finding) {
-      return finding.rule == Rule::expect_must_flag && misses[{outputs[i].glob, finding.key}] < outputs[i].files;
-    });
-  }
-}
-
-bool is_golden_of_a_file(std::string_view golden, const Output& output) {
-  if (output.files == 0) return false;
-  Output one = output;
-  if (stands_for_many(output)) one.glob = output.name;
-  one.label = golden.substr(0, golden.find('.'));
-  return is_file_label(one.label) && golden_name(one) == golden;
-}
-
-std::vector<Golden> goldens_of_lost_files(const Suite& suite, const Case& test) {
-  std::set<std::string> lost;
-  std::error_code absent;
-  for (const auto& entry :
-       std::filesystem::directory_iterator(suite.goldens() / test.name / variant_folder(suite), absent)) {
-    const std::string name = entry.path().filename().string();
-    const auto could_own = [&](const Output& output) { return is_golden_of_a_file(name, output); };
-    const auto owns = [&](const Output& output) { return golden_name(output) == name; };
-    if (std::ranges::any_of(test.outputs, could_own) && std::ranges::none_of(test.outputs, owns) &&
-        written_by_tracegold(entry, suite.limits))
-      lost.insert(name);
-  }
-  std::vector<Golden> removals;
-  removals.reserve(lost.size());
-  for (const std::string& name : lost) removals.push_back({.name = variant_folder(suite) + name, .removed = true});
-  return removals;
 }
 
 }  // namespace tracegold

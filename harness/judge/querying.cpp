@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "base/text/quoting.hpp"
+#include "case/case_queries.hpp"
 #include "checks/sql/answer_text.hpp"
 #include "checks/sql/holds.hpp"
-#include "golden/stored/query_golden.hpp"
 #include "run/process/supervision.hpp"
 
 namespace tracegold {
@@ -38,15 +38,17 @@ void attempt_query(Findings& findings, std::uint32_t line, const std::function<v
   }
 }
 
-Findings check_all_hold(const std::vector<QueryExpectation>& expectations, std::span<Inspected> outputs,
+Findings check_all_hold(const std::vector<Expectation>& expectations, std::span<Inspected> outputs,
                         const Limits& limits) {
   Findings findings;
-  if (expectations.empty()) return findings;
-  const std::optional<Queried> queried = open_for_queries(outputs);
-  if (!queried) return findings;
-  for (const QueryExpectation& expectation : expectations) {
-    attempt_query(findings, expectation.line, [&] {
-      QueryVerdict verdict = check_holds(expectation, *queried, {limits, was_interrupted});
+  std::optional<Queried> queried;
+  for (const Expectation& expectation : expectations) {
+    const auto* query = std::get_if<QueryExpectation>(&expectation);
+    if (query == nullptr) continue;
+    if (!queried) queried = open_for_queries(outputs);
+    if (!queried) break;
+    attempt_query(findings, query->line, [&] {
+      QueryVerdict verdict = check_holds(*query, *queried, {limits, was_interrupted});
       for (const size_t read : verdict.outputs_read) ++outputs[read].inspection.coverage["expect"];
       append(findings, std::move(verdict.findings));
     });
@@ -54,15 +56,18 @@ Findings check_all_hold(const std::vector<QueryExpectation>& expectations, std::
   return findings;
 }
 
-void rewrite_paths_in(Answer& answer, const std::vector<Rewrite>& rewrites) {
+QueryResult result_of(const GoldenQuery& query, Answer answer, const std::vector<Rewrite>& rewrites) {
+  if (answer.rows.empty())
+    throw Stop(Rule::expect_holds, {},
+               fmt::format("The query {} should have rows, but has none.", in_quotes(query.name)));
   for (AnswerRow& row : answer.rows) {
     for (Value& value : row) {
-      if (value.kind != Kind::string) continue;
-      std::string text = value.text.str();
-      for (const Rewrite& rewrite : rewrites) rewrite.pattern.replace(text, rewrite.replacement);
-      value.text = text;
+      if (value.kind == Kind::string) value.text = rewritten(rewrites, value.text);
     }
   }
+  QueryResult result{query.name};
+  for (std::string& line : answer_as_lines(answer, query.sql)) result.rows.push_back({std::move(line)});
+  return result;
 }
 
 }  // namespace
@@ -70,9 +75,9 @@ void rewrite_paths_in(Answer& answer, const std::vector<Rewrite>& rewrites) {
 Findings check_queries(const Case& test, const std::vector<Output>& outputs, std::vector<Inspected>& inspected,
                        const Limits& limits) {
   for (size_t i = 0; i < outputs.size(); ++i) {
-    append(inspected[i].findings, check_all_hold(outputs[i].query_expectations, {&inspected[i], 1}, limits));
+    append(inspected[i].findings, check_all_hold(outputs[i].expectations, {&inspected[i], 1}, limits));
   }
-  Findings findings = check_all_hold(test.query_expectations, inspected, limits);
+  Findings findings = check_all_hold(test.expectations, inspected, limits);
   // The case's queries are about every output, so any may pin them.
   const auto pinning = std::ranges::find_if(outputs, [](const Output& output) {
     return std::ranges::any_of(output.must_flag, [](const Pin& pin) { return pin.rules.contains(Rule::expect_holds); });
@@ -81,27 +86,22 @@ Findings check_queries(const Case& test, const std::vector<Output>& outputs, std
   return findings;
 }
 
-void check_query_goldens(const Suite& suite, const Case& test, const Scenario& scenario, Purpose purpose,
-                         std::vector<Inspected>& inspected, Judgement& judgement) {
-  if (test.golden_queries.empty()) return;
-  const std::optional<Queried> queried = open_for_queries(inspected);
-  if (!queried) return;
+std::vector<Candidate> candidates_of_queries(const Case& test, std::vector<Inspected>& inspected,
+                                             const std::vector<Rewrite>& rewrites, const Limits& limits,
+                                             Findings& findings) {
+  std::vector<Candidate> candidates;
+  const std::optional<Queried> queried = test.golden_queries.empty() ? std::nullopt : open_for_queries(inspected);
+  if (!queried) return candidates;
   for (const GoldenQuery& query : test.golden_queries) {
-    attempt_query(judgement.findings, query.line, [&] {
-      Answer answer = answer_to(query.sql, *queried, {suite.limits, was_interrupted});
+    attempt_query(findings, query.line, [&] {
+      Answer answer = answer_to(query.sql, *queried, {limits, was_interrupted});
       for (const size_t read : answer.outputs_read) ++inspected[read].inspection.coverage["query"];
-      if (answer.rows.empty())
-        throw Stop(Rule::expect_holds, {},
-                   fmt::format("The query {} should have rows, but has none.", in_quotes(query.name)));
-      rewrite_paths_in(answer, scenario.path_rewrites());
-      const std::vector<std::string> lines = answer_as_lines(answer, query.sql);
-      if (purpose != Purpose::update) {
-        append(judgement.findings, check_query_golden(suite, test, query, lines));
-      } else if (auto golden = renewed_query_golden(suite, test, query, lines)) {
-        judgement.stale.push_back(std::move(*golden));
-      }
+      candidates.push_back({golden_name(query),
+                            {.line = query.line, .leeway = {.rewrites = rewrites}},
+                            {.result = result_of(query, std::move(answer), rewrites), .limits = limits}});
     });
   }
+  return candidates;
 }
 
 }  // namespace tracegold

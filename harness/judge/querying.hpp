@@ -1,7 +1,8 @@
 // Puts a case's queries to its outputs: those that expect something, and those whose results are goldens.
 #pragma once
 
-#include "judge/judge.hpp"
+#include "golden/comparison.hpp"
+#include "judge/run_outputs.hpp"
 
 namespace tracegold {
 
@@ -9,8 +10,9 @@ namespace tracegold {
 Findings check_queries(const Case& test, const std::vector<Output>& outputs, std::vector<Inspected>& inspected,
                        const Limits& limits);
 
-// Adds the differences to the judgement, or for an update the goldens to write.
-void check_query_goldens(const Suite& suite, const Case& test, const Scenario& scenario, Purpose purpose,
-                         std::vector<Inspected>& inspected, Judgement& judgement);
+// A query that cannot be answered adds to `findings` instead.
+std::vector<Candidate> candidates_of_queries(const Case& test, std::vector<Inspected>& inspected,
+                                             const std::vector<Rewrite>& rewrites, const Limits& limits,
+                                             Findings& findings);
 
 }  // namespace tracegold

@@ -50,8 +50,13 @@ constexpr std::string_view kHowToCheckMore =
 
 std::optional<Finding> lack_of_substance(const Profile& profile, const Coverage& coverage) {
   const auto lack = [](std::string_view what) {
-    return warning(Rule::check_nothing, {}, fmt::format("{}\n{}", what, kHowToCheckMore));
+    return error(Rule::check_nothing, {}, fmt::format("{}\n{}", what, kHowToCheckMore));
   };
+  if (profile.trace && !profile.document->calls &&
+      std::ranges::none_of(profile.trace->events,
+                           [](const Event& event) { return event.timed && event.kind != EventKind::metadata; }) &&
+      std::ranges::all_of(coverage, looks_at_lone_values, &Coverage::value_type::first))
+    return lack("No event with a time was read from this trace, so nothing in it could be checked.");
   if (coverage.empty()) {
     return lack(
         "Nothing but the syntax could be checked: the file has no trace, and no column or key whose meaning is plain.");
@@ -66,6 +71,34 @@ std::optional<Finding> lack_of_substance(const Profile& profile, const Coverage&
   if (looked_at->second * kMostNumbersPerDuration >= numbers) return std::nullopt;
   return lack(fmt::format("Next to nothing could be checked: of {}, only {}, and none that must follow from others.",
                           counted(numbers, "number"), counted(looked_at->second, "duration")));
+}
+
+Findings refuse_if_unchecked(const Output& output, const Inspected& inspected, const Form* form) {
+  const auto refusal = [&](std::string message) {
+    const std::uint32_t line = output.expectations.empty() ? output.line : line_of(output.expectations[0]);
+    return Findings{error_stated_at(line, Rule::case_nothing, std::move(message))};
+  };
+  if (!inspected.profile) {
+    if (output.expectations.empty() && output.round_trips.empty() && !output.queried) return {};
+    return refusal(
+        "This output could not be read, so what the case expects of it was not checked. Remove that while the fault is "
+        "pinned.");
+  }
+  const Coverage& coverage = inspected.inspection.coverage;
+  const bool is_put_to_test = !output.must_flag.empty() || std::ranges::any_of(output.expectations, can_fail) ||
+                              coverage.contains("expect") || coverage.contains("query") ||
+                              coverage.contains(id_of(Rule::number_roundtrip));
+  if (is_put_to_test) return {};
+  if (form != nullptr) {
+    if (has_error(form->misfits) || !is_masked_away(*form, output.leeway)) return {};
+    return refusal(
+        "The masks leave no value of this output, so its golden would check nothing. Mask only what varies.");
+  }
+  if (!output.expectations.empty())
+    return refusal(R"("at_least": 0 holds of any output, and this one has no golden. Expect something that can fail.)");
+  if (!lack_of_substance(*inspected.profile, coverage)) return {};
+  return refusal(
+      "Little more than the syntax of this output would be checked. Give it a golden, expectations or roles.");
 }
 
 }  // namespace tracegold

@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "model/golden_version.hpp"
 #include "model/stacks/call_graph.hpp"
 #include "model/table/table.hpp"
 #include "model/trace/trace.hpp"
@@ -28,8 +27,7 @@ Records hold_records(std::string path, std::vector<PackedValue> records);
 
 struct Document {
   std::string format;
-  GoldenVersion version = kCurrentVersion;  // that it was read for
-  bool binary = false;                      // it has no lines, and its tree is tracegold's own rendering
+  bool binary = false;  // it has no lines, and its tree is tracegold's own rendering
 
   std::optional<Trace> trace;
   std::optional<CallGraph> calls;

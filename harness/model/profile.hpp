@@ -17,6 +17,8 @@ struct Profile {
   Roles roles;
   // The document's, or that of rows which are declared to be spans. Null where there is neither.
   std::shared_ptr<const Trace> trace;
+  // For the rules, where a file of stacks is read as plain text or JSON because its case speaks of rows.
+  std::shared_ptr<const Profile> as_stacks;
 };
 
 // Of the reading and of the describing.

@@ -70,13 +70,14 @@ std::vector<std::string> notes_of(const Result& result) {
 std::string opening_of(const Anchored& entry, bool open, size_t room) {
   const Result& result = *entry.result;
   const Status status = status_of(result);
-  const bool unchecked = passed_unchecked(result);
-  std::string html = fmt::format(R"(<details class="result" id="r{}"{}><summary><b class="{}">{}</b> {}{}</summary>)",
-                                 entry.number, open ? " open" : "", spell(unchecked ? Status::skipped : status),
-                                 unchecked ? "unchecked" : spell(status), escape_html_within(result.name, kLongestName),
-                                 result.findings.empty() ? ""
-                                                         : fmt::format(R"( <span class="quiet">{}</span>)",
-                                                                       counted(result.findings.size(), "finding")));
+
+  std::string html =
+      fmt::format(R"(<details class="result" id="r{}"{}><summary><b class="{}">{}</b> {}{}</summary>)", entry.number,
+                  open ? " open" : "", spell(status), result.unchecked ? "unchecked" : spell(status),
+                  escape_html_within(result.name, kLongestName),
+                  result.findings.empty()
+                      ? ""
+                      : fmt::format(R"( <span class="quiet">{}</span>)", counted(result.findings.size(), "finding")));
   if (!result.description.empty())
     html += fmt::format("<p>{}</p>",
                         escape_html_within(result.description, room < kLongestNote ? room / 2 : kLongestNote / 2));

@@ -76,8 +76,8 @@ std::string terminal_result(const Result& result, const TerminalStyle& style) {
   constexpr std::array<std::pair<std::string_view, Ink>, 4> kLabels{
       {{"PASS", Ink::green}, {"FAIL", Ink::red}, {"SKIP", Ink::yellow}, {"BROKEN", Ink::magenta}}};
   const Status status = status_of(result);
-  const auto [label, ink] = passed_unchecked(result) ? std::pair<std::string_view, Ink>{"UNCHECKED", Ink::yellow}
-                                                     : kLabels.at(static_cast<size_t>(status));
+  const auto [label, ink] = result.unchecked ? std::pair<std::string_view, Ink>{"UNCHECKED", Ink::yellow}
+                                             : kLabels.at(static_cast<size_t>(status));
   Printer printer(style);
   printer.out = fmt::format("{} {}", result.is_aside && status == Status::passed ? "NOTE" : printer.paint(ink, label),
                             Printer::one_line(result.name));

@@ -19,8 +19,6 @@ std::string spell(const Change& change) {
   return fmt::format("{}{} {}", change.made ? "" : "would be ", change.kind, change.path);
 }
 
-bool passed_unchecked(const Result& result) { return result.unchecked && status_of(result) == Status::passed; }
-
 std::string_view word_for_tried(Reaction reaction) {
   constexpr std::array<std::string_view, 5> kWords{"pass", "FAIL", "pinned", "not reached", "BROKEN"};
   return kWords.at(static_cast<size_t>(reaction));

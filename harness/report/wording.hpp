@@ -17,9 +17,6 @@ std::string_view spell(Severity severity);
 // "would be changed golden/demo/trace.json"
 std::string spell(const Change& change);
 
-// Nothing is wrong with it, but nothing of substance was checked either.
-bool passed_unchecked(const Result& result);
-
 // The cells of provoke's table: for a condition that was tried, and for one that a case never got to.
 std::string_view word_for_tried(Reaction reaction);
 std::string_view word_for_untried(const Result& result);

@@ -9,24 +9,16 @@
 
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
-#include "case/command_line.hpp"
 #include "golden/store/golden_change.hpp"
-#include "judge/unknown_run.hpp"
 #include "run/conditions/disturbance.hpp"
+#include "run/kept/artifact.hpp"
 #include "run/process/supervision.hpp"
+#include "suite/command_line.hpp"
 
 namespace tracegold {
 namespace {
 
 using CaseWork = std::function<void(const Case&, std::optional<Scenario>&, Result&)>;
-
-void take(Result& result, Judgement& judgement) {
-  append(result.findings, std::move(judgement.findings));
-  result.inspections = std::move(judgement.inspections);
-  result.outdated_goldens = judgement.outdated_goldens;
-}
-
-Case as_judged(const Case& test) { return test.under ? remainder_of(test) : test; }
 
 std::string command_on_case(const Suite& suite, std::string_view verb, const std::string& name, const Artifact* from) {
   const bool is_given = from != nullptr && from->folder != suite.cases() / name;
@@ -51,7 +43,9 @@ std::string offer_of_review(const Suite& suite, const std::string& name) {
 }
 
 // For a case whose next run would differ again.
-void withdraw_offers_to_accept(const Suite& suite, Result& result) {
+void withdraw_offers_to_accept(const Suite& suite, Result& result, const Finding& why) {
+  if (Findings no_record; !result.kept_in.empty())
+    attempt(no_record, "", [&] { mark_flaky(result.kept_in, why, suite.limits); });
   result.accept.clear();
   std::erase(result.notes, offer_of_review(suite, result.name));
 }
@@ -103,37 +97,26 @@ Result work_on_case(const Suite& suite, const std::string& name, const Artifact*
   return result;
 }
 
-// `of_run` has the findings that the outputs cannot show, and is absent where the scenario did not finish.
-void record_run(const Suite& suite, const Case& test, const Scenario& scenario, const std::optional<Findings>& of_run,
-                const std::vector<Golden>* drafted, Result& result) {
-  Judgement update;
-  if (of_run && !has_fault_beyond_goldens(result.findings)) {
-    update =
-        drafted != nullptr ? Judgement{.stale = *drafted} : judge(suite, as_judged(test), scenario, Purpose::update);
-  }
-  if (has_fault_beyond_goldens(update.findings)) update.stale.clear();
-
+void record_run(const Suite& suite, const Scenario& scenario, bool has_finished, const std::vector<Golden>& drafted,
+                Result& result) {
   RunRecord record = scenario.begin_record();
-  record.variant = suite.variant;
-  record.findings = of_run.value_or(result.findings);
-  if (!of_run) record.window.reset();
-  for (const Golden& golden : update.stale)
-    record.goldens[golden.name] =
-        fingerprint_of_golden(stored_golden(suite.goldens() / test.name / golden.name, suite.limits));
+  if (!has_finished) {
+    record.findings = result.findings;
+    record.window.reset();
+  }
   write_record(scenario.directory(), record);
-
   Suite inside = suite;
   inside.root = scenario.directory() / kRecordFolder;
-  write_goldens(inside, test.name, update.stale);
-  if (!update.stale.empty()) result.notes.push_back(offer_of_review(suite, test.name));
+  write_goldens(inside, result.name, drafted);
+  if (!drafted.empty()) result.notes.push_back(offer_of_review(suite, result.name));
 }
 
-void replay(const Suite& suite, const Case& test, const Artifact& from, Scenario& scenario, Result& result,
-            const std::function<void(const Case&, Scenario&, Result&)>& then) {
+// Returns whether the folder has outputs to judge.
+bool accept_folder(const Suite& suite, const Case& test, const Artifact& from, Result& result) {
   // A test of the user's own has its case file with its outputs.
   if (from.folder != test.folder && !suite.carried.contains(test.name))
     result.notes.push_back(fmt::format("Outputs taken from {}.", shown_path(from.folder)));
-  if (!from.record) return then(as_judged(test), scenario, result);
+  if (!from.record) return true;
   if (from.record->condition != (test.under ? name_of(*test.under) : ""))
     throw Stop(Rule::usage_invalid, {}, "The case has another \"under\" than when this folder was kept. Run it again.");
   if (!from.record->variant.empty() && from.record->variant != suite.variant) {
@@ -141,48 +124,46 @@ void replay(const Suite& suite, const Case& test, const Artifact& from, Scenario
                fmt::format("These outputs are of another variant. Judge them with --variant {}.",
                            shell_word(from.record->variant)));
   }
-  result.findings = from.record->findings;
-  if (from.record->window) then(as_judged(test), scenario, result);
-}
-
-Judgement judge_outputs(const Suite& suite, const Case& test, const Scenario& scenario, Purpose purpose) {
-  if (scenario.window() || test.commands.empty()) return judge(suite, test, scenario, purpose);
-  return judge_without_run(suite, test, scenario, purpose);
+  if (!from.record->window) result.findings = from.record->findings;
+  return from.record->window.has_value();
 }
 
 // As `run` would report them, but a dry run does not fail on them.
-Findings differences_as_warnings(const Suite& suite, const Case& test, const Scenario& scenario) {
-  Findings findings = judge_outputs(suite, test, scenario, Purpose::check).findings;
+Findings differences_as_warnings(const Judgement& judgement) {
+  Findings findings = findings_of(judgement);
   std::erase_if(findings,
                 [](const Finding& finding) { return !is_difference(finding) || finding.rule == Rule::diff_no_golden; });
   for (Finding& finding : findings) finding.severity = Severity::warning;
   return findings;
 }
 
-// Writes the goldens, unless it is to put them in `proposed`.
-Result renew_goldens(const Suite& suite, const std::string& name, const Artifact* from, std::vector<Golden>* proposed) {
-  const bool dry_run = proposed != nullptr;
-  const auto renew = [&](const Case& test, Scenario& scenario, Result& result) {
-    Judgement judgement = judge_outputs(suite, test, scenario, Purpose::update);
-    take(result, judgement);
-    std::erase_if(result.findings, is_difference);
-    if (has_error(result.findings)) {
-      result.notes.emplace_back("No golden of this case was written: that would make the fault the expected answer.");
-      return;
-    }
-    const std::filesystem::path folder = suite.goldens() / name;
-    std::vector<Change> changes;
-    changes.reserve(judgement.stale.size());
-    for (const Golden& golden : judgement.stale) {
-      const char* written = std::filesystem::exists(folder / golden.name) ? "changed" : "added";
-      changes.push_back({golden.removed ? "removed" : written, shown_path(folder / golden.name), !dry_run});
-    }
-    if (!dry_run) write_goldens(suite, name, judgement.stale);
-    if (dry_run && !changes.empty()) append(result.findings, differences_as_warnings(suite, test, scenario));
-    if (dry_run) *proposed = std::move(judgement.stale);
-    result.changes = std::move(changes);
-  };
-  return with_scenario(suite, name, renew, "run", from);
+// The goldens that an update would write, with a change that is not yet made for each in `result`.
+std::vector<Golden> propose(const Suite& suite, const Case& test, const RunOutputs& run, const Judgement& judgement,
+                            Result& result) {
+  Plan plan = plan_update(suite, test, run, judgement);
+  result.findings = std::move(plan.findings);
+  result.inspections = judgement.inspections;
+  if (has_error(result.findings))
+    result.notes.emplace_back("No golden of this case was written: that would make the fault the expected answer.");
+  for (const Golden& golden : plan.goldens) {
+    const std::filesystem::path path = suite.goldens() / test.name / golden.name;
+    const char* written = std::filesystem::exists(path) ? "changed" : "added";
+    result.changes.push_back({golden.removed ? "removed" : written, shown_path(path), false});
+  }
+  return std::move(plan.goldens);
+}
+
+void refuse_to_revert(const Suite& suite, const std::string& name, const Artifact& from,
+                      const std::vector<Golden>& goldens) {
+  for (const Golden& golden : goldens) {
+    if (!is_newer_than(from, suite, name, golden)) continue;
+    throw Stop(Rule::golden_unwritable, {},
+               fmt::format("This golden has changed since these outputs were kept, so writing it could undo that. No "
+                           "golden of the case was changed.\n"
+                           "Take the outputs of a newer run, or look at each change with: {}",
+                           command_on_case(suite, "review", name, &from)),
+               shown_path(suite.goldens() / name / golden.name));
+  }
 }
 
 // Findings explain a changed value. They do not show a new golden, a new mask or a new format.
@@ -204,24 +185,25 @@ Result with_case(const Suite& suite, const std::string& name, const CaseWork& th
   return work_on_case(suite, name, nullptr, then, nullptr, verb);
 }
 
-Result with_scenario(const Suite& suite, const std::string& name,
-                     const std::function<void(const Case&, Scenario&, Result&)>& then, std::string_view verb,
-                     const Artifact* from, const std::vector<Golden>* drafted) {
+Result with_scenario(const Suite& suite, const std::string& name, const OutputsWork& then, std::string_view verb,
+                     const Artifact* from) {
   std::string condition;
-  std::optional<Findings> of_run;
+  bool has_finished = false;
+  std::vector<Golden> drafted;
   const auto run = [&](const Case& test, std::optional<Scenario>& scenario, Result& result) {
     if (test.under) condition = name_of(*test.under);
-    if (from != nullptr) return replay(suite, test, *from, *scenario, result, then);
-    if (test.under) {
-      result.findings = run_under_own_condition(suite, test, scenario);
+    if (from != nullptr) {
+      if (!accept_folder(suite, test, *from, result)) return;
+    } else if (test.under) {
+      run_under_own_condition(suite, test, scenario);
     } else {
       scenario->run(std::ranges::count(test.outputs, kStandardOutput, &Output::name) > 0);
     }
-    of_run = result.findings;
-    then(as_judged(test), *scenario, result);
+    has_finished = true;
+    drafted = then(test, scenario->outputs(), result);
   };
-  const auto record = [&](const Case& test, std::optional<Scenario>& scenario, Result& result) {
-    record_run(suite, test, *scenario, of_run, drafted, result);
+  const auto record = [&](const Case&, std::optional<Scenario>& scenario, Result& result) {
+    record_run(suite, *scenario, has_finished, drafted, result);
   };
   Result result = work_on_case(suite, name, from, run, record, verb);
   for (Finding& finding : result.findings) finding.condition = condition;
@@ -229,14 +211,16 @@ Result with_scenario(const Suite& suite, const std::string& name,
 }
 
 Result run_case(const Suite& suite, const std::string& name, const Artifact* from) {
-  std::vector<Golden> drafted;
-  const auto check = [&](const Case& test, Scenario& scenario, Result& result) {
-    const bool may_be_kept = from == nullptr && !scenario.scratch_name().empty();
-    Judgement judgement = judge_outputs(suite, test, scenario, may_be_kept ? Purpose::check_and_draft : Purpose::check);
-    take(result, judgement);
-    drafted = std::move(judgement.stale);
+  const auto check = [&](const Case& test, const RunOutputs& run, Result& result) {
+    const Judgement judgement = judge(suite, test, run);
+    result.findings = findings_of(judgement);
+    result.inspections = judgement.inspections;
+    result.outdated_goldens = count_outdated(suite, judgement);
+    const bool will_be_kept = from == nullptr && !run.scratch_name.empty() && has_error(result.findings);
+    return will_be_kept && !has_fault_beyond_goldens(result.findings) ? plan_update(suite, test, run, judgement).goldens
+                                                                      : std::vector<Golden>{};
   };
-  Result result = with_scenario(suite, name, check, "run", from, &drafted);
+  Result result = with_scenario(suite, name, check, "run", from);
   advise_on_goldens(suite, from, result);
   return result;
 }
@@ -263,17 +247,21 @@ Result repeat_case(const Suite& suite, const std::string& name, size_t times) {
   }
   if (runs > 1) shown.notes.push_back(fmt::format("Passed {} of {} runs.", passes, runs));
   if (runs > 1 && !shown.rerun.empty()) shown.rerun = command_for(suite, fmt::format("run --repeat {}", times), name);
+  const bool is_flaky = passes > 0 && passes < runs;
   if (values_vary && !shown.accept.empty()) {
-    withdraw_offers_to_accept(suite, shown);
+    if (!is_flaky)
+      withdraw_offers_to_accept(
+          suite, shown,
+          error(Rule::scenario_flaky, {}, "The case is flaky: its values differed between repeated runs."));
     shown.notes.emplace_back(
         R"(The values differ from run to run, so no exact golden can hold them. Give the output "golden": "shape" or )"
         R"("mask": ["WHAT VARIES"], or give the case "clocks": "scripted".)");
   }
-  if (passes > 0 && passes < runs) {
-    withdraw_offers_to_accept(suite, shown);
+  if (is_flaky) {
     Findings flaky{
         error(Rule::scenario_flaky, {},
               fmt::format("The case is flaky: it passed {} of {} runs. The first failure is shown.", passes, runs))};
+    withdraw_offers_to_accept(suite, shown, flaky[0]);
     attribute_to_case(flaky, suite, name);
     append(shown.findings, std::move(flaky));
   }
@@ -281,15 +269,36 @@ Result repeat_case(const Suite& suite, const std::string& name, size_t times) {
 }
 
 Result update_case(const Suite& suite, const std::string& name, bool dry_run, const Artifact* from) {
-  std::vector<Golden> proposed;
-  Result result = renew_goldens(suite, name, from, dry_run ? &proposed : nullptr);
-  attempt(result.findings, "", [&] { show_unexplained_changes(suite, proposed, result); });
-  return result;
+  const auto renew = [&](const Case& test, const RunOutputs& run, Result& result) {
+    const Judgement judgement = judge(suite, test, run);
+    const std::vector<Golden> goldens = propose(suite, test, run, judgement, result);
+    std::vector<Change> changes = std::exchange(result.changes, {});
+    if (from != nullptr) refuse_to_revert(suite, name, *from, goldens);
+    if (!dry_run) write_goldens(suite, name, goldens);
+    for (Change& change : changes) change.made = !dry_run;
+    result.changes = std::move(changes);
+    if (dry_run && !goldens.empty()) {
+      append(result.findings, differences_as_warnings(judgement));
+      show_unexplained_changes(suite, goldens, result);
+    }
+    return std::vector<Golden>{};
+  };
+  return with_scenario(suite, name, renew, "run", from);
 }
 
 Result propose_goldens(const Suite& suite, const std::string& name, const Artifact& from,
                        std::vector<Golden>& goldens) {
-  return renew_goldens(suite, name, &from, &goldens);
+  const auto offer = [&](const Case& test, const RunOutputs& run, Result& result) {
+    const Judgement judgement = judge(suite, test, run);
+    goldens = propose(suite, test, run, judgement, result);
+    if (!goldens.empty()) append(result.findings, differences_as_warnings(judgement));
+    return goldens;
+  };
+  return with_scenario(suite, name, offer, "run", &from);
+}
+
+bool is_newer_than(const Artifact& from, const Suite& suite, const std::string& name, const Golden& golden) {
+  return from.record && from.record->goldens && has_changed_since(*from.record->goldens, suite, name, golden.name);
 }
 
 std::vector<Result> for_each_case(const std::vector<std::string>& names, size_t jobs,

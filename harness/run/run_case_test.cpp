@@ -112,7 +112,8 @@ TEST_CASE("paths of this machine stay out of a golden") {
                          R"(printf '{"source": "%s/a.py", "log": "%s/log", "tool": "%s"}' ${case} "$PWD" ${tool})");
   REQUIRE(project.tracegold("update --var tool=/opt/x/tool").status == 0);
   CHECK(project.read("golden/demo/stdout.txt") ==
-        "{\n  \"log\": \"${scratch}/log\",\n  \"source\": \"${case}/a.py\",\n  \"tool\": \"${tool}\"\n}\n");
+        "{\n  \"tracegold\": 4,\n  \"log\": \"${scratch}/log\",\n  \"source\": \"${case}/a.py\",\n  \"tool\": "
+        "\"${tool}\"\n}\n");
   CHECK_HAS(project.tracegold("run").printed, "Define it with --var tool=VALUE");
 }
 
@@ -169,7 +170,7 @@ TEST_CASE("cases in parallel have folders of their own and no descriptor of anot
   const Project project;
   for (int i = 0; i < 40; ++i) project.add_shell_case(fmt::format("many/{}", i), "ls -A; touch mine; ls /dev/fd/");
   REQUIRE(project.tracegold("update -j 8").status == 0);
-  for (const auto& entry : project.files("golden")) CHECK(entry.second == "# tracegold text 3\n> 0\n> 1\n> 2\n> 3\n");
+  for (const auto& entry : project.files("golden")) CHECK(entry.second == "# tracegold text 4\n> 0\n> 1\n> 2\n> 3\n");
 }
 
 TEST_CASE("a mask that stops matching because the output changed is a difference") {

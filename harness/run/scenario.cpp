@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
+#include <cstring>
 #include <fstream>
 
 #include "base/numbers/hard_values.hpp"
@@ -10,6 +12,7 @@
 #include "base/text/strings.hpp"
 #include "base/text/suggestion.hpp"
 #include "base/text/utf8.hpp"
+#include "input/io/pieces.hpp"
 #include "run/process/scripted_clocks.hpp"
 
 namespace tracegold {
@@ -38,6 +41,16 @@ std::string last_lines(std::string_view text) {
   return shown;
 }
 
+// Zero where there was none. A shell reports the crash of what it ran as 128 and the signal's number.
+int fatal_signal(const Outcome& outcome) {
+  constexpr int kByShell = 128;
+  if (outcome.ending == Ending::signalled) return outcome.code;
+  const int signal = outcome.code - kByShell;
+  const bool is_crash =
+      signal == SIGSEGV || signal == SIGABRT || signal == SIGBUS || signal == SIGILL || signal == SIGFPE;
+  return outcome.ending == Ending::exited && is_crash ? signal : 0;
+}
+
 void define_folders(Variables& variables, const Suite& suite, const Case& test, const fs::path& directory) {
   variables["case"] = test.folder;
   variables["root"] = suite.root;
@@ -60,6 +73,7 @@ Scenario::Scenario(const Suite& suite, const Case& test, Artifact artifact)
   define_folders(variables_, suite, test, directory());
   if (const RunRecord* kept = record()) {
     if (!test.commands.empty()) window_ = kept->window;
+    findings_ = kept->findings;
     streams_ = kept->streams;
     error_tail_ = kept->error_tail;
   }
@@ -111,6 +125,12 @@ std::string Scenario::unmet_requirement() {
     } else if (!requirement.probe.empty()) {
       const Outcome outcome = run_command(command);
       if (outcome.ending == Ending::interrupted || outcome.ending == Ending::timed_out) check(command, outcome);
+      if (const int signal = fatal_signal(outcome); signal != 0) {
+        throw Stop(error_stated_at(
+            requirement.line, Rule::scenario_signal,
+            fmt::format("The probe {} died of signal {} ({}). What the case requires is there, but broken.{}",
+                        in_quotes(command.arguments[0]), signal, ::strsignal(signal), last_lines(outcome.error_tail))));
+      }
       const std::string printed(trim(outcome.output + outcome.error_tail));
       if (outcome.ending != Ending::exited || outcome.code != 0) {
         reason = fmt::format("Its probe failed: {}.", in_quotes(split(printed, '\n').back()));
@@ -167,6 +187,8 @@ void Scenario::run(bool keep_standard_output, Staging staging) {
     }
     for (const auto& [name, value] : staging.environment) command.environment[name] = value;
     Outcome outcome = clocks ? clocks->run(command) : run_command(command);
+    outcome.error_tail = rewritten(rewrites_for(secrets_of(suite_.variables)), outcome.error_tail);
+    files_.reset();
     standard_output_ += outcome.output;
     error_tail_ = outcome.error_tail;
     if (clocks && !clock_log_.emplace(clocks->log()).breach.empty())
@@ -178,7 +200,8 @@ void Scenario::run(bool keep_standard_output, Staging staging) {
   window_ = clocks ? window_of(*staging.script, *clock_log_) : window;
 }
 
-std::vector<std::string> Scenario::files() const {
+const std::vector<std::string>& Scenario::files() const {
+  if (files_) return *files_;
   std::vector<std::string> names;
   for (const fs::directory_entry& entry :
        fs::recursive_directory_iterator(directory(), fs::directory_options::skip_permission_denied)) {
@@ -190,15 +213,20 @@ std::vector<std::string> Scenario::files() const {
            (record() != nullptr && *fs::path(name).begin() == kRecordFolder) || std::ranges::count(streams_, name) > 0;
   });
   std::ranges::sort(names);
-  return names;
+  return files_.emplace(std::move(names));
 }
 
 std::vector<std::string> Scenario::files_matching(const std::string& name) const {
   if (std::error_code ignored;
       fs::is_regular_file(directory() / name, ignored) && std::ranges::count(streams_, name) == 0)
     return {name};
-  std::vector<std::string> matching = files();
-  std::erase_if(matching, [&](const std::string& file) { return !matches_glob(name, file); });
+  const size_t begin = name.starts_with("./") ? 2 : 0;
+  const std::string start = name.substr(begin, name.find_first_of("*?[\\") - begin);
+  std::vector<std::string> matching;
+  for (auto file = std::ranges::lower_bound(files(), start); file != files().end() && file->starts_with(start);
+       ++file) {
+    if (matches_glob(name, *file)) matching.push_back(*file);
+  }
   return matching;
 }
 
@@ -225,7 +253,7 @@ Source Scenario::open_output(const std::string& name) const {
   if (name == kStandardOutput) return open_standard_output();
   const std::vector<std::string> matching = files_matching(name);
   if (matching.size() == 1) return open_file(matching[0]);
-  const std::vector<std::string> present = files();
+  const std::vector<std::string>& present = files();
   const std::string listed = abridge(join(matching.empty() ? present : matching, ", "), kLongestListOfNames);
   if (!matching.empty())
     throw Stop(
@@ -241,30 +269,49 @@ Source Scenario::open_output(const std::string& name) const {
                          last_lines(error_tail_)));
 }
 
-std::vector<LocalPath> Scenario::local_paths() const {
-  if (case_.commands.empty()) return {};  // recorded files are the same on every machine as they are
-  if (const RunRecord* kept = record()) return kept->paths;
-  std::vector<LocalPath> paths;
-  for (const auto& [name, value] : variables_) {
-    if (value.starts_with('/') && !name.starts_with("hard_")) paths.push_back({value, fmt::format("${{{}}}", name)});
-  }
+std::vector<LocalValue> Scenario::local_paths() const {
+  Variables folders = variables_;
+  std::erase_if(folders, [](const auto& variable) { return variable.first.starts_with("hard_"); });
+  std::vector<LocalValue> paths = paths_of(folders);
   for (const fs::path& prefix : installations_) {
     if (prefix != "/usr" && prefix.is_absolute()) paths.push_back({prefix, "<installation>"});
   }
-  std::ranges::stable_sort(paths, std::greater{},
-                           [](const auto& path) { return path.path.size(); });  // the innermost first
   return paths;
 }
 
-std::vector<Rewrite> Scenario::path_rewrites() const {
-  std::vector<Rewrite> rewrites;
-  for (auto& [path, replacement] : local_paths()) {
-    if (path.size() > 1)
-      rewrites.push_back(
-          {Pattern(fmt::format(R"((?:^|[^\w.}}>-])({})(?:[^\w.-]|$))", literal_expression(printable(path)))),
-           std::move(replacement)});
+bool Scenario::has_written(const std::string& text) const {
+  const std::string in_json = json_string(text);
+  const std::set<std::string> spellings{text, in_json.substr(1, in_json.size() - 2), replace_all(text, "/", "\\/")};
+  bool found = false;
+  const auto search = [&](const Source& source) {
+    for (const std::string& spelling : spellings) found = found || count_occurrences(source, spelling) > 0;
+  };
+  Findings unreadable;  // so nothing of it can reach a golden
+  attempt(unreadable, "", [&] { search(open_standard_output()); });
+  for (const std::string& file : files()) attempt(unreadable, "", [&] { search(open_file(file)); });
+  return found;
+}
+
+std::vector<LocalValue> Scenario::secrets_in_outputs() const {
+  std::vector<LocalValue> secrets = secrets_of(suite_.variables);
+  std::erase_if(secrets, [&](const LocalValue& secret) { return !has_written(secret.text); });
+  return secrets;
+}
+
+RunOutputs Scenario::outputs() const {
+  std::vector<LocalValue> local;
+  // Recorded files are the same on every machine as they are.
+  if (!case_.commands.empty()) {
+    local = record() != nullptr ? record()->paths : local_paths();
+    std::ranges::move(secrets_of(suite_.variables), std::back_inserter(local));
   }
-  return rewrites;
+  return {.open = [this](const std::string& name) { return open_output(name); },
+          .matching = [this](const std::string& name) { return files_matching(name); },
+          .facts = {window_, case_.under == Condition::suspend, case_.seed},
+          .is_unknown = !window_ && !case_.commands.empty(),
+          .findings = findings_,
+          .rewrites = rewrites_for(std::move(local)),
+          .scratch_name = scratch_name()};
 }
 
 std::string Scenario::keep() {
@@ -283,15 +330,20 @@ RunRecord Scenario::begin_record() const {
   fs::create_directory(folder);
   if (std::ranges::count(streams_, kStandardOutput) == 0)
     write_scratch_file(folder / kStandardOutput, standard_output_);
+  std::vector<LocalValue> local = local_paths();
+  std::ranges::move(secrets_in_outputs(), std::back_inserter(local));
   return {.case_name = case_.name,
           .root = printable(suite_.root.string()),
           .kept_at = now<std::chrono::system_clock>(),
           .scratch_name = scratch_name(),
           .condition = case_.under ? name_of(*case_.under) : "",
           .window = window_,
-          .paths = local_paths(),
+          .findings = findings_,
+          .paths = std::move(local),
           .streams = streams_,
-          .error_tail = error_tail_};
+          .error_tail = error_tail_,
+          .variant = suite_.variant,
+          .goldens = fingerprints_of_goldens(suite_, case_.name)};
 }
 
 std::string Scenario::scratch_name() const {

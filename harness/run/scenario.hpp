@@ -2,11 +2,12 @@
 #pragma once
 
 #include "case/case.hpp"
-#include "case/suite.hpp"
-#include "golden/store/scratch.hpp"
+#include "judge/run_outputs.hpp"
 #include "model/profile.hpp"
 #include "run/kept/run_record.hpp"
 #include "run/staging.hpp"
+#include "suite/scratch.hpp"
+#include "suite/suite.hpp"
 
 namespace tracegold {
 
@@ -27,7 +28,7 @@ class Scenario {
   [[nodiscard]] Source open_output(const std::string& name) const;
 
   // Regular files below the working directory, sorted, by their path there.
-  [[nodiscard]] std::vector<std::string> files() const;
+  [[nodiscard]] const std::vector<std::string>& files() const;
   // Those that an output's name or glob stands for.
   [[nodiscard]] std::vector<std::string> files_matching(const std::string& name) const;
 
@@ -36,9 +37,13 @@ class Scenario {
 
   // Empty unless the clocks were scripted.
   [[nodiscard]] const std::optional<ClockLog>& clock_log() const { return clock_log_; }
-  // Takes the paths of this machine out of what is compared.
-  [[nodiscard]] std::vector<Rewrite> path_rewrites() const;
+  // What a condition changed, which the outputs cannot show.
+  void set_findings(Findings findings) { findings_ = std::move(findings); }
+  // For judging. It holds on to this scenario.
+  [[nodiscard]] RunOutputs outputs() const;
 
+  // Another machine that judges a kept folder has other secrets, so the record has those that the folder holds anyway.
+  [[nodiscard]] std::vector<LocalValue> secrets_in_outputs() const;
   // Keeps the scratch folder, with what the scenario printed, and returns its path. Empty if there is none.
   std::string keep();
 
@@ -58,7 +63,8 @@ class Scenario {
   void check(const Command& command, const Outcome& outcome) const;
   [[nodiscard]] Source open_file(const std::string& name) const;
   [[nodiscard]] Source open_standard_output() const;
-  [[nodiscard]] std::vector<LocalPath> local_paths() const;
+  [[nodiscard]] std::vector<LocalValue> local_paths() const;
+  [[nodiscard]] bool has_written(const std::string& text) const;
   [[nodiscard]] const RunRecord* record() const {
     return artifact_ && artifact_->record ? &*artifact_->record : nullptr;
   }
@@ -72,6 +78,8 @@ class Scenario {
   std::optional<RunWindow> window_;
   std::optional<ClockLog> clock_log_;
   std::vector<std::filesystem::path> installations_;
+  Findings findings_;
+  mutable std::optional<std::vector<std::string>> files_;  // listed once, since there may be many, and many globs
   std::string standard_output_;
   std::string error_tail_;
 };

@@ -4,7 +4,8 @@
 #include <zlib.h>
 
 #include "base/text/strings.hpp"
-#include "golden/stored/golden_form.hpp"
+#include "golden/stored/door.hpp"
+#include "judge/policy.hpp"
 
 namespace tracegold::testing {
 
@@ -27,8 +28,11 @@ Output output_with(const std::string& settings) {
 }
 
 Inspected inspected(const std::string& bytes, const std::string& settings, const std::optional<RunWindow>& run) {
-  return inspect(
-      "output", [&] { return memory_source(bytes, "output"); }, output_with(settings), run, 1);
+  const Output output = output_with(settings);
+  const auto open = [&] { return memory_source(bytes, "output"); };
+  Inspected result = inspect("output", open, output, {.window = run, .seed = 1});
+  switch_off(output, {&result, 1}, result.findings);
+  return result;
 }
 
 Findings check(const std::string& bytes, const std::string& settings, const std::optional<RunWindow>& run) {
@@ -59,8 +63,9 @@ std::string golden_of(const std::string& bytes, const std::string& settings) {
 
 Findings diff(const std::string& expected, const std::string& actual, const std::string& settings) {
   const Output output = output_with(settings);
-  return compare_forms(read_form(memory_source(golden_of(expected, settings), "golden"), output),
-                       read_form(memory_source(actual, "output"), output), output.leeway);
+  const Form form = read_form(memory_source(actual, "output"), output);
+  return compare_forms(open_golden(memory_source(golden_of(expected, settings), "golden"), form, output).form, form,
+                       output.leeway);
 }
 
 std::string rules_of(const Findings& findings) {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "golden/store/scratch.hpp"
 #include "model/tree/value.hpp"
+#include "suite/scratch.hpp"
 
 namespace tracegold::testing {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/findings/report.hpp"
-#include "case/suite.hpp"
+#include "suite/suite.hpp"
 
 namespace tracegold {
 

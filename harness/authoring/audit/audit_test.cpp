@@ -18,12 +18,12 @@ TEST_CASE("audit misses nothing on the specimen's cases") {
   }
 }
 
-TEST_CASE("audit reports what a case with everything masked would miss, and its advice closes the gap") {
+TEST_CASE("audit reports what a case with names and times masked would miss, and its advice closes the gap") {
   const Project project;
   const auto audit_with = [&](const std::string& keys) {
     project.add_shell_case(
         "demo", "tracegold-specimen --scripted trace",
-        R"("outputs": {"trace.json": {"roles": {"clock": "unknown"}, "mask": ["/traceEvents/*/*"])" + keys + "}}");
+        R"("outputs": {"trace.json": {"roles": {"clock": "unknown"}, "mask": ["name", "ts", "dur"])" + keys + "}}");
     REQUIRE(project.tracegold("update").status == 0);
     return project.tracegold("audit");
   };

@@ -11,7 +11,7 @@
 #include "authoring/new/shape_learning.hpp"
 #include "authoring/new/stack_learning.hpp"
 #include "authoring/new/varying_text.hpp"
-#include "golden/stored/golden_form.hpp"
+#include "golden/form.hpp"
 #include "model/table/series.hpp"
 #include "run/process/clock_script.hpp"
 

@@ -14,9 +14,9 @@
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/utf8.hpp"
-#include "case/command_line.hpp"
 #include "judge/many_files.hpp"
 #include "run/run_case.hpp"
+#include "suite/command_line.hpp"
 
 namespace tracegold {
 namespace {
@@ -127,12 +127,15 @@ class CaseMaker {
       if (!text) return;
       const Case learned = parse_case(memory_source(*text, ""), case_.folder, case_.name);
       const Suite trial{trial_root_.path(), suite_.scratch, {}, suite_.limits};
-      const Judgement first = judge(trial, learned, runs_.front(), Purpose::update);
-      write_goldens(trial, case_.name, first.stale);
+      const RunOutputs first = runs_.front().outputs();
+      const Plan plan = plan_update(trial, learned, first, judge(trial, learned, first));
+      if (has_error(plan.findings) && !std::ranges::all_of(plan.findings, may_be_learned_away))
+        return refuse(plan.findings, runs_.front(), "no golden could be made of its outputs.");
+      write_goldens(trial, case_.name, plan.goldens);
       const bool has_tree =
           std::ranges::any_of(learned.outputs, [](const Output& output) { return output.stacks.exact; });
       runs_.emplace_back(suite_, has_tree ? padded_ : case_).run(true);
-      Findings findings = judge(trial, learned, runs_.back(), Purpose::check).findings;
+      Findings findings = findings_of(judge(trial, learned, runs_.back().outputs()));
       if (!has_error(findings)) return write(*text, learned, std::move(findings));
       if (tries == kMostTries || !std::ranges::all_of(findings, may_be_learned_away)) {
         return refuse(std::move(findings), runs_.back(), "a fresh run did not confirm it.");
@@ -160,7 +163,7 @@ class CaseMaker {
       std::vector<std::vector<Rewrite>> rewrites;
       while (runs.size() < 2) {
         runs.emplace_back(suite_, scripted).run(true);
-        rewrites.push_back(runs.back().path_rewrites());
+        rewrites.push_back(runs.back().outputs().rewrites);
       }
       for (const std::string& name : inexact_) {
         std::vector<Inspected> inspected;
@@ -179,15 +182,14 @@ class CaseMaker {
   static Inspected inspect_for_learning(const Scenario& run, const std::string& name) {
     // Times that outlast the run may be made up, and then repeat. So they are judged once the golden's kind is known.
     const Output output{.golden = GoldenKind::shape, .thresholds = {.late_end = kDay}};
-    return inspect(
-        name, [&] { return run.open_output(name); }, output, run.window());
+    return inspect(name, [&] { return run.open_output(name); }, output, {run.window()});
   }
 
   // The text of the case file, unless the outputs show a fault.
   std::optional<std::string> learn() {
     result_.notes.clear();
-    const Case found{.outputs = find_outputs(runs_, request_.outputs, result_.notes)};
-    if (found.outputs.empty()) {
+    const std::vector<Output> found = find_outputs(runs_, request_.outputs, result_.notes);
+    if (found.empty()) {
       refuse({error(Rule::scenario_no_output, {},
                     "The command printed no table, and wrote no trace, report or table into its working directory, "
                     "which is a fresh scratch folder.")},
@@ -199,7 +201,7 @@ class CaseMaker {
     for (Scenario& run : runs_) {
       std::vector<Inspected> inspected;
       Findings findings;
-      const std::vector<Output> files = with_each_file(found, run).outputs;
+      const std::vector<Output> files = each_file(found, run.outputs());
       for (const Output& file : files) {
         inspected.push_back(inspect_for_learning(run, file.name));
         append(findings, inspected.back().findings);
@@ -213,12 +215,12 @@ class CaseMaker {
       }
       by_file.resize(files.size());
       for (size_t i = 0; i < files.size(); ++i) by_file[i].push_back(std::move(inspected[i]));
-      rewrites.push_back(run.path_rewrites());
+      rewrites.push_back(run.outputs().rewrites);
     }
     std::vector<std::string> entries;
     inexact_.clear();
     size_t next_file = 0;
-    for (const Output& output : found.outputs) {
+    for (const Output& output : found) {
       const Profile& profile = *by_file[next_file][0].profile;
       std::vector<Lesson> lessons;
       while (lessons.size() < std::max<size_t>(output.files, 1))
@@ -235,7 +237,7 @@ class CaseMaker {
 
   void write(const std::string& text, const Case& learned, Findings warnings) {
     std::vector<Golden> goldens;
-    for (const Output& output : with_each_file(learned, runs_.front()).outputs) {
+    for (const Output& output : each_file(learned.outputs, runs_.front().outputs())) {
       if (output.golden == GoldenKind::none) continue;
       goldens.push_back(
           {golden_name(output),

@@ -3,7 +3,7 @@
 
 #include "base/findings/report.hpp"
 #include "case/case.hpp"
-#include "case/suite.hpp"
+#include "suite/suite.hpp"
 
 namespace tracegold {
 

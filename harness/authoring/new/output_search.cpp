@@ -11,7 +11,6 @@
 #include "input/dialects/describe.hpp"
 #include "input/dialects/load.hpp"
 #include "judge/file_order.hpp"
-#include "judge/many_files.hpp"
 
 namespace tracegold {
 namespace {
@@ -43,8 +42,8 @@ bool is_profile(const Scenario& scenario, const std::string& name) {
 
 // How many files a glob matches, if that is several and the same in every run. Otherwise zero.
 size_t steady_count(const std::deque<Scenario>& runs, const std::string& glob) {
-  const size_t count = files_matching(glob, runs[0]).size();
-  const auto agrees = [&](const Scenario& run) { return files_matching(glob, run).size() == count; };
+  const size_t count = runs[0].files_matching(glob).size();
+  const auto agrees = [&](const Scenario& run) { return run.files_matching(glob).size() == count; };
   return count > 1 && std::ranges::all_of(runs, agrees) ? count : 0;
 }
 
@@ -107,7 +106,7 @@ std::vector<Output> find_outputs(const std::deque<Scenario>& runs, const std::ve
     if (taken.contains(file)) continue;
     const std::string name = lasting_name(runs, file);
     const size_t files = steady_count(runs, name);
-    const std::vector<std::string> matching = files > 0 ? files_matching(name, runs[0]) : std::vector{name};
+    const std::vector<std::string> matching = files > 0 ? runs[0].files_matching(name) : std::vector{name};
     const bool wanted = outputs.size() < kMostOutputs && (files > 0 || is_in_every_run(runs, name)) &&
                         std::ranges::count(outputs, name, &Output::name) == 0 &&
                         std::ranges::all_of(matching, [&](const std::string& one) {

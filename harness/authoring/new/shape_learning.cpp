@@ -10,8 +10,8 @@
 #include "base/text/strings.hpp"
 #include "base/text/utf8.hpp"
 #include "golden/diff/shape_compare.hpp"
+#include "golden/form.hpp"
 #include "golden/shape/shaping.hpp"
-#include "golden/stored/golden_form.hpp"
 #include "input/dialects/load.hpp"
 
 namespace tracegold {
@@ -134,7 +134,7 @@ class ShapeLearner {
       Findings inside;
       attempt(inside, "", [&] {
         const auto form = [](const std::string& text) {
-          return read_exact_form(memory_source(replace_all(text, ": *", ": 0"), ""), {});
+          return read_exact_form(memory_source(replace_all(text, ": *", ": 0"), ""), {}).exact;
         };
         inside = compare_exact_forms(form(first), form(second), {});
       });

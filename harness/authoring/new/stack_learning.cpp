@@ -139,9 +139,9 @@ class StackLearner {
       std::optional<Form> golden;
       for (size_t run = 0; run < runs_.size() && verdict.findings.empty(); ++run) {
         const Profile profile = describe_document(runs_[run].profile->document, output.declaration);
-        for (const FrameExpectation& expectation : output.frame_expectations)
-          check_frame_expectation(expectation, profile, {.run = runs_[run].run}, verdict);
-        if (!output.frame_expectations.empty()) continue;
+        for (const Expectation& expectation : output.expectations)
+          check_expectation(expectation, profile, "", {.run = runs_[run].run}, verdict);
+        if (!output.expectations.empty()) continue;
         output.leeway.rewrites = rewrites_[run];
         const Form form = form_of(profile, output, limits_);
         if (!golden) golden = form;

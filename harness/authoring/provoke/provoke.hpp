@@ -5,7 +5,7 @@
 
 #include "base/findings/report.hpp"
 #include "case/condition.hpp"
-#include "case/suite.hpp"
+#include "suite/suite.hpp"
 
 namespace tracegold {
 

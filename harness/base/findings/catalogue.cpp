@@ -167,7 +167,7 @@ std::span<const RuleEntry> catalogue() {
        "The samples stand for more time than their session or the run has, or for another period than the file states.",
        "Check the unit of the weights, and the period by which samples are turned into time.",
        "Samples that cover only part of the session, and several threads that run at once."},
-      {Rule::trace_empty, "trace.empty", Category::fault, "No event or stack was recorded.",
+      {Rule::trace_empty, "trace.empty", Category::fault, "No event, stack or benchmark was recorded.",
        "Start the profiler before the workload, and flush it before exporting.", "",
        "PyTorch's table of an empty profile is an empty string, and no error."},
       {Rule::trace_malformed, "trace.malformed", Category::fault,
@@ -239,8 +239,8 @@ std::span<const RuleEntry> catalogue() {
        "A condition never reached the profiler, so the run says nothing about it. A warning.",
        "Let the scenario record real work, and take on the locale as the profiler's host application would."},
       {Rule::check_nothing, "check.nothing", Category::fault,
-       "Nothing of substance in the output could be checked. A warning, for which check prints UNCHECKED in place of "
-       "PASS. With --strict it fails.",
+       "Nothing of substance in the output could be checked, as where it is an error message or a trace without a "
+       "timed event. check prints UNCHECKED and exits with 2.",
        "In a case, give the output \"roles\", a golden or expectations."},
       {Rule::check_partial, "check.partial", Category::fault,
        "Something was left unchecked, and the finding says what. The output may lack what a check needs: a cell is "

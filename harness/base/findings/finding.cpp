@@ -23,7 +23,8 @@ Finding error_stated_at(std::uint32_t line, Rule rule, std::string message) {
 
 bool is_refusal(const Finding& finding) {
   const Category category = category_of(finding.rule);
-  return finding.severity == Severity::error && (category == Category::broken_case || category == Category::refusal);
+  return finding.severity == Severity::error &&
+         (category == Category::broken_case || category == Category::refusal || finding.rule == Rule::check_nothing);
 }
 
 bool is_difference(const Finding& finding) { return category_of(finding.rule) == Category::difference; }

@@ -46,14 +46,14 @@ int exit_code(const Report& report) {
 }
 
 std::string summary(const Report& report) {
-  const auto unchecked = static_cast<size_t>(std::ranges::count_if(
-      report.results, [](const Result& result) { return result.unchecked && status_of(result) == Status::passed; }));
-  std::string text =
-      fmt::format("{} passed, {} failed", count(report, Status::passed) - unchecked, count(report, Status::failed));
-  if (unchecked > 0) text += fmt::format(", {} unchecked", unchecked);
-  for (const Status status : {Status::skipped, Status::broken}) {
-    if (const size_t number = count(report, status); number > 0) text += fmt::format(", {} {}", number, spell(status));
-  }
+  const auto unchecked = static_cast<size_t>(std::ranges::count_if(report.results, &Result::unchecked));
+  std::string text = fmt::format("{} passed, {} failed", count(report, Status::passed), count(report, Status::failed));
+  const auto add = [&](size_t number, std::string_view word) {
+    if (number > 0) text += fmt::format(", {} {}", number, word);
+  };
+  add(unchecked, "unchecked");
+  add(count(report, Status::skipped), "skipped");
+  add(count(report, Status::broken) - unchecked, "broken");
   return text;
 }
 

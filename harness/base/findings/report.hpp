@@ -57,7 +57,7 @@ struct Result {
   std::string rerun;            // the command that runs it again
   std::string accept;           // the command that accepts its changed goldens, where it shows no fault
   Time took;
-  bool unchecked = false;  // a file that was read, but of which nothing of substance was understood
+  bool unchecked = false;  // broken only in that nothing of substance was understood of the file
   bool is_case = false;
   bool is_aside = false;    // about the suite, beside its cases: it can fail a command, but is never counted as a pass
   std::string description;  // what the case says that it proves

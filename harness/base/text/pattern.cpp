@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 
@@ -71,6 +72,18 @@ std::string literal_expression(std::string_view text) {
     expression += c;
   }
   return expression;
+}
+
+bool may_rewrite(const std::vector<Rewrite>& rewrites, std::string_view text) {
+  return std::ranges::any_of(rewrites, [&](const Rewrite& rewrite) { return contains(text, rewrite.needle); });
+}
+
+std::string rewritten(const std::vector<Rewrite>& rewrites, std::string_view text) {
+  std::string result(text);
+  for (const Rewrite& rewrite : rewrites) {
+    if (contains(result, rewrite.needle)) rewrite.pattern.replace(result, rewrite.replacement);
+  }
+  return result;
 }
 
 }  // namespace tracegold

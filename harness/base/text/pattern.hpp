@@ -41,6 +41,11 @@ std::string literal_expression(std::string_view text);
 struct Rewrite {
   Pattern pattern;
   std::string replacement;
+  std::string needle;  // a part of every match, which is quicker to look for
 };
+
+// A quick look, which may say yes where nothing would change.
+bool may_rewrite(const std::vector<Rewrite>& rewrites, std::string_view text);
+std::string rewritten(const std::vector<Rewrite>& rewrites, std::string_view text);
 
 }  // namespace tracegold

@@ -30,8 +30,18 @@ std::string shell_word(std::string_view word) {
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) != 0 || contains("_./=:+@%,-", std::string(1, static_cast<char>(c)));
   };
-  return !word.empty() && std::ranges::all_of(word, is_plain) ? std::string(word)
-                                                              : fmt::format("'{}'", replace_all(word, "'", R"('\'')"));
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  if (printable(word) == word && !contains(word, "\n") && !contains(word, "\t"))
+    return fmt::format("'{}'", replace_all(word, "'", R"('\'')"));
+  // A terminal would not show these bytes as they are, so printf writes them. The shell drops a last line feed from
+  // that.
+  if (word.ends_with('\n')) return shell_word(word.substr(0, word.size() - 1)) + "$'\\n'";
+  std::string escaped;
+  for (const char c : word) {
+    const bool stays = is_plain(static_cast<unsigned char>(c)) && c != '%' && c != '-';
+    escaped += stays ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+  }
+  return fmt::format(R"sh("$(printf '{}')")sh", escaped);
 }
 
 }  // namespace tracegold

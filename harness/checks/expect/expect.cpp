@@ -4,9 +4,9 @@
 
 namespace tracegold {
 
-void check_expectation(const Expectation& expectation, const Profile& profile, const RuleContext& context,
-                       Verdict& verdict) {
-  Findings findings = expectation.target == Expectation::Target::row
+void check_matches(const MatchExpectation& expectation, const Profile& profile, const RuleContext& context,
+                   Verdict& verdict) {
+  Findings findings = expectation.target == MatchExpectation::Target::row
                           ? check_expected_rows(expectation, profile, context)
                           : check_expected_events(expectation, profile, context);
   for (Finding& finding : findings) finding.stated_line = expectation.line;

@@ -14,7 +14,7 @@ struct Bound {
   bool is_run = false;  // the measured length of the run
 };
 
-struct Expectation {
+struct MatchExpectation {
   enum class Target : std::uint8_t { event, category, row };
   Target target = Target::event;
   std::string name;                // compared byte for byte
@@ -28,7 +28,7 @@ struct Expectation {
   std::uint32_t line = 0;  // in the case file
 };
 
-void check_expectation(const Expectation& expectation, const Profile& profile, const RuleContext& context,
-                       Verdict& verdict);
+void check_matches(const MatchExpectation& expectation, const Profile& profile, const RuleContext& context,
+                   Verdict& verdict);
 
 }  // namespace tracegold

@@ -11,7 +11,7 @@ namespace tracegold {
 namespace {
 
 // With "regex", the name of the parent may be an expression too. One such as "operator[]" is only a name.
-std::optional<Pattern> parent_pattern(const Expectation& expectation) {
+std::optional<Pattern> parent_pattern(const MatchExpectation& expectation) {
   if (!expectation.pattern) return std::nullopt;
   try {
     return Pattern(expectation.inside);
@@ -46,7 +46,7 @@ void find_flows_and_metadata(const Trace& trace, const LabelSet& labels, Matches
 }
 
 // `found` is the number of events that are meant.
-void check_inside_parent(const Expectation& wanted, const Profile& profile, const LabelSet& labels, size_t found,
+void check_inside_parent(const MatchExpectation& wanted, const Profile& profile, const LabelSet& labels, size_t found,
                          Findings& findings) {
   const Trace& trace = *profile.trace;
   const FileOrder order = profile.roles.trace.order;
@@ -94,7 +94,7 @@ void check_inside_parent(const Expectation& wanted, const Profile& profile, cons
 
 }  // namespace
 
-Findings check_expected_events(const Expectation& wanted, const Profile& profile, const RuleContext& context) {
+Findings check_expected_events(const MatchExpectation& wanted, const Profile& profile, const RuleContext& context) {
   if (!profile.trace)
     return {error(Rule::case_selector, {},
                   "An event is expected, but the output is not a trace. For a table, expect a \"row\".")};
@@ -102,7 +102,7 @@ Findings check_expected_events(const Expectation& wanted, const Profile& profile
   Matches matches(wanted, context);
   LabelSet labels;
   for (const Label& label : trace.labels)
-    labels.push_back(matches.offer(wanted.target == Expectation::Target::event ? label.name : label.category));
+    labels.push_back(matches.offer(wanted.target == MatchExpectation::Target::event ? label.name : label.category));
   const bool has_bounds = wanted.min || wanted.max;
   for (EventIndex index = 0; index < trace.events.size(); ++index) {
     const Event& event = trace.events[index];

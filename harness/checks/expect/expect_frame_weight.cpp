@@ -97,9 +97,10 @@ void check_weight_amount(FrameCheck& check, const WeightBound& bound) {
 
 void check_frame_weights(FrameCheck& check, const RuleContext& context) {
   const auto stated = [&](const Bound& bound) { return WeightBound{weight_of(check, bound, context), bound.is_run}; };
-  if (check.wanted.weight) check_weight_amount(check, stated(*check.wanted.weight));
-  if (check.wanted.min) check_weight_bound(check, stated(*check.wanted.min), true);
-  if (check.wanted.max) check_weight_bound(check, stated(*check.wanted.max), false);
+  const auto applies = [&](const std::optional<Bound>& bound) { return bound && (context.run || !bound->is_run); };
+  if (applies(check.wanted.weight)) check_weight_amount(check, stated(*check.wanted.weight));
+  if (applies(check.wanted.min)) check_weight_bound(check, stated(*check.wanted.min), true);
+  if (applies(check.wanted.max)) check_weight_bound(check, stated(*check.wanted.max), false);
 }
 
 }  // namespace tracegold

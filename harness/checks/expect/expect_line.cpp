@@ -8,9 +8,11 @@
 #include "base/text/strings.hpp"
 
 namespace tracegold {
-namespace {
 
-std::optional<Finding> check_line(const LineExpectation& wanted, const std::vector<std::string_view>& lines) {
+void check_lines(const LineExpectation& wanted, std::string_view text, Verdict& verdict) {
+  std::vector<std::string_view> lines = split(text, '\n');
+  if (!lines.empty() && lines.back().empty()) lines.pop_back();
+  ++verdict.looked_at["expect"];
   const size_t least = wanted.at_least.value_or(wanted.at_most ? 0 : 1);
   const size_t most = wanted.at_most.value_or(std::numeric_limits<size_t>::max());
   size_t found = 0;
@@ -18,7 +20,7 @@ std::optional<Finding> check_line(const LineExpectation& wanted, const std::vect
   for (std::uint32_t i = 0; i < lines.size(); ++i) {
     if (wanted.pattern.found_in(lines[i]) && found++ == 0) first = i + 1;
   }
-  if (found >= least && found <= most) return std::nullopt;
+  if (found >= least && found <= most) return;
   const size_t bound = found < least ? least : most;
   const std::string_view side = found < least ? "at least " : "at most ";
   const std::string should =
@@ -30,18 +32,7 @@ std::optional<Finding> check_line(const LineExpectation& wanted, const std::vect
   finding.expected = should;
   finding.actual = std::to_string(found);
   finding.stated_line = wanted.line;
-  return finding;
-}
-
-}  // namespace
-
-void check_lines(std::span<const LineExpectation> expectations, std::string_view text, Verdict& verdict) {
-  std::vector<std::string_view> lines = split(text, '\n');
-  if (!lines.empty() && lines.back().empty()) lines.pop_back();
-  for (const LineExpectation& expectation : expectations) {
-    if (auto finding = check_line(expectation, lines)) verdict.findings.push_back(std::move(*finding));
-    ++verdict.looked_at["expect"];
-  }
+  verdict.findings.push_back(std::move(finding));
 }
 
 }  // namespace tracegold

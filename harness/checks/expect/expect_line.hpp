@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string_view>
 
 #include "base/text/pattern.hpp"
@@ -17,6 +16,6 @@ struct LineExpectation {
   std::uint32_t line = 0;  // in the case file
 };
 
-void check_lines(std::span<const LineExpectation> expectations, std::string_view text, Verdict& verdict);
+void check_lines(const LineExpectation& wanted, std::string_view text, Verdict& verdict);
 
 }  // namespace tracegold

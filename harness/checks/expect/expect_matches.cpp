@@ -27,16 +27,19 @@ void Matches::add_out_of_bounds(const Place& place, const std::string& why) {
 }
 
 void Matches::check_bounds(Interval value, Unit unit, const std::string& said, const Place& place) {
-  const auto in_base = [&](const Bound& bound) {
-    if (bound.is_run) return in_seconds(elapsed(context_.run.value()));
-    return to_double(bound.amount.number) * size_of(bound.amount.unit == Unit::none ? unit : bound.amount.unit);
+  // A span may hold the time that the machine slept, so only the length of the run still bounds it.
+  const bool may_have_slept =
+      context_.suspended && wanted_.max && dimension(wanted_.max->amount.unit) == Dimension::time;
+  const std::optional<Bound> most = may_have_slept ? Bound{.is_run = true} : wanted_.max;
+  const auto in_base = [&](const std::optional<Bound>& bound, double open) {
+    if (!bound || bound->is_run) return bound && context_.run ? in_seconds(elapsed(*context_.run)) : open;
+    return to_double(bound->amount.number) * size_of(bound->amount.unit == Unit::none ? unit : bound->amount.unit);
   };
   constexpr double kEndless = std::numeric_limits<double>::max() / 2;
-  const Interval allowed{wanted_.min ? in_base(*wanted_.min) : -kEndless,
-                         wanted_.max ? in_base(*wanted_.max) : kEndless};
+  const Interval allowed{in_base(wanted_.min, -kEndless), in_base(most, kEndless)};
   if (overlap(value, allowed)) return;
   const bool too_small = below(value, allowed);
-  const Bound& bound = too_small ? *wanted_.min : *wanted_.max;
+  const Bound& bound = too_small ? *wanted_.min : *most;
   // Of an open range, only the part next to the bound speaks for a slip: a thousandth of anything is below a maximum.
   constexpr double kNearMinimum = 10;
   constexpr double kNearMaximum = 500;

@@ -10,7 +10,7 @@ namespace tracegold {
 
 class Matches {
  public:
-  Matches(const Expectation& wanted, const RuleContext& context) : wanted_(wanted), context_(context) {}
+  Matches(const MatchExpectation& wanted, const RuleContext& context) : wanted_(wanted), context_(context) {}
 
   [[nodiscard]] bool is_meant(const std::string& name) const;
   // As is_meant, for a name that the output has. It may be suggested where nothing matches.
@@ -29,7 +29,7 @@ class Matches {
  private:
   void check_count(Findings& findings) const;
 
-  const Expectation& wanted_;
+  const MatchExpectation& wanted_;
   const RuleContext& context_;
   size_t found_ = 0;
   Place first_;
@@ -37,7 +37,7 @@ class Matches {
   Instances out_of_bounds_;
 };
 
-Findings check_expected_events(const Expectation& wanted, const Profile& profile, const RuleContext& context);
-Findings check_expected_rows(const Expectation& wanted, const Profile& profile, const RuleContext& context);
+Findings check_expected_events(const MatchExpectation& wanted, const Profile& profile, const RuleContext& context);
+Findings check_expected_rows(const MatchExpectation& wanted, const Profile& profile, const RuleContext& context);
 
 }  // namespace tracegold

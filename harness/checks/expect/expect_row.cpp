@@ -19,7 +19,7 @@ Unit own_unit(const Cell& cell) { return parse_amount(cell.text).value_or(Amount
 
 class RowCheck {
  public:
-  RowCheck(const Expectation& wanted, const Profile& profile, const RuleContext& context)
+  RowCheck(const MatchExpectation& wanted, const Profile& profile, const RuleContext& context)
       : wanted_(wanted), profile_(profile), matches_(wanted, context) {}
 
   Findings run() {
@@ -156,7 +156,7 @@ class RowCheck {
     return true;
   }
 
-  const Expectation& wanted_;
+  const MatchExpectation& wanted_;
   const Profile& profile_;
   Matches matches_;
   Findings findings_;
@@ -164,7 +164,7 @@ class RowCheck {
 
 }  // namespace
 
-Findings check_expected_rows(const Expectation& wanted, const Profile& profile, const RuleContext& context) {
+Findings check_expected_rows(const MatchExpectation& wanted, const Profile& profile, const RuleContext& context) {
   return RowCheck(wanted, profile, context).run();
 }
 

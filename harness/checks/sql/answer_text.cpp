@@ -21,9 +21,11 @@ std::string shown_in_table(const Value& value) {
 }
 
 std::string csv_cell(const Value& value) {
-  const bool plain = value.kind == Kind::null ||
-                     (!value.text.empty() && value.text.view().find_first_of(",\"\r\n") == std::string::npos);
-  return plain ? value.text.str() : '"' + replace_all(value.text, "\"", "\"\"") + '"';
+  // A spreadsheet takes such text for a formula, even in quotes.
+  const bool is_formula = value.kind == Kind::string && value.text.view().find_first_of("=+-@\t\r") == 0;
+  const std::string text = (is_formula ? "'" : "") + value.text.str();
+  const bool plain = value.kind == Kind::null || (!text.empty() && text.find_first_of(",\"\r\n") == std::string::npos);
+  return plain ? text : '"' + replace_all(text, "\"", "\"\"") + '"';
 }
 
 }  // namespace

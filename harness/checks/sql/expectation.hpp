@@ -11,6 +11,7 @@ struct QueryExpectation {
   std::string each;
   std::string holds;
   std::uint32_t line = 0;
+  bool needs_run = false;  // it calls run_ns()
 };
 
 // A query whose result is a golden.

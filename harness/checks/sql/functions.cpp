@@ -21,8 +21,8 @@ Datum sql_arg(SqlFunctions& functions, sqlite3_value** given) {
 }
 
 Datum sql_run_ns(SqlFunctions& functions, sqlite3_value** /*given*/) {
-  if (!functions.queried->run()) throw std::invalid_argument("run_ns() is the length of the run, but nothing was run");
-  return integer_datum(whole_nanoseconds(*functions.queried->run()));
+  const std::optional<Time> run = functions.queried->run();
+  return run ? integer_datum(whole_nanoseconds(*run)) : Datum{};
 }
 
 Datum sql_regexp(SqlFunctions& functions, sqlite3_value** given) {

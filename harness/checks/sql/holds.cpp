@@ -70,18 +70,19 @@ void show_offender(const Query& query, const Queried& queried, const AnswerRow& 
 
 }  // namespace
 
-void vet_query(const std::string& sql, bool has_run) {
-  if (Query(sql, Queried(), {}).calls("run_ns") && !has_run)
-    throw BadQuery("run_ns() is the length of the run, but this case runs nothing.");
+bool vet_query(const std::string& sql, bool has_run) {
+  const bool needs_run = Query(sql, Queried(), {}).calls("run_ns");
+  if (needs_run && !has_run) throw BadQuery("run_ns() is the length of the run, but this case runs nothing.");
+  return needs_run;
 }
 
-void vet_expression(const QueryExpectation& expectation, bool has_run) {
+bool vet_expression(const QueryExpectation& expectation, bool has_run) {
   const std::vector<std::string> columns = Query(expectation.each, Queried(), {}).columns();
   const std::string rows = as_subquery(expectation.each);
   // After WHERE an aggregate is an error. Among the results it would make one row of many, or of none.
   const std::string as_condition = fmt::format("SELECT 1 FROM {} WHERE (\n{}\n)", rows, expectation.holds);
   try {
-    vet_query(as_condition, has_run);
+    return vet_query(as_condition, has_run);
   } catch (const BadQuery& problem) {
     if (const auto& column = problem.unknown_column()) {
       throw BadQuery(fmt::format(
@@ -97,8 +98,13 @@ void vet_expression(const QueryExpectation& expectation, bool has_run) {
 }
 
 QueryVerdict check_holds(const QueryExpectation& expectation, const Queried& queried, const QueryBounds& bounds) {
-  const std::string sql =
-      fmt::format("SELECT *, (\n{}\n) IS TRUE FROM {}", expectation.holds, as_subquery(expectation.each));
+  // Without a run, run_ns() is NULL, which makes whatever depends on it NULL too, unless these words give it a value.
+  static const Pattern sees_null(
+      R"((?i)\b(?:case|coalesce|iif|is|isnull|\w*null\w*|select|typeof|quote|printf|format|json\w*|hex)\b)");
+  const bool lacks_run = expectation.needs_run && !queried.run();
+  if (lacks_run && (sees_null.found_in(expectation.holds) || vet_query(expectation.each, true))) return {};
+  const std::string sql = fmt::format("SELECT *, (\n{}\n) IS {} FROM {}", expectation.holds,
+                                      lacks_run ? "NOT FALSE" : "TRUE", as_subquery(expectation.each));
   Query query(sql, queried, bounds);
   size_t rows = 0;
   size_t offenders = 0;

@@ -7,14 +7,16 @@
 namespace tracegold {
 
 // These look at no output, and throw BadQuery. `has_run` says whether run_ns() has a value.
-void vet_query(const std::string& sql, bool has_run);
-void vet_expression(const QueryExpectation& expectation, bool has_run);
+// They return whether it is called.
+bool vet_query(const std::string& sql, bool has_run);
+bool vet_expression(const QueryExpectation& expectation, bool has_run);
 
 struct QueryVerdict {
   Findings findings;
   std::vector<size_t> outputs_read;
 };
 
+// Without a run, only rows that are false whatever its length fail.
 // A finding names the file of its first row, where that has a place. Throws as Query does.
 QueryVerdict check_holds(const QueryExpectation& expectation, const Queried& queried, const QueryBounds& bounds);
 

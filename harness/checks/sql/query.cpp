@@ -249,6 +249,8 @@ std::vector<std::string> Query::missing_keys() const {
 
 Answer answer_to(const std::string& sql, const Queried& queried, const QueryBounds& bounds) {
   Query query(sql, queried, bounds);
+  if (query.calls("run_ns") && !queried.run())
+    throw BadQuery("run_ns() is the length of the run, but nothing was run.");
   Answer answer{query.columns()};
   std::uint64_t bytes = 0;
   query.run([](bool) { return true; },

@@ -216,5 +216,12 @@ TEST_CASE("the query command prints CSV and JSON, and lists the tables") {
   CHECK(project.tracegold("query 'SELECT 1' absent.json").status == 2);
 }
 
+TEST_CASE("text in CSV is no formula to a spreadsheet, and a negative number stays a number") {
+  const Project project;
+  project.write("a.json", "{}");
+  CHECK(project.tracegold(R"(query --format csv "SELECT '=1+1' AS '@a', '+b' AS b, '-c' AS c, -1 AS d" a.json)")
+            .printed == "'@a,b,c,d\n'=1+1,'+b,'-c,-1\n");
+}
+
 }  // namespace
 }  // namespace tracegold::testing

@@ -86,7 +86,7 @@ TEST_CASE("the page on queries shows what its first examples print, and every co
   project.add_case("c", block_after("## A result as a golden"));
   CHECK(project.tracegold("update").status == 0);
   CHECK(project.read("golden/c/copies.query") ==
-        "# tracegold text 3\n\"name\", \"bytes\"\n\"Memcpy\", 4000\n\"Memcpy\", 8000\n");
+        "# tracegold text 4\n\"name\", \"bytes\"\n\"Memcpy\", 4000\n\"Memcpy\", 8000\n");
   for (const QueryTable& table : query_tables())
     CHECK_HAS(page,
               fmt::format("| `{}` | `{}` |", table.name, join({table.columns.begin() + 1, table.columns.end()}, ", ")));

@@ -2,8 +2,8 @@
 #include "cli/commands.hpp"
 #include "cli/delivery.hpp"
 #include "cli/settings.hpp"
-#include "judge/case_diff.hpp"
 #include "report/progress.hpp"
+#include "run/case_diff.hpp"
 
 namespace tracegold {
 

@@ -8,15 +8,16 @@
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/utf8.hpp"
-#include "case/command_line.hpp"
 #include "case/given_case.hpp"
-#include "case/variant.hpp"
 #include "cli/commands.hpp"
 #include "cli/delivery.hpp"
 #include "cli/settings.hpp"
+#include "golden/store/orphans.hpp"
+#include "golden/store/variant_goldens.hpp"
 #include "run/kept/artifact.hpp"
 #include "run/kept/carried_case.hpp"
 #include "run/run_case.hpp"
+#include "suite/command_line.hpp"
 
 namespace tracegold {
 namespace {
@@ -41,8 +42,8 @@ RunWindow window_since(const std::string& since) {
 }
 
 // Where an output names one of these, its golden has the placeholder.
-std::vector<LocalPath> paths_of_test(const Options& options, const Suite& suite) {
-  std::vector<LocalPath> paths{{printable(suite.root.parent_path().string()), "${tests}"}};
+std::vector<LocalValue> paths_of_test(const Options& options, const Suite& suite) {
+  std::vector<LocalValue> paths{{printable(suite.root.parent_path().string()), "${tests}"}};
   for (const std::string& word : options.words) {
     fs::path path = fs::absolute(word).lexically_normal();
     const bool is_folder = fs::is_directory(path);
@@ -50,11 +51,7 @@ std::vector<LocalPath> paths_of_test(const Options& options, const Suite& suite)
     paths.push_back({printable(path.string()), is_folder ? "${scratch}" : "${output}"});
     if (!is_folder) paths.push_back({printable(path.parent_path().string()), "${scratch}"});
   }
-  for (const auto& [name, value] : suite.variables) {
-    // The prefix of the system's own Python is shared with everything else that is installed.
-    if (value.starts_with('/') && value != "/usr") paths.push_back({printable(value), fmt::format("${{{}}}", name)});
-  }
-  std::ranges::stable_sort(paths, std::greater{}, [](const LocalPath& one) { return one.path.size(); });
+  std::ranges::move(paths_of(suite.variables), std::back_inserter(paths));
   return paths;
 }
 
@@ -82,6 +79,11 @@ Artifact gather_test_files(const Options& options, Suite& suite, const std::stri
 
 void advise_on_failure(const Options& options, const Suite& suite, const Artifact& artifact, Result& result) {
   result.kept_in = shown_path(artifact.folder);
+  RunRecord record = *artifact.record;
+  record.goldens = fingerprints_of_goldens(suite, result.name);
+  const Case test;
+  std::ranges::move(Scenario(suite, test, artifact).secrets_in_outputs(), std::back_inserter(record.paths));
+  write_record(artifact.folder, record);
   result.rerun = options.again.empty() ? "run the test" : options.again;
   if (options.update || std::ranges::none_of(result.findings, is_difference)) return;
   std::vector<Golden> goldens;
@@ -94,11 +96,40 @@ void advise_on_failure(const Options& options, const Suite& suite, const Artifac
                          command_for(suite, verb_from("review", artifact.folder)));
 }
 
+// Each line of --living is a test's name, with tabs between its parts.
+Result prune_for_living_tests(const Options& options, const Suite& suite) {
+  std::set<std::string> living;
+  const std::string list =
+      read_all(open_source(options.living == "-" ? "/dev/stdin" : options.living, options.living, suite.limits));
+  for (std::string_view line :
+       split(std::string_view(list).substr(list.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0), '\n')) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    if (trim(line).empty()) continue;
+    std::vector<std::string> parts;
+    for (const std::string_view part : split(line, '\t')) parts.emplace_back(part);
+    living.insert(name_of_test(parts));
+    // Another machine may collect other parameters, as in test_mm[cuda].
+    if (const size_t parameters = parts.back().find('['); parameters != std::string::npos) {
+      parts.back().resize(parameters);
+      living.insert(name_of_test(parts) + "-");
+    }
+  }
+  if (living.empty()) wrong_usage("--living lists no test, as when the command that lists them has failed.");
+  return prune_goldens_of_tests(suite, name_of_test(options.test_name), living, !options.prune);
+}
+
 }  // namespace
 
 int judge_command(const Options& options) {
   if (options.root.empty()) wrong_usage("judge needs --root, the folder that holds golden/.");
   Suite suite = suite_from(options);
+  if (!options.living.empty()) {
+    const Result pruned = prune_for_living_tests(options, suite);
+    if (!pruned.changes.empty() || !pruned.findings.empty()) print_results(options, {pruned});
+    return conclude(options, {pruned});
+  }
+  if (options.words.empty() || options.test_name.empty())
+    wrong_usage("judge needs --name, and the files that the test wrote.");
   const std::string name = name_of_test(options.test_name);
   Scratch folder(suite, name);
   std::optional<Artifact> artifact;

@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "base/text/quoting.hpp"
-#include "case/variant.hpp"
 #include "cli/commands.hpp"
 #include "cli/delivery.hpp"
 #include "cli/keyboard.hpp"
 #include "cli/selection.hpp"
 #include "cli/settings.hpp"
 #include "golden/store/golden_change.hpp"
+#include "golden/store/variant_goldens.hpp"
 #include "report/progress.hpp"
 #include "report/reporters.hpp"
 #include "run/process/supervision.hpp"
@@ -50,7 +50,7 @@ class Review {
   // The result has the goldens that were accepted.
   Result take_case(const std::string& name, const Artifact& artifact) {
     std::vector<Golden> goldens;
-    Result result = propose_goldens(suite_, name, artifact, goldens);
+    Result result = as_delivered(options_, propose_goldens(suite_, name, artifact, goldens));
     const std::vector<Change> changes = std::exchange(result.changes, {});
     if (has_error(result.findings)) {
       ++faulty_;
@@ -61,7 +61,12 @@ class Review {
       std::vector<std::string> lines;
       const bool was_read = attempt(result.findings, "", [&] {
         const Source before = stored_golden(changes[i].path, suite_.limits);
-        stale = is_stale(artifact, goldens[i], before);
+        const bool is_newer = is_newer_than(artifact, suite_, name, goldens[i]);
+        // A folder that the user names may well come from another revision.
+        stale = is_newer && !options_.from;
+        if (is_newer && options_.from && !has_quit_)
+          say_line(
+              fmt::format("\n{} has changed since these outputs were kept. Accepting may undo that.", changes[i].path));
         if (!stale && !has_quit_)
           lines = changed_lines(before, text_of_golden(goldens[i], suite_.limits), kLinesAtMost);
       });
@@ -101,13 +106,6 @@ class Review {
   // Standard output may have to be one JSON object.
   void say(std::string_view text) const { (options_.format == "json" ? print_error : print)(text); }
   void say_line(std::string_view text) const { say(for_terminal(text) + "\n"); }
-
-  // A folder that the user names may well come from another revision.
-  [[nodiscard]] bool is_stale(const Artifact& artifact, const Golden& golden, const Source& stored) const {
-    if (options_.from || !artifact.record) return false;
-    const auto then = artifact.record->goldens.find(golden.name);
-    return then != artifact.record->goldens.end() && then->second != fingerprint_of_golden(stored);
-  }
 
   bool offer(const Result& result, const Change& change, const std::vector<std::string>& lines) {
     say(terminal_offer(result, change, style_));

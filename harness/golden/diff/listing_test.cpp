@@ -6,7 +6,7 @@
 #include <random>
 
 #include "base/text/strings.hpp"
-#include "golden/stored/golden_form.hpp"
+#include "golden/form.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
 #include "testing/project.hpp"

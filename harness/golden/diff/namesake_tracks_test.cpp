@@ -8,7 +8,7 @@ namespace tracegold::testing {
 namespace {
 
 Findings changes_between(const std::string& expected, const std::string& actual) {
-  const auto shape = [](const std::string& lines) { return read_shape("# tracegold shape 3\n" + lines, 10); };
+  const auto shape = [](const std::string& lines) { return read_shape("# tracegold shape 4\n" + lines, 10); };
   return compare_shapes(shape(expected), shape(actual));
 }
 

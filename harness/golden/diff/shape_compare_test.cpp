@@ -15,7 +15,7 @@ const std::string kTrace =
               span("relu", "40", "2"), span("backward", "100", "50"), span("mul", "110", "5")});
 
 TEST_CASE("a shape is a tree without times, with repeats folded") {
-  CHECK(golden_of(kTrace, kByShape) == R"(# tracegold shape 3
+  CHECK(golden_of(kTrace, kByShape) == R"(# tracegold shape 4
 track N
   forward
     add  elapsed_us=*  width=8
@@ -32,7 +32,7 @@ TEST_CASE("whether device work overlaps, and when the host waits for it, is no p
                             span("Stream Sync", sync_start, "50", R"("cat": "cuda_sync")")});
   };
   CHECK(golden_of(run("29", "5"), kByShape) ==
-        "# tracegold shape 3\nasync\n  Stream Sync [cuda_sync]\ntrack N\n  gemm [kernel]\n  relu [kernel]\n");
+        "# tracegold shape 4\nasync\n  Stream Sync [cuda_sync]\ntrack N\n  gemm [kernel]\n  relu [kernel]\n");
   CHECK(rules_of(diff(run("29", "5"), run("31", "20"), kByShape)).empty());
   CHECK(rules_of(diff(run("29", "5"), run("31", "20"), R"({"golden": "shape", "arrange": "counts"})")).empty());
   CHECK(rules_of(diff(run("29", "5"), run("2", "5"), kByShape)) == "diff.moved");
@@ -130,7 +130,7 @@ TEST_CASE("a shape tells a span from an instant, and one process from another") 
       {"ph": "M", "name": "process_name", "pid": 2, "args": {"name": "client"}},
       {"ph": "X", "name": "serve", "pid": 1, "tid": 1, "ts": 1, "dur": 5}, {"ph": "i", "name": "ask", "pid": 2, "tid": 1, "ts": 1}])";
   CHECK(golden_of(trace, kByShape) ==
-        "# tracegold shape 3\nprocesses\n  process client\n    track N\n  process server\n    track N\n"
+        "# tracegold shape 4\nprocesses\n  process client\n    track N\n  process server\n    track N\n"
         "track client N\n  ask  (phase)=i\ntrack server N\n  serve\n");
 }
 

@@ -4,14 +4,12 @@
 #include <deque>
 #include <set>
 #include <tuple>
-#include <unordered_set>
 #include <utility>
 
 #include "base/findings/interruption.hpp"
 #include "base/text/strings.hpp"
 #include "golden/diff/text_compare.hpp"
 #include "golden/diff/time_shift.hpp"
-#include "model/golden_header.hpp"
 #include "model/tree/data_table.hpp"
 
 namespace tracegold {
@@ -23,11 +21,11 @@ void sort_keys(Value& value) {
   if (value.kind != Kind::object) return;
   stop_if_interrupted();
   // Positions are sorted, since a value is slow to move.
-  std::vector<std::tuple<bool, bool, bool, std::string_view, size_t>> order;
+  std::vector<std::tuple<bool, bool, std::string_view, size_t>> order;
   order.reserve(value.items.size());
   for (const Value& item : value.items) {
     const std::string_view key = item.key;
-    order.emplace_back(key != kVersionKey, key != "name", key == RecordKeys{}.arguments, key, order.size());
+    order.emplace_back(key != "name", key == RecordKeys{}.arguments, key, order.size());
   }
   std::ranges::sort(order);
   std::vector<Value> sorted;
@@ -43,13 +41,20 @@ void collect_keys(const Value& value, std::set<std::string>& keys) {
   }
 }
 
-Value tree_with_records(const ExactForm& form) {
-  Value root = form.tree.value();
-  if (form.events_path) {
-    std::vector<Value>& list = follow(root, *form.events_path)->items;
-    for (size_t i = 0; i < form.events.prints.content.size(); ++i) list.push_back(form.events.at(i));
-  }
-  return root;
+template <class AnyValue>  // which may be const
+AnyValue* first_object_in(AnyValue& value) {
+  if (value.kind == Kind::object) return &value;
+  return value.items.empty() ? nullptr : first_object_in(value.items[0]);
+}
+
+bool is_all_masked(std::string_view text) {
+  return contains(text, kMasked) && std::ranges::none_of(replace_all(text, kMasked, ""), [](unsigned char byte) {
+           return std::isalnum(byte) != 0 || byte > '~';
+         });
+}
+
+bool has_clear_value(const Value& value) {
+  return is_container(value.kind) ? std::ranges::any_of(value.items, has_clear_value) : !is_all_masked(value.text);
 }
 
 // JSON streams only trace events, so the golden of other records has them in its tree.
@@ -84,11 +89,27 @@ struct ExactFormMaker::Indexer {
     std::uint32_t line;
   };
 
-  explicit Indexer(const Leeway& leeway) : masker(leeway), only_rewrites(has_only_rewrites(leeway)) {}
+  Indexer(const Leeway& leeway, std::vector<std::string> foreign_keys)
+      : masker(leeway), only_rewrites(has_only_rewrites(leeway)), foreign_keys(std::move(foreign_keys)) {}
 
   void add(const RawEvent& event) {
     stop_if_interrupted();
-    if (places.empty()) path = pointer_steps(event.list_path);
+    if (!places.empty()) return add_own(event);
+    path = pointer_steps(event.list_path);
+    Value first = unflatten(event.value);
+    if (path.empty()) leave_out_foreign_keys(first);
+    std::vector<FlatValue> flat;
+    flatten(first, flat);
+    add_own({flat[0], event.offset, event.line, event.list_path});
+  }
+
+  void leave_out_foreign_keys(Value& start) const {
+    if (Value* object = first_object_in(start))
+      std::erase_if(object->items,
+                    [&](const Value& item) { return std::ranges::count(foreign_keys, item.key.view()) > 0; });
+  }
+
+  void add_own(const RawEvent& event) {
     if (only_rewrites && !needs_rewriting(event.value)) {
       add_flat(event.value);
     } else if (only_rewrites) {
@@ -114,22 +135,11 @@ struct ExactFormMaker::Indexer {
     }
   }
 
-  bool needs_rewriting(const FlatValue& event) {
-    if (masker.leeway().rewrites.empty()) return false;
-    return std::any_of(&event, &event + event.extent, [&](const FlatValue& part) {
-      return has_local_path(part.key) || (part.kind == Kind::string && has_local_path(part.text));
+  [[nodiscard]] bool needs_rewriting(const FlatValue& event) const {
+    const std::vector<Rewrite>& rewrites = masker.leeway().rewrites;
+    return !rewrites.empty() && std::any_of(&event, &event + event.extent, [&](const FlatValue& part) {
+      return may_rewrite(rewrites, part.key) || (part.kind == Kind::string && may_rewrite(rewrites, part.text));
     });
-  }
-
-  // A trace repeats its names, so the patterns are tried once on each.
-  bool has_local_path(std::string_view text) {
-    constexpr size_t kMostRemembered = 50'000;
-    if (text.find('/') == std::string_view::npos || without_local_path.contains(hash_of(text))) return false;
-    if (std::ranges::any_of(masker.leeway().rewrites,
-                            [&](const Rewrite& local) { return local.pattern.found_in(text); }))
-      return true;
-    if (without_local_path.size() < kMostRemembered) without_local_path.insert(hash_of(text));
-    return false;
   }
 
   Value& masked(const FlatValue& event, size_t index) {
@@ -143,6 +153,7 @@ struct ExactFormMaker::Indexer {
 
   const Value& at(size_t index) {
     current = fetch(places[index].offset, places[index].line);
+    if (index == 0 && path.empty()) leave_out_foreign_keys(current);
     path.push_back(std::to_string(index));
     mask_current();
     path.pop_back();
@@ -159,7 +170,7 @@ struct ExactFormMaker::Indexer {
 
   Masker masker;
   bool only_rewrites;
-  std::unordered_set<Hash> without_local_path;
+  std::vector<std::string> foreign_keys;
   RecordKeys keys;
   Path path;
   Fingerprints prints;
@@ -168,7 +179,8 @@ struct ExactFormMaker::Indexer {
   Value current;
 };
 
-ExactFormMaker::ExactFormMaker(const Leeway& leeway) : indexer_(std::make_shared<Indexer>(leeway)) {}
+ExactFormMaker::ExactFormMaker(const Leeway& leeway, std::vector<std::string> foreign_keys)
+    : indexer_(std::make_shared<Indexer>(leeway, std::move(foreign_keys))) {}
 
 EventSink ExactFormMaker::sink() const {
   return [indexer = indexer_.get()](const RawEvent& event) { indexer->add(event); };
@@ -179,6 +191,7 @@ ExactForm ExactFormMaker::finish(std::optional<Value> tree, Text text, const std
   Masker& masker = indexer_->masker;
   masker.mask(form.text);
   if (Path path; form.tree) {
+    indexer_->leave_out_foreign_keys(*form.tree);
     name_data_table_cells(*form.tree);
     masker.mask(*form.tree, path);
   }
@@ -196,6 +209,37 @@ ExactForm ExactFormMaker::finish(std::optional<Value> tree, Text text, const std
   }
   form.unused = masker.unused();
   return form;
+}
+
+const Value* first_object(const ExactForm& form) {
+  if (form.events_path == "" && !form.events.prints.content.empty()) return first_object_in(form.events.at(0));
+  return form.tree ? first_object_in(*form.tree) : nullptr;
+}
+
+Value tree_with_records(const ExactForm& form) {
+  Value root = form.tree.value();
+  if (form.events_path) {
+    std::vector<Value>& list = follow(root, *form.events_path)->items;
+    for (size_t i = 0; i < form.events.prints.content.size(); ++i) list.push_back(form.events.at(i));
+  }
+  return root;
+}
+
+bool is_masked_away(const ExactForm& form) {
+  if (form.tree) {
+    for (size_t i = 0; i < form.events.prints.content.size(); ++i) {
+      if (has_clear_value(form.events.at(i))) return false;
+    }
+    return !has_clear_value(*form.tree);
+  }
+  for (const Table& table : form.text.tables) {
+    for (const Row& row : table.rows) {
+      if (std::ranges::any_of(row.cells,
+                              [](const Cell& cell) { return !cell.text.empty() && !is_all_masked(cell.text); }))
+        return false;
+    }
+  }
+  return std::ranges::all_of(form.text.lines, is_all_masked, &TextLine::text);
 }
 
 Findings compare_exact_forms(const ExactForm& expected, const ExactForm& actual, const Leeway& leeway) {
@@ -251,13 +295,6 @@ void stream_exact_tree(const ExactForm& form, const std::function<void(std::stri
     put(is_on_one_line ? to_json(event) : event_as_list_item(std::move(event), line_start));
   });
   put(std::string_view(frame).substr(at + stand_in.size()));
-}
-
-std::string write_exact_tree(const ExactForm& form, const Limits& limits) {
-  if (form.event_bytes > limits.document_bytes) refuse(limits, &Limits::document_bytes, {});
-  std::string text;
-  stream_exact_tree(form, [&](std::string_view piece) { text += piece; });
-  return text;
 }
 
 std::vector<std::string> selectable_names(const Document& document) {

@@ -11,7 +11,6 @@
 #include "golden/diff/json_compare.hpp"
 #include "golden/form/masker.hpp"
 #include "model/document.hpp"
-#include "model/limits.hpp"
 
 namespace tracegold {
 
@@ -28,7 +27,8 @@ struct ExactForm {
 // Makes the form while the document is being read, so that the records of a large trace pass by once.
 class ExactFormMaker {
  public:
-  explicit ExactFormMaker(const Leeway& leeway);
+  // `foreign_keys` are left out of the file's first object, as no part of the output.
+  explicit ExactFormMaker(const Leeway& leeway, std::vector<std::string> foreign_keys = {});
 
   // For all of the records, in order.
   [[nodiscard]] EventSink sink() const;
@@ -41,12 +41,19 @@ class ExactFormMaker {
   std::shared_ptr<Indexer> indexer_;
 };
 
+// The object with which the text of the form opens, inside any lists. Null where it opens with none.
+const Value* first_object(const ExactForm& form);
+
+// The tree with the events in their place.
+Value tree_with_records(const ExactForm& form);
+
+// Whether masks leave no value of it, but only keys and headers.
+bool is_masked_away(const ExactForm& form);
+
 Findings compare_exact_forms(const ExactForm& expected, const ExactForm& actual, const Leeway& leeway);
 
 // Hands the text of the golden to `put`, an event at a time.
 void stream_exact_tree(const ExactForm& form, const std::function<void(std::string_view)>& put);
-// The same text as a whole. Throws Stop where the events are too many to hold in memory.
-std::string write_exact_tree(const ExactForm& form, const Limits& limits);
 
 // The keys, columns and labels that a selector could name.
 std::vector<std::string> selectable_names(const Document& document);

@@ -35,6 +35,7 @@ class Selector : public Statement {
  public:
   explicit Selector(std::string text, std::uint32_t line = 0);
   [[nodiscard]] bool matches(std::span<const std::string> path) const;
+  [[nodiscard]] const Path& steps() const { return steps_; }
 
  private:
   Path steps_;
@@ -70,7 +71,7 @@ struct Leeway {
   std::vector<PatternRule> ignored;  // events, rows and lines that a shape leaves out
   std::vector<ToleranceRule> tolerances;
   std::vector<KeyRule> keys;
-  std::vector<Rewrite> rewrites;      // of paths that depend on the machine
+  std::vector<Rewrite> rewrites;      // of this machine's paths and secrets
   Unit trace_unit = Unit::us;         // of ts and dur
   std::optional<Time> tick;           // of the clocks, where they are scripted
   std::vector<Statement> renumbered;  // keys and columns that hold ids

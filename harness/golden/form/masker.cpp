@@ -45,16 +45,9 @@ void Masker::note_tolerances(std::span<const std::string> path) {
   }
 }
 
-std::string Masker::rewritten(std::string_view written) const {
-  std::string text(written);
-  if (!contains(text, "/")) return text;  // each rewrite is of a path
-  for (const Rewrite& path : leeway_.rewrites) path.pattern.replace(text, path.replacement);
-  return text;
-}
-
 std::string Masker::masked(std::string_view written) {
   stop_if_interrupted();
-  std::string text = rewritten(written);
+  std::string text = rewritten(leeway_.rewrites, written);
   if (leeway_.text_masks.empty()) return text;
   // One character stands in for the mark meanwhile, so that no pattern matches inside it when a golden is masked again.
   constexpr std::string_view kStandIn = "\uE000";
@@ -66,7 +59,7 @@ std::string Masker::masked(std::string_view written) {
 }
 
 void Masker::mask(Value& value, Path& path) {
-  value.key = rewritten(value.key);
+  value.key = rewritten(leeway_.rewrites, value.key);
   note_tolerances(path);
   if (hides(path)) {
     value = {Kind::string, kMasked, std::move(value.key), value.line};
@@ -84,7 +77,7 @@ void Masker::mask(Value& value, Path& path) {
 void Masker::mask_table(Table& table) {
   if (const KeyRule* key = key_for(leeway_, table)) applied_.insert(&key->statement);
   for (size_t column = 0; column < table.columns.size(); ++column) {
-    table.columns[column].header = rewritten(table.columns[column].header);
+    table.columns[column].header = rewritten(leeway_.rewrites, table.columns[column].header);
     const Path path{table.columns[column].header};
     const bool hidden = hides(path);
     note_tolerances(path);

@@ -39,7 +39,6 @@ class Masker {
   [[nodiscard]] std::vector<Unused> unused() const;
 
  private:
-  [[nodiscard]] std::string rewritten(std::string_view written) const;
   void note_tolerances(std::span<const std::string> path);
   void mask_table(Table& table);
 

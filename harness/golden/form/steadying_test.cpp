@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/text/strings.hpp"
+#include "golden/stored/door.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
 
@@ -19,8 +20,9 @@ Form form_of_run(const std::string& bytes, const std::string& settings) {
 
 Findings diff_runs(const std::string& expected, const std::string& actual, const std::string& settings = "{}") {
   const Output output = scripted_output(settings);
-  const Form golden = read_form(memory_source(write_form(form_of_run(expected, settings)), ""), output);
-  return compare_forms(golden, form_of_run(actual, settings), output.leeway);
+  const Form form = form_of_run(actual, settings);
+  const Source golden = memory_source(write_form(form_of_run(expected, settings)), "");
+  return compare_forms(open_golden(golden, form, output).form, form, output.leeway);
 }
 
 // Three calls inside a step, of which the second takes `more_ns` longer.

@@ -85,15 +85,5 @@ TEST_CASE("masks and names that a case wrote with line numbers still apply") {
     CHECK(!contains(golden_of(trace, fmt::format(R"({{"golden": "shape", "ignore": ["{}"]}})", name)), "step\n"));
 }
 
-TEST_CASE("a golden of version 2 keeps its line numbers") {
-  const Project project;
-  project.add_case("a", R"({"outputs": {"t.json": {"golden": "shape", "line_numbers": true}}})");
-  project.write("cases/a/t.json", trace_with("a.py(9): step"));
-  REQUIRE(project.tracegold("update").status == 0);
-  project.write("golden/a/t.json.shape", edited(project.read("golden/a/t.json.shape"), "shape 3", "shape 2"));
-  project.add_case("a", R"({"outputs": {"t.json": {"golden": "shape"}}})");
-  CHECK(project.tracegold("run").status == 0);
-}
-
 }  // namespace
 }  // namespace tracegold::testing

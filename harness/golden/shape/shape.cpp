@@ -126,7 +126,7 @@ std::string unescape_field(std::string_view field) {
 }
 
 std::string write_shape(const Shape& shape) {
-  std::string out = write_golden_header(HeaderKind::shape);
+  std::string out;
   write_runs(shape, shape.roots, 0, out);
   return out;
 }
@@ -149,7 +149,7 @@ Shape read_shape(std::string_view text, size_t deepest) {
     }
   };
   const GoldenHeader first = find_golden_header(text).value();
-  known_version(first.version);
+
   std::uint32_t number = 0;
   for (const std::string_view whole : split(text, '\n')) {
     std::string_view line = trim(whole);

@@ -1,6 +1,6 @@
 // What stays the same between two runs of one workload, as a tree of lines:
 //
-//   # tracegold shape 3
+//   # tracegold shape 4
 //   track thread N (python)
 //     forward [phase]  x2
 //       transpose [op]  address=*  dims=[16, 32]
@@ -78,9 +78,10 @@ Shape::Details details_in(std::string_view head);
 // The text that a name, key or value was made from.
 std::string unescape_field(std::string_view field);
 
+// Without the header, which is the store's to write.
 std::string write_shape(const Shape& shape);
 
-// For text that has a shape's header. Throws Stop where it is damaged, too deep or of a later version.
+// For text that has a shape's header. Throws Stop where it is damaged or too deep.
 Shape read_shape(std::string_view text, size_t deepest);
 
 }  // namespace tracegold

@@ -32,7 +32,6 @@ std::string Shaper::masked_text(std::string text) {
 
 // Masks apply before and after, so that one may be written for the output's text or for the shape's.
 std::string Shaper::without_positions(std::string text) {
-  if (profile.document->version < GoldenVersion::three) return text;
   const bool had_lines = !masker.leeway().line_numbers && remove_line_numbers(text);
   if (remove_object_identities(text) || had_lines) text = masker.masked(text);
   return text;
@@ -106,9 +105,7 @@ Shaped shape_of(const Profile& profile, const Leeway& leeway, std::optional<Arra
   Shaper shaper(profile, leeway);
   shaper.root = root;
   const bool is_trace = profile.trace && !profile.roles.trace.is_from_rows();
-  if (profile.document->calls && profile.document->version > GoldenVersion::one) {
-    shape_call_graph(shaper, limits);
-  } else if (is_trace) {
+  if (is_trace) {
     shape_trace(shaper, arrangement.value_or(profile.roles.shape.arrangement), limits);
   } else if (!profile.document->tree || profile.roles.shape.tables_say_all) {
     shape_text(shaper);

@@ -21,9 +21,8 @@ struct Shaped {
   std::vector<std::string> span_names;  // to suggest one for the root
 };
 
-// Of the golden version that the profile was read for. A trace must have been read with all its arguments. Throws Stop
-// where spans nest past the limit on depth. With `root`, a trace's shape has only what is inside the spans of that
-// name.
+// A trace must have been read with all its arguments. Throws Stop where spans nest past the limit on depth. With
+// `root`, a trace's shape has only what is inside the spans of that name.
 Shaped shape_of(const Profile& profile, const Leeway& leeway, std::optional<Arrangement> arrangement,
                 const Limits& limits, const std::string& root = "");
 
@@ -78,7 +77,7 @@ Path argument_path(const Trace& trace, std::string event, std::string key);
 // Each fills in `shaper.shape`.
 void shape_text(Shaper& shaper);
 void shape_json(Shaper& shaper, bool any_order);
-void shape_call_graph(Shaper& shaper, const Limits& limits);
+
 void shape_trace(Shaper& shaper, Arrangement arrangement, const Limits& limits);
 
 }  // namespace tracegold

@@ -1,6 +1,8 @@
 #include "golden/shape/stable_arguments.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <set>
 #include <unordered_map>
 
 namespace tracegold {
@@ -15,6 +17,14 @@ StableArguments::StableArguments(Shaper& shaper) : store_(shaper.profile.trace->
       varying[form].push_back(shaper.varies(path));
     }
   }
+  // An event that a mask may name by its position shares its line with no other.
+  std::set<EventIndex> singled_out;
+  for (const Selector& mask : shaper.masker.leeway().masks) {
+    for (const std::string& step : mask.steps()) {
+      if (EventIndex index = 0; std::from_chars(step.data(), step.data() + step.size(), index).ec == std::errc{})
+        singled_out.insert(index);
+    }
+  }
   const bool keeps_any =
       std::ranges::any_of(shaper.profile.roles.keys, [](const auto& key) { return key.second.shape == InShape::kept; });
   std::unordered_map<Hash, std::uint32_t> numbers;
@@ -27,6 +37,7 @@ StableArguments::StableArguments(Shaper& shaper) : store_(shaper.profile.trace->
       const bool varies = are_readings || (i < varying[row.form].size() && varying[row.form][i]);
       hash = combine(hash, varies ? static_cast<Hash>(store_.kind_of(row.codes[i])) : static_cast<Hash>(row.codes[i]));
     }
+    if (singled_out.contains(event)) hash = combine(hash, event);
     const auto [entry, added] = numbers.try_emplace(hash, sets_.size());
     if (added) sets_.emplace_back(row.form, std::vector(row.codes.begin(), row.codes.end()));
     of_event_[event] = entry->second;

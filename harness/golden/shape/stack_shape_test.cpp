@@ -25,7 +25,7 @@ std::string callgrind(int loader, int heavy) {
 
 TEST_CASE("the shape of samples has the paths of real weight") {
   CHECK(golden_of("main;heavy 100\nmain;heavy;heavy 49\nmain;light 50\nmain;rare 1\n", kByShape) ==
-        "# tracegold shape 3\nsampled  measure=samples  samples=200\n  main  share=100%\n    heavy  share=74.5%\n    "
+        "# tracegold shape 4\nsampled  measure=samples  samples=200\n  main  share=100%\n    heavy  share=74.5%\n    "
         "light  share=25%\n");
 }
 
@@ -72,9 +72,9 @@ TEST_CASE("shapes of too few samples never plainly pass") {
 TEST_CASE("an exact call tree leaves out what is outside its root") {
   const std::string rooted = R"({"root": "main"})";
   CHECK(golden_of("start;main;heavy 3\nstart;main 1.5\nstart;load 7\nmain;heavy 1\n", rooted) ==
-        "# tracegold shape 3\ncounted  samples=5.5\n  main  samples=5.5\n    heavy  samples=4\n");
+        "# tracegold shape 4\ncounted  samples=5.5\n  main  samples=5.5\n    heavy  samples=4\n");
   CHECK(golden_of(callgrind(100, 30), rooted) ==
-        "# tracegold shape 3\ncounted  Ir=39\n  main  Ir=39  (calls)=1  (self Ir)=5\n    copy  Ir=4  (calls)=1\n    "
+        "# tracegold shape 4\ncounted  Ir=39\n  main  Ir=39  (calls)=1  (self Ir)=5\n    copy  Ir=4  (calls)=1\n    "
         "heavy  Ir=30  (calls)=3\n");
   CHECK(changes(callgrind(100, 30), callgrind(200, 30), rooted).empty());
   CHECK(contains(changes(callgrind(100, 30), callgrind(100, 31), rooted), "diff.value"));

@@ -40,7 +40,7 @@ Shape::NodeId shape_table(Shaper& shaper, size_t index) {
     const Column& described = table.columns[column];
     const bool masked = shaper.varies({described.header}) || (!described.id.empty() && shaper.varies({described.id}));
     if (!masked && !described.varies) stable.push_back(column);
-    if (shaper.profile.document->version == GoldenVersion::one || shaper.masker.hides(Path{described.header})) continue;
+    if (shaper.masker.hides(Path{described.header})) continue;
     if (!table.rows.empty() &&
         std::ranges::all_of(table.rows, [&](const Row& row) { return row.cells[column].text.empty(); })) {
       blank.push_back(headers[column]);
@@ -61,8 +61,7 @@ Shape::NodeId shape_table(Shaper& shaper, size_t index) {
     Shape::Details details = indented(row.depth);
     for (const size_t column : stable) {
       const Cell& cell = row.cells[column];
-      const bool literal = table.columns[column].literal || (shaper.profile.document->version > GoldenVersion::one &&
-                                                             holds_words(table.columns[column].header));
+      const bool literal = table.columns[column].literal || holds_words(table.columns[column].header);
       const auto amount = cell.is_number && !literal ? parse_amount(cell.text) : std::nullopt;
       if (!cell.text.empty())
         details.emplace_back(headers[column], amount ? to_string(amount->number).append(symbol(amount->unit))

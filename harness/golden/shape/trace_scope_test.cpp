@@ -40,17 +40,17 @@ std::string launches() {
 TEST_CASE("a root keeps its span, what is inside it and the flows between those") {
   const std::string settings = shape_with(R"("root": "step")");
   CHECK(golden_of(step_trace(), settings) ==
-        "# tracegold shape 3\nflows\n  inner\n    mm -> relu\ntrack N\n  step\n    linear\n      mm\n    relu\n");
+        "# tracegold shape 4\nflows\n  inner\n    mm -> relu\ntrack N\n  step\n    linear\n      mm\n    relu\n");
   CHECK(diff(step_trace(), edited(step_trace(), "setup", "prepare"), settings).empty());
   CHECK(!diff(step_trace(), edited(step_trace(), "relu", "gelu"), settings).empty());
 }
 
 TEST_CASE("drop takes a span's children and flows with it, and ignore does not") {
   CHECK(golden_of(step_trace(), shape_with(R"("drop": ["lin.*", "never"])")) ==
-        "# tracegold shape 3\ntrack N\n  setup\n  step\n    relu\n  teardown\n");
+        "# tracegold shape 4\ntrack N\n  setup\n  step\n    relu\n  teardown\n");
   CHECK_HAS(golden_of(step_trace(), shape_with(R"("ignore": ["lin.*"])")), "  step\n    mm\n    relu\n");
   CHECK(golden_of(step_trace(), shape_with(R"("root": "step", "ignore": ["step"], "drop": ["linear"])")) ==
-        "# tracegold shape 3\ntrack N\n  relu\n");
+        "# tracegold shape 4\ntrack N\n  relu\n");
 }
 
 TEST_CASE("device work is in scope where its launch is, whenever it runs") {

@@ -38,16 +38,16 @@ class TraceShaper {
         roles_(shaper.profile.roles.trace),
         limits_(limits),
         arguments_(shaper),
-        is_first_version_(shaper.profile.document->version == GoldenVersion::one) {
+        overhang_(overhang_of(trace_)) {
     std::vector<StableName> names;
     for (const Label& label : trace_.labels) {
       names.push_back(shaper.stable_name(label.name));
       names_.push_back(names.back().shown);
       shown_.push_back(shaper.is_ignored(names.back()) ? 0 : 1);
     }
-    if (!is_first_version_) overhang_ = overhang_of(trace_);
+
     out_of_scope_ = events_out_of_scope(shaper, names, overhang_);
-    if (!is_first_version_) find_usual_ids();
+    find_usual_ids();
   }
 
   void run(Arrangement arrangement) {
@@ -57,11 +57,9 @@ class TraceShaper {
     };
     std::vector<std::vector<EventIndex>> tracks = events_by_track(trace_, roles_.order, is_nested);
     const std::vector<bool> pooled = find_pools(tracks);
-    if (!is_first_version_) {
-      const ShapedEvents events{names_, shown_, tracks, out_of_scope_};
-      add_root("flows", shape_flows(shaper_, events));
-      add_root("ids", shape_ids(shaper_, events, arrangement));
-    }
+    const ShapedEvents events{names_, shown_, tracks, out_of_scope_};
+    add_root("flows", shape_flows(shaper_, events));
+    add_root("ids", shape_ids(shaper_, events, arrangement));
     for (std::vector<EventIndex>& track : tracks)
       std::erase_if(track, [&](EventIndex index) { return !in_scope(index); });
     std::set<std::string_view> hosts;
@@ -90,12 +88,10 @@ class TraceShaper {
       add_root(pool.second, tasks);
     }
     add_unnested();
-    if (!is_first_version_) {
-      add_root("ids on every event", usual_ids());
-      add_root("processes", processes_of(tracks, arrangement));
-      add_root("no duration", shape_timeless_work(shaper_));
-      add_root("kept keys", shape_kept_keys(shaper_));
-    }
+    add_root("ids on every event", usual_ids());
+    add_root("processes", processes_of(tracks, arrangement));
+    add_root("no duration", shape_timeless_work(shaper_));
+    add_root("kept keys", shape_kept_keys(shaper_));
     shape_.sort(shape_.roots);
   }
 
@@ -116,7 +112,6 @@ class TraceShaper {
 
   // Which of several threads of one name takes a task is a race.
   std::vector<bool> find_pools(const std::vector<std::vector<EventIndex>>& tracks) {
-    if (is_first_version_) return std::vector<bool>(tracks.size());
     std::map<std::pair<std::string_view, std::string_view>, size_t> namesakes;
     for (const Track& track : trace_.tracks)
       namesakes[{track.pid, track.name}] += track.name.empty() || track.tid == track.pid ? 0 : 1;
@@ -191,8 +186,8 @@ class TraceShaper {
   }
 
   // A counter's reading varies, but stays of its kind.
-  [[nodiscard]] std::string reading(Kind kind, std::string value) const {
-    if (is_first_version_ || kind == Kind::number || is_container(kind)) return "*";
+  static std::string reading(Kind kind, std::string value) {
+    if (kind == Kind::number || is_container(kind)) return "*";
     return kind == Kind::null ? std::move(value) : "\"*\"";
   }
 
@@ -214,8 +209,7 @@ class TraceShaper {
       path.push_back(argument.key.str());
       const Kind kind = argument.kind;
       std::string value = shaper_.stable_value(std::move(argument), path);
-      const bool varies =
-          all_vary && (is_first_version_ || !(shaper_.is_kept(path.back()) || shaper_.is_kept(name_of(trace_, index))));
+      const bool varies = all_vary && !shaper_.is_kept(path.back()) && !shaper_.is_kept(name_of(trace_, index));
       details.emplace_back(shaper_.stable_text(path.back()),
                            varies ? reading(kind, std::move(value)) : std::move(value));
       path.pop_back();
@@ -311,24 +305,20 @@ class TraceShaper {
   // Events that have no place in a thread's tree are counted.
   void add_unnested() {
     std::map<std::string_view, Shape::Runs> groups;
-    std::map<std::pair<std::uint32_t, char>, std::uint32_t> flows;
+
     EventIndex index = 0;
     for (const Event& event : trace_.events) {
       if (event.timed && shown_[event.label] != 0 && in_scope(index)) {
         const SpanRole& role = roles_.labels[event.label];
-        if (event.is_flow() && is_first_version_) ++flows[{event.label, event.written_kind}];
         if (!role.has_place_in_tree() || (event.is_async() && !event.is_end())) {
           shape_.append(groups[role.kind == SpanKind::total ? "totals" : "async"], shape_.add_node(head_of(index)));
-        } else if (has_no_place(event) && !is_first_version_) {
+        } else if (has_no_place(event)) {
           shape_.append(groups["other events"], shape_.add_node(head_of(index)));
         }
       }
       ++index;
     }
-    for (const auto& [flow, count] : flows) {
-      groups["flows"].push_back(
-          {shape_.add_node(shape_.add_head(names_[flow.first], {{"phase", std::string(1, flow.second)}})), count});
-    }
+
     for (auto& [name, runs] : groups) {
       shape_.sort(runs);
       add_root(std::string(name), runs);
@@ -341,7 +331,7 @@ class TraceShaper {
   const TraceRoles& roles_;
   const Limits& limits_;
   StableArguments arguments_;
-  bool is_first_version_;
+
   std::optional<Time> overhang_;
   std::map<size_t, std::string> pool_names_;                // by track
   std::map<std::string, std::set<std::string>> usual_ids_;  // by category

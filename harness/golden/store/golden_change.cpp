@@ -2,12 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <xxhash.h>
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 
+#include "base/text/utf8.hpp"
 #include "golden/diff/subsequence.hpp"
 #include "input/io/pieces.hpp"
+#include "suite/variant.hpp"
 
 namespace tracegold {
 namespace {
@@ -30,6 +34,12 @@ void fill_in_lines(const Source& golden, const ShownLines& shown, std::vector<st
   });
 }
 
+std::string fingerprint_of_golden(const Source& golden) {
+  XXH64_hash_t whole = 0;
+  for_each_source_line(golden, [&](std::string_view line) { whole = XXH64(line.data(), line.size(), whole); });
+  return fmt::format("{:016x}", whole);
+}
+
 }  // namespace
 
 Source stored_golden(const std::filesystem::path& path, const Limits& limits) {
@@ -45,13 +55,25 @@ Source stored_golden(const std::filesystem::path& path, const Limits& limits) {
   return golden;
 }
 
-std::string fingerprint_of_golden(const Source& golden) {
-  std::optional<Hash> whole;
-  for_each_piece(golden, [&](std::string_view piece) {
-    const Hash hash = std::hash<std::string_view>{}(piece);
-    whole = whole ? combine(*whole, hash) : hash;
-  });
-  return fmt::format("{:016x}", whole.value_or(std::hash<std::string_view>{}("")));
+GoldenPrints fingerprints_of_goldens(const Suite& suite, const std::string& case_name) {
+  GoldenPrints fingerprints;
+  for (const std::string& folder : std::set<std::string>{"", variant_folder(suite)}) {
+    std::error_code absent;
+    for (const auto& entry : std::filesystem::directory_iterator(suite.goldens() / case_name / folder, absent)) {
+      if (entry.is_regular_file(absent))
+        fingerprints[printable(folder + entry.path().filename().string())] =
+            fingerprint_of_golden(stored_golden(entry, suite.limits));
+    }
+  }
+  return fingerprints;
+}
+
+bool has_changed_since(const GoldenPrints& then, const Suite& suite, const std::string& case_name,
+                       const std::string& golden) {
+  const std::filesystem::path path = suite.goldens() / case_name / golden;
+  const auto recorded = then.find(printable(golden));
+  if (std::error_code absent; !std::filesystem::exists(path, absent)) return false;  // so nothing can be lost
+  return recorded == then.end() || recorded->second != fingerprint_of_golden(stored_golden(path, suite.limits));
 }
 
 std::vector<std::string> changed_lines(const Source& before, const Source& after, size_t most) {

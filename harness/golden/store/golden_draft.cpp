@@ -7,13 +7,13 @@
 #include <fstream>
 #include <utility>
 
-#include "golden/store/scratch.hpp"
 #include "input/io/pieces.hpp"
+#include "suite/scratch.hpp"
 
 namespace tracegold {
 
-Golden draft_golden(const Suite& suite, std::string name, const Form& form) {
-  if (form.shape || !form.exact.events_path) return {std::move(name), write_form(form)};
+Golden draft_golden(const Suite& suite, std::string name, const Form& form, Owner owner) {
+  if (form.shape || !form.exact.events_path) return {std::move(name), write_form(form, owner)};
   Golden golden{std::move(name)};
   std::ofstream file;
   const auto spill = [&] {
@@ -29,7 +29,7 @@ Golden draft_golden(const Suite& suite, std::string name, const Form& form) {
     }
     golden.content.clear();
   };
-  stream_exact_tree(form.exact, [&](std::string_view text) {
+  stream_golden(form, owner, [&](std::string_view text) {
     golden.content += text;
     if (golden.content.size() >= kPieceBytes) spill();
   });

@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "authoring/audit/audit.hpp"
+#include "base/findings/interruption.hpp"
 #include "base/text/strings.hpp"
 #include "input/json/json.hpp"
+#include "run/run_case.hpp"
 #include "testing/catch.hpp"
+#include "testing/outputs.hpp"
 #include "testing/project.hpp"
 
 namespace tracegold::testing {
@@ -83,13 +87,14 @@ TEST_CASE("draft: an interrupt ends the reading, and leaves no verdict, golden o
   const std::string golden = project.read("golden/big/t.json");
   give_trace(project, "other");
   project.shell("cp given.json cases/big/t.json");
-  project.shell("mv cases/big/case.json case.json; mkfifo cases/big/case.json");
+  const Suite suite{project.path(), project.path() / "tmp"};
   for (const std::string verb : {"run", "update", "audit"}) {
-    const Ran ran = project.shell(fmt::format(
-        "tracegold {} big & exec 3>cases/big/case.json; kill -INT $!; cat case.json >&3; exec 3>&-; wait $!", verb));
-    CHECK(ran.status == 2);
-    CHECK_HAS(ran.printed, "before it had finished");
-    CHECK_FALSE(contains(ran.printed, "diff."));
+    watch_for_interrupts([] { return true; });
+    const Result result = verb == "run"     ? run_case(suite, "big")
+                          : verb == "audit" ? audit_case(suite, "big")
+                                            : update_case(suite, "big", false);
+    watch_for_interrupts(nullptr);
+    CHECK(rules_of(result.findings) == "input.interrupted");
     CHECK(project.files("golden") == std::map<std::string, std::string>{{"big/t.json", golden}});
     CHECK(project.files("tmp").empty());
   }

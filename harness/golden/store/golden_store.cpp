@@ -10,8 +10,8 @@
 #include "base/findings/finding.hpp"
 #include "base/findings/interruption.hpp"
 #include "base/text/strings.hpp"
-#include "case/variant.hpp"
 #include "input/io/pieces.hpp"
+#include "suite/variant.hpp"
 
 namespace tracegold {
 namespace {

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "case/suite.hpp"
-#include "golden/store/scratch.hpp"
 #include "input/io/source.hpp"
+#include "suite/scratch.hpp"
+#include "suite/suite.hpp"
 
 namespace tracegold {
 

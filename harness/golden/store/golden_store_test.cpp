@@ -69,9 +69,9 @@ TEST_CASE("update mends a damaged golden, but leaves one of a later format") {
   project.write("golden/demo/stdout.txt", "# tracegold text 1\n<<<<<<< HEAD\n");
   CHECK(project.tracegold("run").status == 2);
   CHECK(project.tracegold("update").status == 0);
-  project.write("golden/demo/stdout.txt", "# tracegold text 4\n");
+  project.write("golden/demo/stdout.txt", "# tracegold text 5\n");
   CHECK(project.tracegold("update").status == 2);
-  CHECK(project.read("golden/demo/stdout.txt") == "# tracegold text 4\n");
+  CHECK(project.read("golden/demo/stdout.txt") == "# tracegold text 5\n");
 }
 
 }  // namespace

@@ -11,11 +11,10 @@
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "case/case_queries.hpp"
-#include "case/command_line.hpp"
-#include "case/variant.hpp"
 #include "golden/store/golden_store.hpp"
-#include "golden/stored/authorship.hpp"
-#include "judge/many_files.hpp"
+#include "golden/stored/door.hpp"
+#include "suite/command_line.hpp"
+#include "suite/variant.hpp"
 
 namespace tracegold {
 namespace {
@@ -85,12 +84,12 @@ bool is_claimed(const Claim& claim, const std::string& file) {
 }
 
 // The case that a folder under golden/ belongs to, and the variant whose goldens it has, if any.
-struct Owner {
+struct Holder {
   std::string name;
   std::string variant;
 };
 
-Owner owner_of(const std::string& folder, bool is_case) {
+Holder holder_of(const std::string& folder, bool is_case) {
   const fs::path path(folder);
   if (is_case || !path.has_parent_path() || !is_variant_folder(path)) return {folder, ""};
   return {path.parent_path().string(), path.filename().string().substr(1)};
@@ -135,6 +134,14 @@ std::string reason_to_keep_folder(const Suite& suite, const std::map<std::string
   return "";
 }
 
+void remove_orphans(const Suite& suite, const std::vector<std::string>& orphans, bool dry_run, Result& result) {
+  if (std::error_code absent; fs::is_symlink(fs::symlink_status(suite.goldens(), absent)))
+    throw Stop(Rule::golden_unwritable, {}, "Nothing is removed through a symbolic link.", shown_path(suite.goldens()));
+  if (!dry_run) remove_goldens(suite, orphans);
+  for (const std::string& orphan : orphans)
+    result.changes.push_back({"removed", shown_path(suite.goldens() / orphan), !dry_run});
+}
+
 }  // namespace
 
 Result warn_of_orphans(const Suite& suite) {
@@ -142,18 +149,21 @@ Result warn_of_orphans(const Suite& suite) {
   attempt(result.findings, "", [&] {
     const std::vector<std::string> cases = discover_cases(suite);
     for (const auto& [name, files] : stored_files(suite)) {
-      const Owner owner = owner_of(name, std::ranges::binary_search(cases, name));
+      const Holder owner = holder_of(name, std::ranges::binary_search(cases, name));
       if (std::ranges::binary_search(cases, owner.name)) continue;
       const fs::path folder = name.empty() ? suite.goldens() : suite.goldens() / name;
       const std::string sign = sign_of_mishap(suite, owner.name);
       std::vector<std::string> goldens;
-      std::ranges::copy_if(files, std::back_inserter(goldens), [&](const std::string& file) {
-        return !sign.empty() || written_by_tracegold(folder / file, suite.limits);
-      });
+      std::string to_name;
+      for (const std::string& file : files) {
+        const std::optional<Stamp> stamp = stamp_at(folder / file, suite.limits);
+        if (stamp ? stamp->owner != Owner::a_test : !sign.empty()) goldens.push_back(file);
+        if (stamp && stamp->owner == Owner::unknown) to_name = owner.name;
+      }
       if (goldens.empty()) continue;
-      const std::string cause = sign.empty()
-                                    ? "If its case was removed on purpose, run: " + command_for(suite, "update --prune")
-                                    : fmt::format("The likely cause: {}.", sign);
+      const std::string cause =
+          sign.empty() ? "If its case was removed on purpose, run: " + command_for(suite, "update --prune", to_name)
+                       : fmt::format("The likely cause: {}.", sign);
       append(result.findings,
              {warning(Rule::golden_orphan, {},
                       fmt::format("No case owns this folder, so nothing is compared with its {}: {}.\n{}",
@@ -166,37 +176,65 @@ Result warn_of_orphans(const Suite& suite) {
   return result;
 }
 
-Result prune_orphans(const Suite& suite, const std::vector<Result>& updated, bool dry_run) {
+Result prune_orphans(const Suite& suite, const std::vector<std::string>& words, const std::vector<Result>& updated,
+                     bool dry_run) {
   Result result = empty_result();
   attempt(result.findings, "", [&] {
-    if (std::error_code absent; fs::is_symlink(fs::symlink_status(suite.goldens(), absent)))
-      throw Stop(Rule::golden_unwritable, {}, "Nothing is removed through a symbolic link.",
-                 shown_path(suite.goldens()));
     const std::map<std::string, Claim> claims = claims_of_cases(suite, updated);
     std::vector<std::string> orphans;
     for (const auto& [name, files] : stored_files(suite)) {
-      const Owner owner = owner_of(name, claims.contains(name));
+      const Holder owner = holder_of(name, claims.contains(name));
       const bool lives = claims.contains(owner.name);
+      const bool is_named =
+          std::ranges::any_of(words, [&](const std::string& word) { return selects(suite, word, owner.name); });
       // Only an update of their own variant knows which of a living case's goldens it needs.
-      if (lives && owner.variant != suite.variant) continue;
+      if ((!words.empty() && !is_named) || (lives && owner.variant != suite.variant)) continue;
       std::string folder_stays = reason_to_keep_folder(suite, claims, owner.name);
       if (folder_stays.empty() && owner.variant.empty() && !suite.variant.empty())
         folder_stays = "an update of a variant never touches the default goldens";
       for (const std::string& file : files) {
         if (lives && is_claimed(claims.at(owner.name), file)) continue;
         const fs::path path = fs::path(name) / file;
-        if (folder_stays.empty() && written_by_tracegold(suite.goldens() / path, suite.limits)) {
-          orphans.push_back(path);
-        } else {
-          result.notes.push_back(
-              fmt::format("left {}: {}", shown_path(suite.goldens() / path),
-                          folder_stays.empty() ? "nothing shows that tracegold wrote it" : folder_stays));
-        }
+        const std::optional<Stamp> stamp = stamp_at(suite.goldens() / path, suite.limits);
+        if (stamp && stamp->owner == Owner::a_test) continue;
+        std::string stays = folder_stays;
+        if (stays.empty() && !stamp) stays = "nothing shows that tracegold wrote it";
+        if (stays.empty() && stamp && stamp->owner == Owner::unknown && !lives && !is_named)
+          stays = "its format does not say whether it is a test's. To remove it: " +
+                  command_for(suite, "update --prune", owner.name);
+        if (stays.empty()) orphans.push_back(path);
+        if (!stays.empty())
+          result.notes.push_back(fmt::format("left {}: {}", shown_path(suite.goldens() / path), stays));
       }
     }
-    if (!dry_run) remove_goldens(suite, orphans);
-    for (const std::string& orphan : orphans)
-      result.changes.push_back({"removed", shown_path(suite.goldens() / orphan), !dry_run});
+    remove_orphans(suite, orphans, dry_run, result);
+  });
+  return result;
+}
+
+Result prune_goldens_of_tests(const Suite& suite, const std::string& scope, const std::set<std::string>& living,
+                              bool dry_run) {
+  Result result{.name = "goldens that no test owns", .is_aside = true};
+  attempt(result.findings, "", [&] {
+    std::vector<std::string> orphans;
+    for (const auto& [name, files] : stored_files(suite)) {
+      bool is_in_scope = scope.empty();
+      bool is_owned = false;
+      for (fs::path folder = name; !folder.empty(); folder = folder.parent_path()) {
+        is_in_scope = is_in_scope || folder == scope;
+        const std::string own = folder.filename();
+        is_owned = is_owned || living.contains(folder) ||
+                   living.contains(folder.parent_path() / own.substr(0, own.find('-') + 1)) ||
+                   fs::exists(suite.cases() / folder / kCaseFile);
+      }
+      if (!is_in_scope || is_owned) continue;
+      for (const std::string& file : files) {
+        const std::optional<Stamp> stamp = stamp_at(suite.goldens() / name / file, suite.limits);
+        if (stamp && (stamp->owner == Owner::a_test || (stamp->owner == Owner::unknown && !scope.empty())))
+          orphans.push_back(fs::path(name) / file);
+      }
+    }
+    remove_orphans(suite, orphans, dry_run, result);
   });
   return result;
 }

@@ -51,7 +51,7 @@ TEST_CASE("update --prune leaves the whole folder of a case that may still want 
       {"sed -i 's/echo demo/false/' cases/group/demo/case.json", "", "group/demo did not pass"},
       {R"(sed -i 's/^{/{"requires": [{"program": "absent"}],/' cases/group/demo/case.json)", "", "did not pass"},
       {"echo { >cases/group/demo/case.json", "", "group/demo is broken"},
-      {"true", "stays", "was not part of this update"},
+      {"true", "--shard 2/2", "was not part of this update"},
       {"mv cases/group/demo/case{,s}.json", "", "cases/group/demo/cases.json may be a misnamed case.json"},
       {"mv cases/group/demo/{case,test}.json", "", "test.json may be a misnamed case.json"},
       {"rm -r cases/group; ln -s nowhere cases/group", "", "cases/group is a dangling link"},

@@ -69,11 +69,11 @@ Pairing pair_apart(const Trace& trace, const std::vector<EventIndex>& events, co
 
 // The halves with one category and id. To Perfetto an id is global, and an end without a name closes any begin. But
 // processes also count their ids each for itself, so the narrowest reading that leaves nothing over is taken.
-Pairing pair_async(const Trace& trace, const std::vector<EventIndex>& halves, GoldenVersion version) {
+Pairing pair_async(const Trace& trace, const std::vector<EventIndex>& halves) {
   Pairing best = pair_apart(trace, halves, [&](const Event& event) {
     return std::pair(std::string_view(trace.tracks[event.track].pid), event.label);
   });
-  if (version == GoldenVersion::one || best.flawless) return best;
+  if (best.flawless) return best;
   const auto consider = [&](Pairing wider) {
     if (wider.pairs.size() > best.pairs.size() || (wider.flawless && !best.flawless)) best = std::move(wider);
   };
@@ -137,7 +137,7 @@ void link_group(Trace& trace, std::vector<EventIndex>& parts) {
 
 }  // namespace
 
-void pair_spans(Trace& trace, const std::deque<IdentifiedEvent>& async_halves, GoldenVersion version, bool unsorted) {
+void pair_spans(Trace& trace, const std::deque<IdentifiedEvent>& async_halves, bool unsorted) {
   std::vector<std::vector<EventIndex>> by_track(trace.tracks.size());
   EventIndex index = 0;
   for (const Event& event : trace.events) {
@@ -149,7 +149,7 @@ void pair_spans(Trace& trace, const std::deque<IdentifiedEvent>& async_halves, G
   for (const IdentifiedEvent& half : async_halves)
     by_id[{half.id, trace.labels[trace.events[half.event].label].category}].push_back(half.event);
   for (auto& events : by_track) record(trace, (unsorted ? pair_unsorted : pair_group)(trace, std::move(events)));
-  for (const auto& entry : by_id) record(trace, pair_async(trace, entry.second, version));
+  for (const auto& entry : by_id) record(trace, pair_async(trace, entry.second));
   std::ranges::sort(trace.halves, {}, &Link::from);
 }
 

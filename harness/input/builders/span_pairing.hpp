@@ -6,7 +6,6 @@
 #include <limits>
 #include <vector>
 
-#include "model/golden_version.hpp"
 #include "model/trace/trace.hpp"
 
 namespace tracegold {
@@ -28,7 +27,7 @@ struct FlowingSpan {
 
 // Fills in Trace::halves. Each begin that has an end gets its duration, and both are marked as paired.
 // `unsorted` says that the format lets events come in any order.
-void pair_spans(Trace& trace, const std::deque<IdentifiedEvent>& async_halves, GoldenVersion version, bool unsorted);
+void pair_spans(Trace& trace, const std::deque<IdentifiedEvent>& async_halves, bool unsorted);
 
 // Fills in Trace::flows. The parts of one flow have one id and one label.
 void link_flows(Trace& trace, std::deque<IdentifiedEvent> parts);

@@ -10,8 +10,8 @@
 
 namespace tracegold {
 
-TraceBuilder::TraceBuilder(Unit unit, std::optional<std::vector<std::string>> only_arguments, GoldenVersion version)
-    : trace_{.unit = unit, .arguments = ArgumentStore(std::move(only_arguments))}, version_(version) {}
+TraceBuilder::TraceBuilder(Unit unit, std::optional<std::vector<std::string>> only_arguments)
+    : trace_{.unit = unit, .arguments = ArgumentStore(std::move(only_arguments))} {}
 
 void TraceBuilder::add(const NewEvent& given) {
   Event& event = trace_.events.emplace_back();
@@ -140,7 +140,7 @@ Trace TraceBuilder::finish(std::string path, Time tick, Findings& faults) {
     track.process_name = process->second.name;
     track.process_labels = process->second.labels;
   }
-  if (has_halves_) pair_spans(trace_, async_halves_, version_, unsorted_);
+  if (has_halves_) pair_spans(trace_, async_halves_, unsorted_);
   link_flowing_spans(trace_, std::move(flowing_spans_));
   link_flows(trace_, std::move(flow_parts_));
   if (oddities_left_out_ > 0) {

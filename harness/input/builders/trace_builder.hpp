@@ -13,7 +13,6 @@
 #include <vector>
 
 #include "input/builders/span_pairing.hpp"
-#include "model/golden_version.hpp"
 #include "model/trace/trace.hpp"
 #include "model/tree/flat_value.hpp"
 
@@ -54,8 +53,7 @@ inline bool looks_odd(std::string_view number) {
 class TraceBuilder {
  public:
   // Keeps all arguments, or only those with these keys.
-  explicit TraceBuilder(Unit unit, std::optional<std::vector<std::string>> only_arguments = std::nullopt,
-                        GoldenVersion version = kCurrentVersion);
+  explicit TraceBuilder(Unit unit, std::optional<std::vector<std::string>> only_arguments = std::nullopt);
 
   // Of the event that is added next. The builder itself notes odd arguments, and times that a record cannot hold.
   void note_oddity(Oddity::Field field, std::string_view key, std::string_view text);
@@ -79,7 +77,6 @@ class TraceBuilder {
   std::uint32_t number_for_own_id(const NewEvent& event);
 
   Trace trace_;
-  GoldenVersion version_;
   bool unsorted_ = false;
   size_t added_ = 0;
   bool has_halves_ = false;

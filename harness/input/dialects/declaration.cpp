@@ -52,7 +52,7 @@ size_t find_table(Profile& profile, const DeclaredTable& declared) {
     return !rows.empty() && !records.empty() && rows[0].path == records[0].path;
   });
   if (known != tables.end()) return *known;
-  guess_quantities(profile.roles.tables.emplace_back(table_of_records(records)), profile.document->version);
+  guess_quantities(profile.roles.tables.emplace_back(table_of_records(records)));
   return profile.roles.tables.size() - 1;
 }
 
@@ -125,7 +125,7 @@ void declare_table(Profile& profile, const DeclaredTable& declared, std::vector<
   }
   if (span_columns.contains("start")) {
     view.subject.clear();
-    if (profile.document->version == GoldenVersion::one) span_tables.clear();  // its shape has only the last
+
     span_tables.push_back(
         {&profile.roles.tables[table], span_columns, declared.at.starts_with('/') ? declared.at : ""});
   }

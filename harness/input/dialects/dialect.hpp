@@ -28,7 +28,6 @@ struct Dialect {
   // Puts lines that are printed in no set order into one, before text is compared.
   void (*tidy)(std::vector<TextLine>& lines) = nullptr;
   Knows knows = Knows::profiler;
-  GoldenVersion since = GoldenVersion::one;
 };
 
 const std::vector<Dialect>& dialects();

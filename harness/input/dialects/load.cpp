@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "input/dialects/describe.hpp"
 #include "input/dialects/guess/header_guess.hpp"
@@ -30,17 +31,14 @@ StackRoles blank_stack_roles(const CallGraph& graph) {
   return roles;
 }
 
-// A golden of version 1 holds the first dialect that anything pointed to.
 const Dialect& recognise(const Profile& profile) {
-  const GoldenVersion version = profile.document->version;
-  const Confidence enough = version == GoldenVersion::one ? Confidence::hint : Confidence::certain;
   const Dialect* best = &dialects().back();
   Confidence most = Confidence::none;
   for (const Dialect& dialect : dialects()) {
-    const Confidence confidence = dialect.since <= version ? dialect.recognise(profile) : Confidence::none;
+    const Confidence confidence = dialect.recognise(profile);
     if (confidence > most) best = &dialect;
     most = std::max(most, confidence);
-    if (most >= enough) break;
+    if (most == Confidence::certain) break;
   }
   return *best;
 }
@@ -86,29 +84,30 @@ bool speaks_of_rows(const Declaration& declaration) {
   return declaration.expects_rows || !declaration.tables.empty() || !declaration.kept.empty();
 }
 
-// The text and JSON that format 3 reads as stacks or spans were plain before, and a case can still mean that. It says
-// so, or it speaks of rows and keys, which stacks no longer have. Spans keep theirs beside the trace.
+// A case can mean a file of stacks or spans as the text or JSON that it is. It says so, or it speaks of rows and keys,
+// which stacks do not have. Spans keep theirs beside the trace.
 bool is_meant_as_plain(const Document& document, const Declaration& declaration) {
-  const auto format = std::ranges::find(formats(), document.format, &Format::name);
-  if (document.binary || format == formats().end() || format->since < GoldenVersion::three) return false;
+  if (!may_be_plain(document)) return false;
   if (!declaration.dialect.empty()) return declaration.dialect == "plain";
   return document.calls && speaks_of_rows(declaration);
 }
 
 }  // namespace
 
+bool may_be_plain(const Document& document) {
+  const auto format = std::ranges::find(formats(), document.format, &Format::name);
+  return format != formats().end() && format->may_be_plain;
+}
+
 ReadOptions read_options(const Declaration& declaration, const Needs& needs) {
   ReadOptions options{
-      .version = needs.version, .records = needs.records, .unit = declaration.unit, .decimal = declaration.decimal};
+      .plain = needs.plain, .records = needs.records, .unit = declaration.unit, .decimal = declaration.decimal};
   for (const DeclaredTable& table : declaration.tables) {
     if (table.lines) options.row_patterns.push_back(*table.lines);
   }
   std::set<std::string> keys;
   for (const Dialect& dialect : dialects()) {
-    if (dialect.since > needs.version) continue;
-    for (const RowLayout& layout : dialect.layouts) {
-      if (layout.since <= needs.version) options.layouts.push_back(layout);
-    }
+    options.layouts.insert(options.layouts.end(), dialect.layouts.begin(), dialect.layouts.end());
     keys.insert(dialect.argument_keys.begin(), dialect.argument_keys.end());
   }
   if (!needs.all_arguments) options.only_arguments.emplace(keys.begin(), keys.end());
@@ -129,7 +128,7 @@ Profile describe_document(std::shared_ptr<const Document> document, const Declar
   apply_conventions(profile);
   if (profile.trace) roles.trace = blank_roles(*profile.trace);
   if (profile.document->calls) roles.stacks = blank_stack_roles(*profile.document->calls);
-  for (DescribedTable& table : roles.tables) guess_quantities(table, profile.document->version);
+  for (DescribedTable& table : roles.tables) guess_quantities(table);
   for (const Figure& figure : profile.document->figures) roles.figures.push_back(guess_figure(figure));
   dialect.describe(profile);
   if (profile.trace && profile.trace->ids && speaks_of_rows(declaration)) guess_json_tables(profile);
@@ -142,13 +141,19 @@ Profile describe_document(std::shared_ptr<const Document> document, const Declar
 Profile load_profile(const Source& source, const Declaration& declaration, const Needs& needs) {
   ReadOptions options = read_options(declaration, needs);
   Document document = read_document(source, options);
+  std::shared_ptr<const Profile> as_stacks;
   // A reader of stacks makes no rows, so the plain file has to be read anew.
   if (document.calls && is_meant_as_plain(document, declaration)) {
-    options.version = GoldenVersion::two;
-    document = read_document(source, options);
-    document.version = needs.version;
+    options.plain = true;
+    auto stacks = std::make_shared<const Document>(std::exchange(document, read_document(source, options)));
+    if (declaration.dialect.empty()) {
+      Profile described = describe_document(std::move(stacks), {});
+      described.file = source.name;
+      as_stacks = std::make_shared<const Profile>(std::move(described));
+    }
   }
   Profile profile = describe_document(std::make_shared<const Document>(std::move(document)), declaration);
+  profile.as_stacks = std::move(as_stacks);
   profile.file = source.name;
   return profile;
 }

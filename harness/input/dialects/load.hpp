@@ -9,10 +9,13 @@
 namespace tracegold {
 
 struct Needs {
-  GoldenVersion version = kCurrentVersion;
+  bool plain = false;          // as in ReadOptions
   bool all_arguments = false;  // as for a shape; the rules need only those that some dialect names
   EventSink records;
 };
+
+// Whether it is text or JSON that was read as more than that.
+bool may_be_plain(const Document& document);
 
 // With what the dialects and the user know of how to read.
 ReadOptions read_options(const Declaration& declaration, const Needs& needs);

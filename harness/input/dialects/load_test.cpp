@@ -13,9 +13,7 @@
 namespace tracegold::testing {
 namespace {
 
-Profile loaded(const std::string& bytes, GoldenVersion version = GoldenVersion::three) {
-  return load_profile(memory_source(bytes, "output"), {}, {.version = version});
-}
+Profile loaded(const std::string& bytes) { return load_profile(memory_source(bytes, "output"), {}); }
 
 std::string in_capitals(std::string text) {
   std::ranges::transform(text, text.begin(), [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
@@ -65,15 +63,14 @@ Total         10.00               1    cpu0
 }
 
 TEST_CASE("quotes between bars are CSV's, unless the bars draw a table") {
-  const auto first_name = [](const std::string& bytes, GoldenVersion version = GoldenVersion::three) {
-    return loaded(bytes, version).roles.tables.at(0).rows.front().cells.at(0).text;
+  const auto first_name = [](const std::string& bytes) {
+    return loaded(bytes).roles.tables.at(0).rows.front().cells.at(0).text;
   };
   CHECK(first_name("Name|Calls|Time\n\"operator|\"|1|2\n\"add\"|3|4\n") == "operator|");
   CHECK(first_name("Name|Calls|Time\n\"add\"|1|2\n    \n\"mul\"|3|4\n") == "add");
   CHECK(first_name("Name|Calls|Time\n---|---|---\n\"add\"|3|4\n") == "\"add\"");
-  CHECK(first_name("Name|Calls|Time\n\"add\"|3|4\n", GoldenVersion::two) == "\"add\"");
   const Source named = memory_source("Shapes|Calls|Time\nf[1, 2], f[3]|1|2\nf[4, 5], f[6]|3|4\n", "report.csv");
-  CHECK(load_profile(named, {}, {.version = GoldenVersion::three}).roles.tables.at(0).columns.size() == 3);
+  CHECK(load_profile(named, {}).roles.tables.at(0).columns.size() == 3);
 }
 
 TEST_CASE("each report that nsys prints as CSV is a table of its own") {
@@ -93,7 +90,6 @@ Time (%),Total Time (ns),Instances,Avg (ns),Style,Range
   CHECK(profile.roles.views.size() == 2);
   CHECK(profile.roles.tables.at(1).rows.front().line == 10);
   CHECK(profile.document->text.lines.at(1).tables_above == 1);
-  CHECK(loaded(reports, GoldenVersion::two).roles.views.size() < 2);
 }
 
 TEST_CASE("a blank line alone does not end a CSV table") {
@@ -102,13 +98,12 @@ TEST_CASE("a blank line alone does not end a CSV table") {
 }
 
 TEST_CASE("a bind_id is hexadecimal as a string, and counts only where a slice opens") {
-  const auto flows = [](std::string_view from, std::string_view to, char phase = 'X',
-                        GoldenVersion version = GoldenVersion::three) {
+  const auto flows = [](std::string_view from, std::string_view to, char phase = 'X') {
     const std::string post = span("post", "10", "1", fmt::format(R"("bind_id": {}, "flow_out": true)", from));
     const std::string run = fmt::format(
         R"({{"ph": "{}", "name": "run", "pid": 1, "tid": 2, "ts": 20, "dur": 1, "bind_id": {}, "flow_in": true}})",
         phase, to);
-    return loaded(trace_of({post, run}), version).trace->span_flows.size();
+    return loaded(trace_of({post, run})).trace->span_flows.size();
   };
   CHECK(flows("31", R"("0x1F")") == 1);
   CHECK(flows(R"("1f")", R"("0x01f")") == 1);
@@ -119,7 +114,6 @@ TEST_CASE("a bind_id is hexadecimal as a string, and counts only where a slice o
   CHECK(flows("1", "1", 'B') == 1);
   CHECK(flows("1", "1", 'E') == 0);
   CHECK(flows("1", "1", 'i') == 0);
-  CHECK(flows("31", R"("0x1F")", 'X', GoldenVersion::two) == 0);
 }
 
 }  // namespace

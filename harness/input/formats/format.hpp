@@ -33,7 +33,8 @@ struct Opening {
 };
 
 struct ReadOptions {
-  GoldenVersion version = kCurrentVersion;
+  // Text and JSON stay so, also where they could be read as stacks or spans.
+  bool plain = false;
   // Without this, only the tree, the records and the text are wanted, as for an exact comparison.
   bool typed = true;
   // The keys of the events' arguments that are wanted, unless all are.
@@ -58,8 +59,8 @@ struct Format {
 
   Confidence (*recognise_tree)(const Value& tree) = nullptr;
   void (*read_tree)(Document& document) = nullptr;
-
-  GoldenVersion since = GoldenVersion::one;
+  bool may_be_plain = false;  // a case can have it read as the text or JSON that it is
+  bool any_depth = false;     // its tree of calls is not held to the limits on depth and events
 };
 
 const std::vector<Format>& formats();

@@ -25,10 +25,6 @@ Confidence recognise(const Opening& opening) {
   return named || (starts && !only_begins_like_json(opening)) ? Confidence::likely : Confidence::none;
 }
 
-JsonOptions json_options(EventSink sink, GoldenVersion version) {
-  return {.events = std::move(sink), .blanks_may_lead = version > GoldenVersion::one};
-}
-
 // The format has room for samples and for the kernel's events beside its list.
 void note_unread_records(Document& document) {
   for (const std::string_view key : {"samples", "systemTraceEvents"}) {
@@ -41,10 +37,10 @@ void note_unread_records(Document& document) {
   }
 }
 
-Records records_of(const Source& source, std::string path, GoldenVersion version) {
+Records records_of(const Source& source, std::string path) {
   return {std::move(path),
           {},
-          [source, version](const EventSink& sink) { read_json(source, json_options(sink, version)); },
+          [source](const EventSink& sink) { read_json(source, {.events = sink}); },
           [source, cursor = std::shared_ptr<EventCursor>()](std::uint64_t offset, std::uint32_t line) mutable {
             if (!cursor) cursor = std::make_shared<EventCursor>(source);
             return cursor->at(offset, line);
@@ -57,11 +53,11 @@ Document read(const Source& source, const ReadOptions& options) {
     if (options.typed) events.add(event);
     if (options.records) options.records(event);
   };
-  JsonDocument json = read_json(source, json_options(take, options.version));
+  JsonDocument json = read_json(source, {.events = take});
   Document document{.tree = std::move(json.root), .faults = std::move(json.faults)};
   if (json.events_path) {
     document.format = "trace-events";
-    document.records = records_of(source, *json.events_path, options.version);
+    document.records = records_of(source, *json.events_path);
     if (options.typed) {
       document.trace = events.finish(*json.events_path, document.faults);
       note_unread_records(document);

@@ -104,6 +104,6 @@ Document read(const Source& source, const ReadOptions& options) {
 
 }  // namespace
 
-Format entry() { return {.name = "json-lines", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
+Format entry() { return {.name = "json-lines", .recognise = recognise, .read = read, .may_be_plain = true}; }
 
 }  // namespace tracegold::format::json_lines

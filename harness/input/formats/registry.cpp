@@ -45,19 +45,20 @@ constexpr size_t kHeadBytes = 4096;
 bool is_control(char byte) { return static_cast<unsigned char>(byte) < 0x20 && !contains("\t\n\f\r\x1B", {&byte, 1}); }
 
 template <class Recognise, class Evidence>
-const Format* surest(Recognise Format::*recognise, const Evidence& evidence, GoldenVersion version) {
+const Format* surest(Recognise Format::*recognise, const Evidence& evidence, bool plain) {
   const Format* best = nullptr;
   Confidence most = Confidence::none;
   for (const Format& format : formats()) {
-    const Confidence confidence =
-        format.*recognise != nullptr && format.since <= version ? (format.*recognise)(evidence) : Confidence::none;
+    const Confidence confidence = format.*recognise != nullptr && !(plain && format.may_be_plain)
+                                      ? (format.*recognise)(evidence)
+                                      : Confidence::none;
     if (confidence > most) best = &format;
     most = std::max(most, confidence);
   }
   return best;
 }
 
-const Format& choose_format(const Source& source, GoldenVersion version) {
+const Format& choose_format(const Source& source, bool plain) {
   const std::string head = head_of(source);
   std::string name = lower_case(source.name);
   if (name.ends_with(".gz")) name.resize(name.size() - 3);
@@ -72,7 +73,7 @@ const Format& choose_format(const Source& source, GoldenVersion version) {
   if (const auto header = find_golden_header(head); header && header->kind == HeaderKind::shape)
     throw Stop(Rule::usage_invalid, {}, "This is a shape golden. It can be compared with diff --shape.");
   refuse_known_foreign(opening);
-  const Format* format = surest(&Format::recognise, opening, version);
+  const Format* format = surest(&Format::recognise, opening, plain);
   if (format != nullptr) return *format;
   verify_gzip(source);
   refuse_unknown(opening);
@@ -107,17 +108,17 @@ std::string head_of(const Source& source) {
 bool is_binary(const Source& source) { return std::ranges::any_of(head_of(source), is_control); }
 
 Document read_document(const Source& source, const ReadOptions& options) {
-  const Format& surest_format = choose_format(source, options.version);
+  const Format& surest_format = choose_format(source, options.plain);
   const bool as_text = !options.row_patterns.empty() && !is_binary(source) && !find_golden_header(head_of(source));
   const Format format = as_text ? format_named("text") : surest_format;
   Document document = format.read(source, options);
-  document.version = options.version;
+
   if (document.format.empty()) document.format = format.name;
   if (!options.typed || !document.tree || document.trace) return document;
-  if (const Format* inner = surest(&Format::recognise_tree, *document.tree, options.version)) {
+  if (const Format* inner = surest(&Format::recognise_tree, *document.tree, options.plain)) {
     document.format = inner->name;
     inner->read_tree(document);
-    if (document.calls && inner->since > GoldenVersion::two) refuse_past_limits(*document.calls, source.limits);
+    if (document.calls && !inner->any_depth) refuse_past_limits(*document.calls, source.limits);
     if (document.trace && document.trace->events.size() > source.limits.events)
       refuse(source.limits, &Limits::events, {});
   }

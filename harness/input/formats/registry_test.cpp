@@ -6,6 +6,7 @@
 
 #include "base/text/strings.hpp"
 #include "base/text/utf8.hpp"
+#include "golden/stored/door.hpp"
 #include "input/formats/format.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
@@ -91,7 +92,7 @@ const std::vector<Sample>& samples() {
       {"text", "Version: 1.25\nname,dims,time_ms\n1.75,\"64,128\",2.5\nrelu,\"2,3\",17\n"},
       {"text", "Run 12 of 13\nName  Calls  Time\nrelu      3  1.5ms\nadd      12  17us\n"},
       {"text", "| Name | Calls |\n|---|---|\n| relu | 3 |\n"},
-      {"golden-text", "# tracegold text 3\n> Run 12\n! Name | Calls\n| relu | 3\n"},
+      {"golden-text", "# tracegold text 4\n> Run 12\n! Name | Calls\n| relu | 3\n"},
       {"xplane", xspace()},
       {"perfetto", pftrace::sdk_trace()},
       {"op-stats", op_stats()},
@@ -130,7 +131,7 @@ TEST_CASE("in every format, any change to a value is a difference or a refusal")
     const Document document = read_document(source);
     CHECK(document.format == sample.format);
     tried.insert(sample.format);
-    const Form golden = read_form(memory_source(golden_of(sample.bytes), ""), {});
+    const Form golden = open_golden(memory_source(golden_of(sample.bytes), ""), read_form(source, {}), {}).form;
     CHECK(messages_of(compare_forms(golden, read_form(source, {}), {})).empty());
     for (size_t at = sample.format == "golden-text" ? sample.bytes.find('\n') : 0; at < sample.bytes.size(); ++at) {
       for (int trial = 0; trial < (document.binary ? 3 : 1); ++trial) {
@@ -207,7 +208,7 @@ TEST_CASE("a cpuprofile keeps its tree") {
       R"({"nodes": [{"id": 3, "callFrame": {"functionName": "leaf"}}, {"id": 1, "callFrame": {"functionName": "main"}, "children": [2]},
       {"id": 2, "callFrame": {"functionName": "work"}, "children": [3]}], "startTime": 9000, "endTime": 19000, "samples": [3, 3, 2], "timeDeltas": [5000, -3, 9]})";
   CHECK(golden_of(profile, kByShape) ==
-        "# tracegold shape 3\nsampled  measure=samples  samples=3\n  main  share=100%\n    work  share=100%\n      "
+        "# tracegold shape 4\nsampled  measure=samples  samples=3\n  main  share=100%\n    work  share=100%\n      "
         "leaf  share=66.7%\n");
   CHECK(rules_of(check_by(Rule::time_negative, profile)).empty());
   CHECK(rules_of(check(edited(profile, "-3", "-3000"))) == "time.negative");

@@ -16,8 +16,7 @@ Document read(const Source& source, const ReadOptions& options) {
   const std::string head = head_of(source);
   if (starts_with_json_line({source, "", head, head})) verify_json_lines(source);
   Document document;
-  document.text =
-      read_text(source, {options.decimal, options.layouts, options.version, options.row_patterns}, document.faults);
+  document.text = read_text(source, {options.decimal, options.layouts, options.row_patterns}, document.faults);
   document.figures = labelled_figures(document.text);
   return document;
 }

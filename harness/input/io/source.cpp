@@ -70,6 +70,11 @@ Source open_source(const std::filesystem::path& path, std::string name, const Li
   return source;
 }
 
+Source open_stored_file(const std::filesystem::path& path, const Limits& limits) {
+  if (std::error_code absent; std::filesystem::is_other(path, absent)) unreadable("", "it is not a regular file");
+  return open_source(path, "", limits);
+}
+
 Source memory_source(std::string bytes, std::string name, const Limits& limits) {
   Source source{std::move(name), {}, std::make_shared<const std::string>(std::move(bytes)), limits};
   transcode(source);

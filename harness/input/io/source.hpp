@@ -21,6 +21,8 @@ struct Source {
 
 // Throws Stop where the file cannot be read.
 Source open_source(const std::filesystem::path& path, std::string name, const Limits& limits);
+// The same for a golden or a case file, which must be a regular one: a named pipe would block for ever.
+Source open_stored_file(const std::filesystem::path& path, const Limits& limits);
 Source memory_source(std::string bytes, std::string name, const Limits& limits = {});
 
 // The decompressed bytes of a source, in order. Throws Stop for damaged gzip and past the size limit.

@@ -144,7 +144,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     if (first_of_root && !parent.holds_events) {
       if (member(item.value, "ph").kind == Kind::string) {
         begin_bare_events(parent);
-      } else if (options_.blanks_may_lead && item.value.kind == Kind::object && item.value.items.empty()) {
+      } else if (item.value.kind == Kind::object && item.value.items.empty()) {
         blank_offsets_.push_back(item.offset);
       }
     }

@@ -15,7 +15,6 @@ struct JsonOptions {
   EventSink events;
   bool handwritten = false;        // allow comments and trailing commas
   size_t block_bytes = 256 << 10;  // events are parsed in parallel in blocks of this size
-  bool blanks_may_lead = true;     // an array of events may begin with {}
 };
 
 struct JsonDocument {

@@ -37,7 +37,9 @@ class Message {
   std::int64_t take_integer(std::uint32_t number);
   double take_real(std::uint32_t number);
   std::string_view take_bytes(std::uint32_t number);
-  Message take_message(std::uint32_t number) { return {take_bytes(number), file_}; }
+  Message take_message(std::uint32_t number) { return open(take_bytes(number)); }
+  // Of bytes that were taken from it.
+  [[nodiscard]] Message open(std::string_view bytes) const { return {bytes, file_}; }
 
   // Takes up to `count` such fields, in one pass.
   void take_first(size_t count, std::uint32_t number, Wire wire);

@@ -78,7 +78,7 @@ Pieces part_at_edges(const Pieces& pieces, const Pieces& columns) {
 }
 
 // The way of cutting that gives each column a cell is right whatever the widths are; positions decide otherwise.
-Cells cut_row(std::string_view line, const Pieces& columns, GoldenVersion version) {
+Cells cut_row(std::string_view line, const Pieces& columns) {
   const Pieces pieces = cut(line, "  ");
   Cells cells = texts(pieces);
   const auto in_place = [](const Piece& piece, const Piece& column) {
@@ -89,8 +89,7 @@ Cells cut_row(std::string_view line, const Pieces& columns, GoldenVersion versio
   const auto whole = [](std::string_view cell) { return !contains(cell, "  "); };
   if (cells.size() == columns.size() && count_numbers(placed) <= count_numbers(cells)) return cells;
   // Words that all stand under the last column continue its cell, as a stack's frames do, however many they are.
-  if (version >= GoldenVersion::three && pieces.size() == 1 && pieces[0].left >= columns.back().left &&
-      count_numbers(split_words(line)) == 0)
+  if (pieces.size() == 1 && pieces[0].left >= columns.back().left && count_numbers(split_words(line)) == 0)
     return placed;
   // Rows whose cells overflow their columns are parted by single blanks.
   Cells words = split_words(line);
@@ -120,14 +119,14 @@ bool is_title(Lines lines, const Pieces& pieces) {
 }
 
 // Without a rule, it takes numbers under a line that has none to tell a table from prose.
-std::optional<Pieces> columns_of_header(Lines lines, Pieces headers, GoldenVersion version) {
+std::optional<Pieces> columns_of_header(Lines lines, Pieces headers) {
   constexpr size_t kLinesToFirstRow = 3;  // past a rule and a line of units
   if (headers.size() < 2) headers = cut(lines[0].text, " ");
   if (headers.size() < 2 || count_numbers(texts(headers)) > 0) return std::nullopt;
   const bool wide_gaps = contains(trim(lines[0].text), "  ");
   for (const Line& line : lines.subspan(1, std::min(lines.size() - 1, kLinesToFirstRow))) {
     if (line.is_rule) continue;
-    const Cells cells = cut_row(line.text, headers, version);
+    const Cells cells = cut_row(line.text, headers);
     if (is_units_row(cells)) continue;
     const size_t needed = wide_gaps ? 1 : std::max<size_t>(2, headers.size() - 1);
     if (count_numbers(cells) >= needed && std::ranges::count(cells, "") * 2 <= std::ssize(cells)) return headers;
@@ -148,12 +147,12 @@ bool is_row(const Line& line, const Cells& cells, bool fenced) {
 
 }  // namespace
 
-std::optional<Scanned> scan_aligned_table(Lines lines, GoldenVersion version) {
+std::optional<Scanned> scan_aligned_table(Lines lines) {
   const Pieces headers = cut(lines[0].text, "  ");
   if (is_title(lines, headers)) return std::nullopt;
   std::optional<Pieces> columns = columns_of_rule(lines, headers);
   bool fenced = columns.has_value();  // between two rules every line is a row
-  if (!columns) columns = columns_of_header(lines, headers, version);
+  if (!columns) columns = columns_of_header(lines, headers);
   if (!columns) return std::nullopt;
 
   Scanned found{table_with_headers(texts(*columns), lines[0].number), 1};
@@ -169,7 +168,7 @@ std::optional<Scanned> scan_aligned_table(Lines lines, GoldenVersion version) {
       continue;
     }
     if (lines[i].text == "#" && found.table.rows.empty()) continue;
-    const Cells cells = cut_row(lines[i].text, *columns, version);
+    const Cells cells = cut_row(lines[i].text, *columns);
     const bool units = found.table.rows.empty() && is_units_row(cells);
     if (!units && !is_row(lines[i], cells, fenced && !lines[i].after_blank)) break;
     add_row(found.table, cells, lines[i].number, below_rule);

@@ -82,11 +82,9 @@ bool is_as_wide(const CsvRecord& row, const CsvRecord& header) {
          (row.fields.size() + 1 == width && header.fields.back().empty());
 }
 
-std::optional<Csv> read_records(std::string_view bytes, bool certain, GoldenVersion version,
-                                std::uint32_t first_line = 1) {
-  const std::optional<CsvLayout> layout = guess_csv_layout(bytes, certain, version);
+std::optional<Csv> read_records(std::string_view bytes, bool certain, std::uint32_t first_line = 1) {
+  const std::optional<CsvLayout> layout = guess_csv_layout(bytes, certain);
   if (!layout) return std::nullopt;
-  const bool lenient = version > GoldenVersion::one;
 
   CsvRecords records(bytes, layout->separator, first_line);
   Csv csv{.separator = layout->separator};
@@ -102,18 +100,18 @@ std::optional<Csv> read_records(std::string_view bytes, bool certain, GoldenVers
     if (i == layout->header) {
       header = record;
       Table& table = csv.text.tables.emplace_back(table_with_headers(cells, record.line));
-      if (lenient) keep_quoted_blanks(record, table.columns, &Heading::header);
+      keep_quoted_blanks(record, table.columns, &Heading::header);
     } else if (record.unclosed_quote) {
       ragged.add([&] { return Example{{"", record.line}, "The file ends inside a quoted cell."}; });
     } else if (i < layout->header || is_remark(record)) {
       add_line(csv.text, record, layout->separator);
-    } else if (lenient && i == layout->header + 1 && next && !is_units_row(cells) && states_units(record, *next)) {
+    } else if (i == layout->header + 1 && next && !is_units_row(cells) && states_units(record, *next)) {
       add_units(csv.text.tables[0], record);
     } else if (is_as_wide(record, header) ||
-               (lenient && !is_cut && cells.size() == layout->usual_width && stops_early(record, header))) {
+               (!is_cut && cells.size() == layout->usual_width && stops_early(record, header))) {
       Table& table = csv.text.tables[0];
       add_row(table, cells, record.line);
-      if (lenient && !table.rows.empty()) keep_quoted_blanks(record, table.rows.back().cells, &Cell::text);
+      if (!table.rows.empty()) keep_quoted_blanks(record, table.rows.back().cells, &Cell::text);
     } else {
       ragged.add([&] {
         return Example{{"", record.line},
@@ -154,13 +152,13 @@ std::vector<Paragraph> paragraphs_of(std::string_view bytes) {
 
 // Several reports in one stream, as `nsys stats --format csv` prints them: each paragraph is a table with a header of
 // its own, or a remark. Nothing where a remark could be rows that a blank line parts from their header.
-std::optional<Csv> read_sections(std::string_view bytes, GoldenVersion version) {
+std::optional<Csv> read_sections(std::string_view bytes) {
   const std::vector<Paragraph> paragraphs = paragraphs_of(bytes);
   if (paragraphs.size() < 2) return std::nullopt;
   Csv all;
   for (const Paragraph& paragraph : paragraphs) {
     if (std::ranges::count(paragraph.bytes, '"') % 2 != 0) return std::nullopt;  // the blank line is inside a cell
-    if (std::optional<Csv> section = read_records(paragraph.bytes, false, version, paragraph.line)) {
+    if (std::optional<Csv> section = read_records(paragraph.bytes, false, paragraph.line)) {
       for (TextLine& line : section->text.lines) {
         line.tables_above += all.text.tables.size();
         all.text.lines.push_back(std::move(line));
@@ -183,16 +181,16 @@ std::optional<Csv> read_sections(std::string_view bytes, GoldenVersion version) 
 
 }  // namespace
 
-std::optional<Csv> read_csv(std::string_view bytes, bool certain, GoldenVersion version) {
-  if (auto sections = version > GoldenVersion::two ? read_sections(bytes, version) : std::nullopt) return sections;
-  std::optional<Csv> csv = read_records(bytes, certain, version);
-  if (csv || version == GoldenVersion::one) return csv;
+std::optional<Csv> read_csv(std::string_view bytes, bool certain) {
+  if (auto sections = read_sections(bytes)) return sections;
+  std::optional<Csv> csv = read_records(bytes, certain);
+  if (csv) return csv;
 
   // The profiled program may have printed anything before the table. Blank lines in its place keep the numbering.
   const std::string_view before = bytes.substr(0, start_of_last_table(bytes));
   if (before.empty()) return std::nullopt;
   const auto blanks = static_cast<size_t>(std::ranges::count(before, '\n'));
-  csv = read_records(std::string(blanks, '\n').append(bytes.substr(before.size())), certain, version);
+  csv = read_records(std::string(blanks, '\n').append(bytes.substr(before.size())), certain);
   if (!csv) return std::nullopt;
   std::vector<TextLine> lines;
   std::uint32_t number = 0;

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string_view>
 
-#include "model/golden_version.hpp"
 #include "model/table/table.hpp"
 
 namespace tracegold {
@@ -16,6 +15,6 @@ struct Csv {
 };
 
 // Nothing where no separator gives a table. With `certain`, as for a file named .csv, weaker evidence will do.
-std::optional<Csv> read_csv(std::string_view bytes, bool certain, GoldenVersion version);
+std::optional<Csv> read_csv(std::string_view bytes, bool certain);
 
 }  // namespace tracegold

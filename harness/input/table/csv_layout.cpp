@@ -59,13 +59,13 @@ std::optional<Widths> common_widths(const std::vector<CsvRecord>& records) {
 }
 
 // The first record that has no number, is about as wide as the table, and is not mostly blank as a title is.
-std::optional<size_t> find_header(const std::vector<CsvRecord>& records, size_t width, bool certain, bool lenient) {
+std::optional<size_t> find_header(const std::vector<CsvRecord>& records, size_t width, bool certain) {
   size_t fullest = 0;
   for (const CsvRecord& record : records) fullest = std::max(fullest, std::min(count_filled(record), width));
   for (size_t i = 0; i < records.size(); ++i) {
     const CsvRecord& record = records[i];
     const bool two_thirds_filled = count_filled(record) >= 2 && count_filled(record) * 3 >= fullest * 2;
-    const bool is_printed_code = lenient && !certain && std::ranges::any_of(record.fields, has_open_bracket);
+    const bool is_printed_code = !certain && std::ranges::any_of(record.fields, has_open_bracket);
     const bool opens_named_file = certain && i == 0 && record.fields.size() > 2;
     const bool wide_enough = record.fields.size() + 1 >= width || opens_named_file;
     if (two_thirds_filled && wide_enough && !is_printed_code && !has_number(record)) return i;
@@ -73,22 +73,22 @@ std::optional<size_t> find_header(const std::vector<CsvRecord>& records, size_t 
   return std::nullopt;
 }
 
-std::optional<CsvLayout> layout_with(char separator, std::string_view bytes, bool certain, bool lenient) {
+std::optional<CsvLayout> layout_with(char separator, std::string_view bytes, bool certain) {
   constexpr size_t kSampledCsvRecords = 50;
   const std::vector<CsvRecord> records = first_records(bytes, separator, kSampledCsvRecords);
   const auto widths = common_widths(records);
-  const auto position = widths ? find_header(records, widths->of_most_cells, certain, lenient) : std::nullopt;
+  const auto position = widths ? find_header(records, widths->of_most_cells, certain) : std::nullopt;
   if (!position) return std::nullopt;
 
   const CsvRecord& header = records[*position];
   const auto below = std::span(records).subspan(*position + 1);
   const auto fitting = static_cast<size_t>(std::ranges::count_if(below, [&](const CsvRecord& row) {
     return row.fields.size() == header.fields.size() ||
-           (lenient && row.fields.size() == widths->of_most_records && stops_early(row, header));
+           (row.fields.size() == widths->of_most_records && stops_early(row, header));
   }));
   // Prose has commas too, so a file that is not named as CSV must show numbers and keep to its width.
   const bool numbers_follow =
-      !below.empty() && (has_number(below[0]) || (lenient && below.size() > 1 && states_units(below[0], below[1])));
+      !below.empty() && (has_number(below[0]) || (below.size() > 1 && states_units(below[0], below[1])));
   const bool three_quarters_fit = fitting * 4 >= below.size() * 3;
   if (!certain && !(numbers_follow && three_quarters_fit)) return std::nullopt;
   return CsvLayout{separator, *position, widths->of_most_records, (fitting + 1) * header.fields.size()};
@@ -96,11 +96,11 @@ std::optional<CsvLayout> layout_with(char separator, std::string_view bytes, boo
 
 }  // namespace
 
-std::optional<CsvLayout> guess_csv_layout(std::string_view bytes, bool certain, GoldenVersion version) {
+std::optional<CsvLayout> guess_csv_layout(std::string_view bytes, bool certain) {
   std::optional<CsvLayout> best;
   for (const char separator : {',', ';', '\t', '|'}) {
-    if (separator == '|' && (version <= GoldenVersion::two || !may_separate_by_bars(bytes, certain))) continue;
-    const auto layout = layout_with(separator, bytes, certain, version > GoldenVersion::one);
+    if (separator == '|' && !may_separate_by_bars(bytes, certain)) continue;
+    const auto layout = layout_with(separator, bytes, certain);
     if (layout && (!best || layout->cells > best->cells)) best = layout;
   }
   return best;

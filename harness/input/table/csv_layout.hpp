@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "input/table/csv_records.hpp"
-#include "model/golden_version.hpp"
 
 namespace tracegold {
 
@@ -17,7 +16,7 @@ struct CsvLayout {
 };
 
 // With `certain`, as for a file named .csv, weaker evidence will do.
-std::optional<CsvLayout> guess_csv_layout(std::string_view bytes, bool certain, GoldenVersion version);
+std::optional<CsvLayout> guess_csv_layout(std::string_view bytes, bool certain);
 
 // Units alone, such as "ms,B,GB/s,cycle", of which one is known and stands above a number.
 bool states_units(const CsvRecord& record, const CsvRecord& below);

@@ -32,7 +32,7 @@ TEST_CASE("the lines that match an expression are a table with roles") {
 TEST_CASE("matched rows are in goldens, among the other lines") {
   const std::string shape = with_rows(R"(, "golden": "shape")");
   CHECK(golden_of(kLog, shape) ==
-        "# tracegold shape 3\n> starting\ntable  columns=name | count | sum | each\n  emit  count=2\n  parse  "
+        "# tracegold shape 4\n> starting\ntable  columns=name | count | sum | each\n  emit  count=2\n  parse  "
         "count=3\n> noise\n");
   CHECK(diff(kLog, kLog, with_rows()).empty());
   const std::string framed = "Name   Calls\n-----  -----\nparse ran 3 times in 60 us (20\n-----  -----\ntotal      3\n";

@@ -121,11 +121,11 @@ void read_column(Table& table, size_t column, DecimalMark mark, bool may_respell
 
 }  // namespace
 
-std::optional<std::string> with_case_of_unit(std::string_view amount, GoldenVersion version) {
+std::optional<std::string> with_case_of_unit(std::string_view amount) {
   static const Pattern shouted(R"(-?\d[\d.,]* ?(?:[NUM][Ss]|[num]S)|-?\d+[.,]\d+ ?S)");
   static const Pattern lowered(R"(-?\d[\d.,]* ?[kmg]b)");
   if ((amount.ends_with('S') || amount.ends_with('s')) && shouted.matches_all_of(amount)) return lower_case(amount);
-  if (version <= GoldenVersion::two || !amount.ends_with('b') || !lowered.matches_all_of(amount)) return std::nullopt;
+  if (!amount.ends_with('b') || !lowered.matches_all_of(amount)) return std::nullopt;
   std::string restored(amount);
   char& prefix = restored[restored.size() - 2];
   prefix = static_cast<char>(std::toupper(prefix));
@@ -144,14 +144,12 @@ void read_numbers(Table& table, const NumberOptions& options, Findings& faults) 
   std::vector<Evidence> evidence;
   DecimalMark of_table = stated;
   for (size_t column = 0; column < table.columns.size(); ++column) {
-    if (options.version > GoldenVersion::one && !holds_words(table.columns[column].header)) {
+    if (!holds_words(table.columns[column].header)) {
       for (Row& row : table.rows) {
-        if (const auto restored = with_case_of_unit(row.cells[column].text, options.version))
-          row.cells[column].text = *restored;
+        if (const auto restored = with_case_of_unit(row.cells[column].text)) row.cells[column].text = *restored;
       }
     }
-    const Content content =
-        contents.emplace_back(options.version == GoldenVersion::one ? Content::numbers : content_of(table, column));
+    const Content content = contents.emplace_back(content_of(table, column));
     const DecimalMark mark =
         verdict(evidence.emplace_back(content < Content::mostly_words ? weigh(table, column) : Evidence{}));
     if (stated == DecimalMark::unknown && of_table != DecimalMark::comma && mark != DecimalMark::unknown)
@@ -175,8 +173,7 @@ void read_numbers(Table& table, const NumberOptions& options, Findings& faults) 
     // What was read as a decimal comma may be that of a list, in which "64,100" is not "64,1".
     const Content content = contents[column];
     const bool comma = mark == DecimalMark::comma && content < Content::mostly_words;
-    table.columns[column].literal = content != Content::numbers ||
-                                    (comma && stated == DecimalMark::unknown && options.version > GoldenVersion::one);
+    table.columns[column].literal = content != Content::numbers || (comma && stated == DecimalMark::unknown);
     if (content != Content::words)
       read_column(table, column, comma ? mark : DecimalMark::point, content < Content::mostly_words, options.limits);
   }

@@ -7,7 +7,6 @@
 #include <string>
 #include <string_view>
 
-#include "model/golden_version.hpp"
 #include "model/limits.hpp"
 #include "model/table/table.hpp"
 
@@ -23,13 +22,12 @@ struct NumberOptions {
   DecimalMark stated;
   DecimalMark likely;
   const Limits& limits;
-  GoldenVersion version;
 };
 
 // Parses the cells, except in columns of names, versions and lists, and marks the columns that are literal.
 void read_numbers(Table& table, const NumberOptions& options, Findings& faults);
 
 // Makes "1.5ms" of "1.5MS" and "4 Kb" of "4 kb", as an editor's change of case leaves them. Nothing for other text.
-std::optional<std::string> with_case_of_unit(std::string_view amount, GoldenVersion version);
+std::optional<std::string> with_case_of_unit(std::string_view amount);
 
 }  // namespace tracegold

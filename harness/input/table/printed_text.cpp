@@ -24,13 +24,13 @@ bool is_ellipsis(std::string_view line) {
   return dots.matches_all_of(line);
 }
 
-std::vector<Line> non_blank_lines(std::string_view bytes, GoldenVersion version) {
+std::vector<Line> non_blank_lines(std::string_view bytes) {
   std::vector<Line> lines;
   std::uint32_t number = 0;
   for (const std::string_view text : split(bytes, '\n')) {
     ++number;
     if (trim(text).empty()) continue;
-    const bool is_rule = only_draws(text) && (version == GoldenVersion::one || !is_ellipsis(text));
+    const bool is_rule = only_draws(text) && !is_ellipsis(text);
     lines.push_back({text, number, !lines.empty() && lines.back().number + 1 < number, is_rule});
   }
   // In a file with a blank line after every line, they say nothing about where a table ends.
@@ -41,12 +41,12 @@ std::vector<Line> non_blank_lines(std::string_view bytes, GoldenVersion version)
   return lines;
 }
 
-std::optional<Scanned> scan_table(Lines lines, const Layouts& layouts, GoldenVersion version) {
+std::optional<Scanned> scan_table(Lines lines, const Layouts& layouts) {
   for (const RowLayout& layout : layouts) {
     if (auto found = scan_layout(lines, layout)) return found;
   }
   if (auto found = scan_pipe_table(lines)) return found;
-  return scan_aligned_table(lines, version);
+  return scan_aligned_table(lines);
 }
 
 // Whether the rows have numbers, and no text where the other has one.
@@ -60,17 +60,17 @@ bool are_alike(const Row& first, const Row& second) {
 
 class PrintedText {
  public:
-  PrintedText(std::string_view bytes, const Layouts& layouts, GoldenVersion version)
-      : lines_(non_blank_lines(bytes, version)),
+  PrintedText(std::string_view bytes, const Layouts& layouts)
+      : lines_(non_blank_lines(bytes)),
         layouts_(layouts),
-        version_(version),
+
         last_line_ends_(bytes.ends_with('\n')) {}
 
   Text read(Findings& faults) {
     while (at_ < lines_.size()) {
       if (lines_[at_].is_rule) {
         ++at_;  // its length follows the column widths, which do not count
-      } else if (auto found = scan_table(Lines(lines_).subspan(at_), layouts_, version_)) {
+      } else if (auto found = scan_table(Lines(lines_).subspan(at_), layouts_)) {
         take_table(std::move(*found));
       } else {
         take_line();
@@ -135,7 +135,7 @@ class PrintedText {
     // A scanner wants the header next to its rows, so it stands in for the lines before them meanwhile.
     const auto start = lines_.begin() + static_cast<std::ptrdiff_t>(first_row - heading_.size());
     std::swap_ranges(heading_.begin(), heading_.end(), start);
-    std::optional<Scanned> found = scan_table({start, lines_.end()}, layouts_, version_);
+    std::optional<Scanned> found = scan_table({start, lines_.end()}, layouts_);
     std::swap_ranges(heading_.begin(), heading_.end(), start);
     if (!found || found->table.rows.empty() || !are_alike(text_.tables.back().rows.back(), found->table.rows[0]))
       return std::nullopt;
@@ -161,7 +161,6 @@ class PrintedText {
 
   std::vector<Line> lines_;
   const Layouts& layouts_;
-  GoldenVersion version_;
   bool last_line_ends_;
   size_t at_ = 0;
   std::vector<Line> heading_;  // the last table's header, and the rule under it
@@ -171,9 +170,8 @@ class PrintedText {
 
 }  // namespace
 
-Text read_printed(std::string_view bytes, const std::vector<RowLayout>& layouts, GoldenVersion version,
-                  Findings& faults) {
-  return PrintedText(bytes, layouts, version).read(faults);
+Text read_printed(std::string_view bytes, const std::vector<RowLayout>& layouts, Findings& faults) {
+  return PrintedText(bytes, layouts).read(faults);
 }
 
 }  // namespace tracegold

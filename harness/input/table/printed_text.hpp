@@ -5,13 +5,11 @@
 #include <vector>
 
 #include "input/table/table_scan.hpp"
-#include "model/golden_version.hpp"
 
 namespace tracegold {
 
 // Cells are left as text. Rows that go on after a stray line, such as a log message, make a further table with the same
 // header: the line may as well be the title of a section whose shares add up on their own.
-Text read_printed(std::string_view bytes, const std::vector<RowLayout>& layouts, GoldenVersion version,
-                  Findings& faults);
+Text read_printed(std::string_view bytes, const std::vector<RowLayout>& layouts, Findings& faults);
 
 }  // namespace tracegold

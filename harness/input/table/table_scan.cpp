@@ -68,7 +68,7 @@ std::optional<Scanned> scan_layout(Lines lines, const RowLayout& layout) {
     for (size_t i = 0; i < groups->size(); ++i) header = replace_all(header, fmt::format("${}", i + 1), (*groups)[i]);
     found.table.columns.push_back({std::move(header)});
   }
-  if (layout.since > GoldenVersion::one && lines.size() > 1 && lines[1].is_rule) ++found.lines;
+  if (lines.size() > 1 && lines[1].is_rule) ++found.lines;
   for (; found.lines < lines.size(); ++found.lines) {
     const auto cells = layout.row.groups(lines[found.lines].text);
     if (!cells) break;

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "base/text/pattern.hpp"
-#include "model/golden_version.hpp"
 #include "model/table/table.hpp"
 
 namespace tracegold {
@@ -34,12 +33,11 @@ struct RowLayout {
   Pattern header;
   Pattern row;                       // a group for each column
   std::vector<std::string> headers;  // "$1" and "$2" stand for the header pattern's groups
-  GoldenVersion since = GoldenVersion::one;
 };
 
 // Each looks for a table that starts on the first line.
 std::optional<Scanned> scan_pipe_table(Lines lines);
-std::optional<Scanned> scan_aligned_table(Lines lines, GoldenVersion version);
+std::optional<Scanned> scan_aligned_table(Lines lines);
 std::optional<Scanned> scan_layout(Lines lines, const RowLayout& layout);
 
 // Turns the indents of successive lines into levels, so that their width does not count.

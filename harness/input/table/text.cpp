@@ -17,11 +17,11 @@ namespace tracegold {
 namespace {
 
 // In a text that is all capitals, "120MS" must be a time before it can show where a table is, or be a footer's total.
-void restore_case_of_units(std::string& bytes, GoldenVersion version) {
+void restore_case_of_units(std::string& bytes) {
   if (std::ranges::any_of(bytes, [](char c) { return c >= 'a' && c <= 'z'; })) return;
   for (size_t start = 0; start < bytes.size();) {
     const size_t end = std::min(bytes.find_first_of(" \t\n|,;", start), bytes.size());
-    if (const auto restored = with_case_of_unit(std::string_view(bytes).substr(start, end - start), version))
+    if (const auto restored = with_case_of_unit(std::string_view(bytes).substr(start, end - start)))
       bytes.replace(start, restored->size(), *restored);
     start = end + 1;
   }
@@ -70,15 +70,15 @@ Text read_text(const Source& source, const TextOptions& options, Findings& fault
   }
   bytes = undecorated(std::move(bytes));
   const bool has_patterns = !options.row_patterns.empty();
-  if (options.version > GoldenVersion::two && !has_patterns) restore_case_of_units(bytes, options.version);
+  if (!has_patterns) restore_case_of_units(bytes);
 
   const std::string name = lower_case(source.name);
   const bool named_csv = name.ends_with(".csv") || name.ends_with(".tsv") || name.ends_with(".csv.gz");
   check_held_cells(bytes, !named_csv || has_patterns, source.limits);
-  std::optional<Csv> csv = has_patterns ? std::nullopt : read_csv(bytes, named_csv, options.version);
+  std::optional<Csv> csv = has_patterns ? std::nullopt : read_csv(bytes, named_csv);
   Findings syntax_faults;
   const auto read_lines = [&](std::string_view lines, Findings& found) {
-    return read_printed(lines, options.layouts, options.version, found);
+    return read_printed(lines, options.layouts, found);
   };
   Text text;
   if (has_patterns) {
@@ -95,8 +95,7 @@ Text read_text(const Source& source, const TextOptions& options, Findings& fault
     if (csv->separator == ';') likely = DecimalMark::comma;
   }
   append(faults, std::move(syntax_faults));
-  for (Table& table : text.tables)
-    read_numbers(table, {options.decimal, likely, source.limits, options.version}, faults);
+  for (Table& table : text.tables) read_numbers(table, {options.decimal, likely, source.limits}, faults);
   Indentation indentation;
   for (TextLine& line : text.lines) {
     line.depth = indentation.depth_of(line.text);

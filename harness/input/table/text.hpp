@@ -6,14 +6,12 @@
 #include "input/io/source.hpp"
 #include "input/table/number_locale.hpp"
 #include "input/table/table_scan.hpp"
-#include "model/golden_version.hpp"
 
 namespace tracegold {
 
 struct TextOptions {
   DecimalMark decimal = DecimalMark::unknown;
   std::vector<RowLayout> layouts;
-  GoldenVersion version = kCurrentVersion;
   std::vector<Pattern> row_patterns;
 };
 

@@ -80,7 +80,7 @@ void write_table(const Table& table, std::string& out) {
 }  // namespace
 
 std::string write_text_golden(const Text& text) {
-  std::string out = write_golden_header(HeaderKind::text);
+  std::string out;
   size_t tables = 0;
   for (const TextLine& line : text.lines) {
     while (tables < line.tables_above) write_table(text.tables[tables++], out);
@@ -92,7 +92,7 @@ std::string write_text_golden(const Text& text) {
 
 Text read_text_golden(std::string_view bytes) {
   const GoldenHeader first = find_golden_header(bytes).value();
-  const GoldenVersion version = known_version(first.version);
+
   Text text;
   std::uint32_t number = 0;
   bool below_rule = false;
@@ -108,7 +108,7 @@ Text read_text_golden(std::string_view bytes) {
     } else if (line[0] == '!') {
       text.tables.push_back({.line = number});
       for (std::string& header : read_cells(line.substr(1))) {
-        const bool literal = version > GoldenVersion::one && holds_words(header);
+        const bool literal = holds_words(header);
         text.tables.back().columns.push_back({.header = std::move(header), .literal = literal});
       }
       below_rule = false;

@@ -1,6 +1,6 @@
 // The form in which text and its tables are stored as a golden. It is read back without any guessing:
 //
-//   # tracegold text 3
+//   # tracegold text 4
 //   > a line of text
 //   ! Header | Header
 //   | cell   | cell
@@ -14,9 +14,10 @@
 
 namespace tracegold {
 
+// Without the header, which is the store's to write.
 std::string write_text_golden(const Text& text);
 
-// For bytes that have its header. Throws Stop where they are damaged or of a later version.
+// For bytes that have its header. Throws Stop where they are damaged .
 Text read_text_golden(std::string_view bytes);
 
 }  // namespace tracegold

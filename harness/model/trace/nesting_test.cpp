@@ -68,7 +68,7 @@ TEST_CASE("spans that state their parents nest by them, and may run at once") {
       "what,n,up,b,e\nserve,1,,0,100\nread,2,1,10,60\nwrite,3,1,20,120\nloop,4,5,200,210\npool,5,4,220,230\n";
   const std::string settings =
       R"({"golden": "shape", "roles": {"tables": [{"columns": {"what": "name", "n": "id", "up": "parent", "b": "start us", "e": "end us"}}]}})";
-  CHECK(golden_of(rows, settings) == "# tracegold shape 3\ntrack\n  serve\n    read\n    write\n  loop\n    pool\n");
+  CHECK(golden_of(rows, settings) == "# tracegold shape 4\ntrack\n  serve\n    read\n    write\n  loop\n    pool\n");
   CHECK(rules_of(check_by(Rule::time_negative, rows, settings)).empty());
   CHECK(rules_of(check(rows, edited(settings, "\"parent\"", "\"none\""))) == "span.overlap");
 }

@@ -8,8 +8,9 @@
 
 #include "base/text/strings.hpp"
 #include "input/dialects/load.hpp"
-#include "judge/judge.hpp"
+#include "judge/checking.hpp"
 #include "judge/many_files.hpp"
+#include "judge/policy.hpp"
 #include "run/conditions/surroundings.hpp"
 
 namespace tracegold {
@@ -19,55 +20,30 @@ bool pins(const Output& output, Rule rule) {
   return std::ranges::any_of(output.must_flag, [&](const Pin& pin) { return pin.rules.contains(rule); });
 }
 
-bool needs_comparison(const Pin& pin) {
-  return pin.rules.contains(Rule::condition_duration) || pin.rules.contains(Rule::condition_shape);
-}
-
 bool is_new_fault(const Finding& finding, const Baseline& baseline) {
   return (finding.severity == Severity::error || finding.pinned) && !is_shown_by(baseline, finding);
 }
 
-void mark_pinned(const Case& test, Findings& findings) {
-  for (Finding& finding : findings) {
-    for (const Output& output : test.outputs) {
-      if (!concerns(finding, output) || !pins(output, finding.rule)) continue;
-      finding.severity = Severity::warning;
-      finding.pinned = true;
-    }
-  }
-}
-
-// A span may hold the time that the machine slept, so only the length of the run still bounds it.
-void allow_for_suspension(Case& test) {
-  for (Output& output : test.outputs) {
-    for (Expectation& expectation : output.expectations) {
-      if (expectation.max && dimension(expectation.max->amount.unit) == Dimension::time)
-        expectation.max = Bound{.is_run = true};
-    }
-  }
-}
-
-Judgement judge_without_goldens(const Suite& suite, const Case& test, const Scenario& scenario, bool suspended) {
-  Case bare = test;
-  bare.golden_queries.clear();
-  if (suspended) allow_for_suspension(bare);
-  for (Output& output : bare.outputs) {
-    output.golden = GoldenKind::none;
-    output.must_flag.clear();
-  }
-  Judgement judgement = judge(suite, bare, scenario, Purpose::check);
-  std::erase_if(judgement.findings, [](const Finding& finding) { return finding.rule == Rule::case_nothing; });
-  mark_pinned(test, judgement.findings);
-  return judgement;
+// What the case pins is marked so, but need not fire.
+Disturbed check_without_goldens(const Suite& suite, const Case& test, const Scenario& scenario, bool suspended) {
+  RunOutputs run = scenario.outputs();
+  run.facts.suspended = suspended;
+  std::vector<Output> outputs = each_file(test.outputs, run);
+  for (Output& output : outputs) output.golden = GoldenKind::none;
+  std::vector<Inspected> inspected = inspect_each(outputs, run);
+  Disturbed checked{check_outputs(test, outputs, inspected, run, suite.limits)};
+  std::erase_if(checked.findings, [](const Finding& finding) { return finding.rule == Rule::expect_must_flag; });
+  for (Inspected& output : inspected) checked.inspections.push_back(std::move(output.inspection));
+  return checked;
 }
 
 std::vector<Look> look_at_outputs(const Suite& suite, const Case& test, const Scenario& scenario,
                                   std::vector<Profile>* profiles = nullptr) {
   std::vector<Look> looks;
-  for (Output output : with_each_file(test, scenario).outputs) {
+  for (Output output : each_file(test.outputs, scenario.outputs())) {
     Look& look = looks.emplace_back();
     output.golden = GoldenKind::shape;
-    output.leeway.rewrites = scenario.path_rewrites();
+
     Findings unreadable;  // judging says so
     attempt(unreadable, "", [&] {
       const Profile profile =
@@ -104,17 +80,17 @@ void check_shape(const Baseline& baseline, size_t index, const Output& output, c
 }
 
 // One cause gives one finding: a rule's if there is one, else the durations', else the shape's. A pin always counts.
-Findings compare(const Case& test, const Baseline& baseline, const std::vector<Look>& looks, bool suspended,
-                 Disturbed& disturbed) {
+Findings compare(const std::vector<Output>& outputs, const Baseline& baseline, const std::vector<Look>& looks,
+                 bool suspended, Disturbed& disturbed) {
   Findings changes;
   for (size_t i = 0; i < looks.size(); ++i) {
-    const Output& output = test.outputs[i];
+    const Output& output = outputs[i];
     Verdict verdict;
     std::vector<const Durations*> undisturbed;
     for (const std::vector<Look>& earlier : baseline.runs) undisturbed.push_back(&earlier[i].durations);
     if (baseline.scripted) check_durations(undisturbed, looks[i].durations, suspended ? kSuspension : Time{}, verdict);
     check_shape(baseline, i, output, looks[i], suspended, verdict);
-    drop_switched_off(verdict.findings, output);
+    std::erase_if(verdict.findings, [&](const Finding& finding) { return output.off.contains(finding.rule); });
     disturbed.inspections[i].coverage.merge(verdict.looked_at);
     bool explained = std::ranges::any_of(disturbed.findings, [&](const Finding& finding) {
       return concerns(finding, output) && is_new_fault(finding, baseline);
@@ -123,8 +99,8 @@ Findings compare(const Case& test, const Baseline& baseline, const std::vector<L
       if (!std::exchange(explained, true) || pins(output, finding.rule))
         append(changes, {std::move(finding)}, output.name);
     }
+    mark_pinned(output, changes);
   }
-  mark_pinned(test, changes);
   return changes;
 }
 
@@ -165,16 +141,15 @@ Disturbed run_once(const Suite& suite, const Case& test, Scenario& scenario, Con
   const bool suspended = condition == Condition::suspend;
   if (suspended) scenario.set_window(with_suspension(*scenario.window()));
 
-  const Case of_files = with_each_file(test, scenario);
-  Judgement judgement = judge_without_goldens(suite, of_files, scenario, suspended);
-  Disturbed disturbed{.findings = std::move(judgement.findings), .inspections = std::move(judgement.inspections)};
-  const std::vector<Look> looks = look_at_outputs(suite, of_files, scenario, &profiles);
-  disturbed.changes = compare(of_files, baseline, looks, suspended, disturbed);
+  const std::vector<Output> outputs = each_file(test.outputs, scenario.outputs());
+  Disturbed disturbed = check_without_goldens(suite, test, scenario, suspended);
+  const std::vector<Look> looks = look_at_outputs(suite, test, scenario, &profiles);
+  disturbed.changes = compare(outputs, baseline, looks, suspended, disturbed);
   if (has_error(disturbed.changes) && baseline.runs.size() == 1) {
     Scenario again(suite, test);
     run(test, again, quiet_staging(baseline.scripted));
     baseline.runs.push_back(look_at_outputs(suite, test, again));
-    disturbed.changes = compare(of_files, baseline, looks, suspended, disturbed);
+    disturbed.changes = compare(outputs, baseline, looks, suspended, disturbed);
   }
   if (const std::string why = why_unreached(condition, scenario, surroundings); !why.empty())
     mark_unreached(test, condition, why, disturbed);
@@ -197,7 +172,7 @@ bool is_shown_by(const Baseline& baseline, const Finding& finding) {
 
 Baseline run_undisturbed(const Suite& suite, const Case& test, Scenario& scenario, bool scripted) {
   run(test, scenario, quiet_staging(scripted));
-  Baseline baseline{.scripted = scripted, .findings = judge_without_goldens(suite, test, scenario, false).findings};
+  Baseline baseline{.scripted = scripted, .findings = check_without_goldens(suite, test, scenario, false).findings};
   for (const Output& output : test.outputs) {
     if (stands_for_many(output)) baseline.globs.push_back(output.name);
   }
@@ -230,24 +205,10 @@ Disturbed run_disturbed(const Suite& suite, const Case& test, std::optional<Scen
   }
 }
 
-Findings run_under_own_condition(const Suite& suite, const Case& test, std::optional<Scenario>& scenario) {
+void run_under_own_condition(const Suite& suite, const Case& test, std::optional<Scenario>& scenario) {
   Baseline baseline = run_undisturbed(suite, test, *scenario, test.scripted || is_of_clocks(*test.under));
   Findings changes = run_disturbed(suite, test, scenario, *test.under, baseline).changes;
-  for (const Output& output : test.outputs) {
-    for (const Pin& pin : output.must_flag) {
-      const auto fired = [&](const Finding& finding) {
-        return concerns(finding, output) && pin.rules.contains(finding.rule);
-      };
-      if (needs_comparison(pin) && std::ranges::none_of(changes, fired)) append(changes, {unmet_pin(pin)}, output.name);
-    }
-  }
-  return changes;
-}
-
-Case remainder_of(Case test) {
-  if (test.under == Condition::suspend) allow_for_suspension(test);
-  for (Output& output : test.outputs) std::erase_if(output.must_flag, needs_comparison);
-  return test;
+  scenario->set_findings(std::move(changes));
 }
 
 }  // namespace tracegold

@@ -7,7 +7,7 @@
 
 #include "case/condition.hpp"
 #include "checks/clock/condition_duration.hpp"
-#include "golden/stored/golden_form.hpp"
+#include "golden/form.hpp"
 #include "run/conditions/moment.hpp"
 #include "run/scenario.hpp"
 
@@ -43,10 +43,7 @@ Baseline run_undisturbed(const Suite& suite, const Case& test, Scenario& scenari
 Disturbed run_disturbed(const Suite& suite, const Case& test, std::optional<Scenario>& scenario, Condition condition,
                         Baseline& baseline);
 
-// For a case with "under". Leaves the disturbed run in `scenario`, and returns what only a comparison can find.
-Findings run_under_own_condition(const Suite& suite, const Case& test, std::optional<Scenario>& scenario);
-
-// What is left to ask of such a case's outputs after that.
-Case remainder_of(Case test);
+// For a case with "under". Leaves the disturbed run in `scenario`, with what only a comparison can find.
+void run_under_own_condition(const Suite& suite, const Case& test, std::optional<Scenario>& scenario);
 
 }  // namespace tracegold

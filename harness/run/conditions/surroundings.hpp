@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "case/condition.hpp"
-#include "golden/store/scratch.hpp"
 #include "run/process/process.hpp"
+#include "suite/scratch.hpp"
 
 namespace tracegold {
 

@@ -29,6 +29,12 @@ bool is_among(const std::vector<std::string>& names, const std::string& name) {
   return std::ranges::count(names, name) > 0;
 }
 
+// A record has a name as it is printed, which differs where that has a control character or is not UTF-8.
+void restore_name(RunRecord& record, const std::vector<std::string>& cases) {
+  const auto real = std::ranges::find(cases, record.case_name, [](const std::string& name) { return printable(name); });
+  if (real != cases.end()) record.case_name = *real;
+}
+
 [[noreturn]] void refuse_folder(const fs::path& folder, std::string_view why) {
   throw Stop(Rule::usage_invalid, {}, fmt::format("--from {}: {}", shown_path(folder), why));
 }
@@ -48,6 +54,7 @@ std::vector<Artifact> kept_by_this_suite(const Suite& suite, const std::vector<s
     Findings no_record;  // it is still running, or was kept by another command
     attempt(no_record, "", [&] {
       RunRecord record = read_record(*entry, suite.limits);
+      restore_name(record, cases);
       if (record.root == printable(suite.root.string()) && record.variant == suite.variant &&
           is_among(cases, record.case_name))
         kept.push_back({*entry, std::move(record)});
@@ -101,7 +108,11 @@ Artifacts choose_plain(const Suite& suite, const fs::path& folder, const std::ve
     Findings broken;
     attempt(broken, "", [&] {
       const Case test = read_case(suite.cases() / name, name, suite.limits, suite.variant);
-      if (has_outputs_of(suite, test, folder / name)) {
+      // A case's own folder that has lost its outputs must fail. That of a group of cases is no case's.
+      const auto is_below = [&](const std::string& other) { return other.starts_with(name + "/"); };
+      const bool has_folder = fs::is_directory(folder / name) && std::ranges::none_of(selected, is_below) &&
+                              !has_outputs_of(suite, test, folder);
+      if (has_folder || has_outputs_of(suite, test, folder / name)) {
         require_inside(folder, folder / name);
         found.by_case[name] = {folder / name};
       } else if (has_outputs_of(suite, test, folder)) {
@@ -148,6 +159,7 @@ Artifacts find_artifacts(const Suite& suite, const fs::path& folder, const std::
                                                      : "there is no such folder.");
   const fs::path real = fs::canonical(folder);
   std::vector<Artifact> kept = kept_below(real, suite.limits);
+  for (Artifact& one : kept) restore_name(*one.record, selected);
   // Another folder of tests may have a test of the same name.
   std::erase_if(kept, [&](const Artifact& one) {
     const std::string& name = one.record->case_name;
@@ -173,6 +185,13 @@ Artifacts find_last_failures(const Suite& suite, const std::vector<std::string>&
   Artifacts found{latest_of_each_case(kept_by_this_suite(suite, selected))};
   std::erase_if(found.by_case, [](const auto& entry) { return is_superseded(entry.second); });
   return found;
+}
+
+void mark_flaky(const fs::path& folder, const Finding& why, const Limits& limits) {
+  RunRecord record = read_record(folder, limits);
+  record.findings.push_back(why);
+  write_record(folder, record);
+  fs::remove_all(Suite{folder / kRecordFolder}.goldens());
 }
 
 void mark_superseded(const Suite& suite, const std::vector<Result>& results) {

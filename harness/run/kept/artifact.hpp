@@ -1,4 +1,4 @@
-// Finding the folders that stand in for runs. Only mark_superseded changes one.
+// Finding the folders that stand in for runs. Only the last two functions change one.
 #pragma once
 
 #include <map>
@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/findings/report.hpp"
-#include "case/suite.hpp"
 #include "run/kept/run_record.hpp"
+#include "suite/suite.hpp"
 
 namespace tracegold {
 
@@ -26,6 +26,9 @@ Artifacts find_artifacts(const Suite& suite, const std::filesystem::path& folder
 
 // Of each selected case, what its last run kept in the scratch folder, unless it has passed or been updated since.
 Artifacts find_last_failures(const Suite& suite, const std::vector<std::string>& selected);
+
+// So that no golden is made of a run whose next would differ. Throws Stop.
+void mark_flaky(const std::filesystem::path& folder, const Finding& why, const Limits& limits);
 
 // Marks the folders that earlier runs kept of the cases that have now passed.
 void mark_superseded(const Suite& suite, const std::vector<Result>& results);

@@ -8,9 +8,9 @@
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "case/case.hpp"
-#include "golden/store/scratch.hpp"
 #include "input/json/json.hpp"
 #include "run/kept/artifact.hpp"
+#include "suite/scratch.hpp"
 
 namespace tracegold {
 namespace {

@@ -6,8 +6,8 @@
 #include <map>
 #include <string>
 
-#include "case/suite.hpp"
 #include "model/tree/value.hpp"
+#include "suite/suite.hpp"
 
 namespace tracegold {
 

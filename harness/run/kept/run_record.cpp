@@ -7,11 +7,12 @@
 
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
+#include "base/text/utf8.hpp"
 #include "case/case_field.hpp"
-#include "case/suite.hpp"
-#include "golden/store/scratch.hpp"
 #include "input/json/json.hpp"
 #include "run/process/clock_script.hpp"
+#include "suite/scratch.hpp"
+#include "suite/suite.hpp"
 
 namespace tracegold {
 namespace {
@@ -133,12 +134,13 @@ RunRecord parse_record(const CaseField& root) {
   }
   for (const CaseField& path : recorded_list(root, "paths")) {
     record.paths.push_back({recorded(path, "path").name(), recorded(path, "as").name()});
-    if (record.paths.back().path.size() > kLongestRecordedPath) path.fail("This path is too long.");
+    if (record.paths.back().text.size() > kLongestRecordedPath) path.fail("This path is too long.");
   }
   record.variant = recorded(root, "variant").text();
   record.streams = recorded(root, "streams").texts();
   record.error_tail = recorded(root, "end_of_stderr").text();
-  for (const CaseField& golden : root.members_of("goldens")) record.goldens[golden.key()] = golden.text();
+  if (root["fingerprints"]) record.goldens.emplace();
+  for (const CaseField& golden : root.members_of("fingerprints")) (*record.goldens)[golden.key()] = golden.text();
   return record;
 }
 
@@ -152,7 +154,7 @@ bool is_kept_folder(const std::filesystem::path& folder) {
 void write_record(const std::filesystem::path& folder, const RunRecord& record) {
   Value root = make_object();
   add(root, "version", make_number(std::to_string(kRecordVersion)));
-  add(root, "case", make_string(record.case_name));
+  add(root, "case", make_string(printable(record.case_name)));
   add(root, "root", make_string(record.root));
   add(root, "kept_at_ns", nanoseconds_value(record.kept_at));
   add(root, "scratch", make_string(record.scratch_name));
@@ -163,15 +165,17 @@ void write_record(const std::filesystem::path& folder, const RunRecord& record) 
   Value& findings = add(root, "findings", make_array());
   for (const Finding& finding : record.findings) findings.items.push_back(recorded_finding_value(finding));
   Value& paths = add(root, "paths", make_array());
-  for (const LocalPath& path : record.paths) {
+  for (const LocalValue& path : record.paths) {
     Value& object = paths.items.emplace_back(make_object());
-    add(object, "path", make_string(path.path));
+    add(object, "path", make_string(path.text));
     add(object, "as", make_string(path.placeholder));
   }
   add(root, "streams", make_strings(record.streams));
   add(root, "end_of_stderr", make_string(without_zeros(record.error_tail)));
-  Value& goldens = add(root, "goldens", make_object());
-  for (const auto& [name, fingerprint] : record.goldens) add(goldens, name, make_string(fingerprint));
+  if (record.goldens) {
+    Value& goldens = add(root, "fingerprints", make_object());
+    for (const auto& [name, fingerprint] : *record.goldens) add(goldens, name, make_string(fingerprint));
+  }
   write_scratch_file(record_file(folder), to_indented_json(root));
 }
 

@@ -9,18 +9,15 @@
 #include <vector>
 
 #include "base/findings/finding.hpp"
+#include "golden/store/golden_change.hpp"
 #include "model/limits.hpp"
 #include "model/run_window.hpp"
+#include "suite/local_values.hpp"
 
 namespace tracegold {
 
 // In a kept folder, beside the outputs.
 constexpr std::string_view kRecordFolder = "tracegold-kept";
-
-struct LocalPath {
-  std::string path;
-  std::string placeholder;  // "${case}"
-};
 
 struct RunRecord {
   std::string case_name;
@@ -29,12 +26,12 @@ struct RunRecord {
   std::string scratch_name;
   std::string condition;            // empty for an undisturbed run
   std::optional<RunWindow> window;  // absent where the scenario did not finish
-  Findings findings;  // that the outputs cannot show: why it did not finish, or what the condition changed
-  std::vector<LocalPath> paths;
+  Findings findings;              // that the outputs cannot show: why it did not finish, or what the condition changed
+  std::vector<LocalValue> paths;  // and the secrets that the outputs hold
   std::vector<std::string> streams;  // "stdout" and "stderr", where tracegold wrote that file and not the scenario
   std::string error_tail;
-  std::string variant;                         // that it ran as, if any
-  std::map<std::string, std::string> goldens;  // fingerprints of those that differed, by name
+  std::string variant;                  // that it ran as, if any
+  std::optional<GoldenPrints> goldens;  // of the case's, when the run failed
 };
 
 // A folder of outputs that stands in for a run. Without a record, nothing is known of the run.

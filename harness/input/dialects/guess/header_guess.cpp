@@ -70,8 +70,8 @@ HeaderGuess guess_count(Words& words) {
   return {};
 }
 
-HeaderGuess guess_measurement(std::string_view header, Dimension cells, GoldenVersion version) {
-  Words words(header, version);
+HeaderGuess guess_measurement(std::string_view header, Dimension cells, Naming naming) {
+  Words words(header, naming);
   if (words.take(Word::address)) return {.varies = !words.take(Word::width)};
   if (words.take(Word::setting)) return {};
   const bool in_percent = words.take(Word::percent) || cells == Dimension::share;
@@ -96,22 +96,22 @@ HeaderGuess guess_measurement(std::string_view header, Dimension cells, GoldenVe
   return guess_time(words, unit, has_time_word, per_call).value_or(HeaderGuess{});
 }
 
-HeaderGuess guess_words(std::string_view header, Dimension cells, GoldenVersion version) {
+HeaderGuess guess_words(std::string_view header, Dimension cells, Naming naming) {
   const std::string lower = lower_case(header);
   if (lower == "rank" || lower == "#") return {.role = Role::rank, .varies = true};
   if (lower == "host" || lower == "hostname" || lower == "host_name") return {.varies = true};
-  HeaderGuess guess = guess_measurement(header, cells, version);
+  HeaderGuess guess = guess_measurement(header, cells, naming);
   guess.varies = guess.varies || (guess.quantity != Quantity::none && guess.quantity != Quantity::count);
   return guess;
 }
 
 // `cell_of` gives the cell of each item.
 template <class Items, class CellOf>
-HeaderGuess guess_from_cells(const Heading& heading, const Items& items, const CellOf& cell_of, GoldenVersion version) {
+HeaderGuess guess_from_cells(const Heading& heading, const Items& items, const CellOf& cell_of, Naming naming) {
   const auto is_measured = [](const Cell& cell) { return cell.is_number || is_non_finite_amount(cell.text); };
   const auto first = std::ranges::find_if(items, is_measured, cell_of);
   const Dimension cells = first == items.end() ? Dimension::none : dimension(cell_of(*first).unit);
-  HeaderGuess guess = guess_words(heading.header, cells, version);
+  HeaderGuess guess = guess_words(heading.header, cells, naming);
   if (first == items.end()) {
     // A date or an address varies. A word such as "cuda" under "runtime" does not.
     static const Pattern word(R"(^\D*[A-Za-z]{2}\D*$)");
@@ -121,7 +121,7 @@ HeaderGuess guess_from_cells(const Heading& heading, const Items& items, const C
                       guess.quantity != Quantity::ratio};  // as "Host/device" is none
   }
   if (guess.quantity == Quantity::none && guess.unit == Unit::none && !heading.id.empty())
-    guess = guess_words(heading.id, cells, version);
+    guess = guess_words(heading.id, cells, naming);
 
   // Only a change is written with a plus sign.
   const auto has_plus = [](const Cell& cell) { return cell.is_number && cell.text.starts_with("+"); };
@@ -149,17 +149,16 @@ Unit unit_as_date(double number) {
 }
 
 // Keys and labels are written by programs, and keep their capitals.
-HeaderGuess guess_header(std::string_view header, Dimension cells) {
-  return guess_words(header, cells, GoldenVersion::one);
-}
+HeaderGuess guess_header(std::string_view header, Dimension cells) { return guess_words(header, cells, Naming::key); }
 
-HeaderGuess guess_column(const DescribedTable& table, size_t column, GoldenVersion version) {
+HeaderGuess guess_column(const DescribedTable& table, size_t column) {
   return guess_from_cells(
-      table.columns[column], table.rows, [&](const Row& row) -> const Cell& { return row.cells[column]; }, version);
+      table.columns[column], table.rows, [&](const Row& row) -> const Cell& { return row.cells[column]; },
+      Naming::column);
 }
 
 HeaderGuess guess_cells(const std::string& label, std::span<const Cell> cells) {
-  return guess_from_cells({label}, cells, std::identity{}, GoldenVersion::one);
+  return guess_from_cells({label}, cells, std::identity{}, Naming::key);
 }
 
 Meaning meaning_of(const HeaderGuess& guess) {
@@ -172,9 +171,9 @@ DescribedFigure guess_figure(Figure figure) {
   return {std::move(figure), meaning};
 }
 
-void guess_quantities(DescribedTable& table, GoldenVersion version) {
+void guess_quantities(DescribedTable& table) {
   for (size_t i = 0; i < table.columns.size(); ++i)
-    static_cast<Meaning&>(table.columns[i]) = meaning_of(guess_column(table, i, version));
+    static_cast<Meaning&>(table.columns[i]) = meaning_of(guess_column(table, i));
 }
 
 }  // namespace tracegold

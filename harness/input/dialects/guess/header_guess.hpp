@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 
-#include "model/golden_version.hpp"
 #include "model/roles.hpp"
 
 namespace tracegold {
@@ -26,7 +25,7 @@ Unit unit_as_date(double number);
 
 // `cells` is the dimension of the unit that the column's cells carry, if they do.
 HeaderGuess guess_header(std::string_view header, Dimension cells = Dimension::none);
-HeaderGuess guess_column(const DescribedTable& table, size_t column, GoldenVersion version);
+HeaderGuess guess_column(const DescribedTable& table, size_t column);
 
 // Of a figure, or of the items of one list.
 HeaderGuess guess_cells(const std::string& label, std::span<const Cell> cells);
@@ -34,6 +33,6 @@ Meaning meaning_of(const HeaderGuess& guess);
 DescribedFigure guess_figure(Figure figure);
 
 // Sets each column's quantity and unit from its guess.
-void guess_quantities(DescribedTable& table, GoldenVersion version);
+void guess_quantities(DescribedTable& table);
 
 }  // namespace tracegold

@@ -97,8 +97,8 @@ std::string with_plain_units(std::string_view header) {
 
 std::span<const WordList> header_words() { return kWords; }
 
-Words::Words(std::string_view header, GoldenVersion version) {
-  const bool lenient = version > GoldenVersion::one;
+Words::Words(std::string_view header, Naming naming) {
+  const bool lenient = naming == Naming::column;
   std::string spaced;
   unsigned char previous = ' ';
   for (const char byte : lenient ? with_plain_units(header) : std::string(header)) {

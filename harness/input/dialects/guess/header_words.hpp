@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "base/numbers/unit.hpp"
-#include "model/golden_version.hpp"
 
 namespace tracegold {
 
@@ -58,11 +57,13 @@ struct WordList {
 // One spelling may have several meanings: "calls" is a count, but not in "ms per calls".
 std::span<const WordList> header_words();
 
+// A column's header is taken apart even where it has lost its capitals, as "AVERAGENS" has. A key or label is not.
+enum class Naming : std::uint8_t { column, key };
+
 // The words of a header, which a guess uses up one meaning at a time.
 class Words {
  public:
-  // From version two on, a header that has lost its capitals, such as "AVERAGENS", is still taken apart.
-  Words(std::string_view header, GoldenVersion version);
+  Words(std::string_view header, Naming naming);
 
   // Removes the words that have this meaning, and says whether there were any.
   bool take(Word meaning);

@@ -152,7 +152,7 @@ class TableFinder {
     count_bytes(bytes_held_by(found), found.line);
     const size_t index = add_table(profile_, std::move(found));
     DescribedTable& table = profile_.roles.tables[index];
-    guess_quantities(table, profile_.document->version);
+    guess_quantities(table);
     for (Column& column : table.columns) {
       if (holds_settings(split(column.header, '.').front())) set_quantity(column, Quantity::none);
       if (column.varies) vary_keys(profile_, kVarying, {key_of(column)});

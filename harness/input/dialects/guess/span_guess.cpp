@@ -46,7 +46,7 @@ std::optional<Candidate> candidate_of(const DescribedTable& table, size_t index)
   static const Pattern duration_word("(?i)dur|elapsed|exec");
   const Column& column = table.columns[index];
   if (column.quantity != Quantity::moment && !is_duration(column.quantity)) return std::nullopt;
-  Words words(column.header, kCurrentVersion);
+  Words words(column.header, Naming::column);
   words.take_time_unit();
   const bool stamp = words.take(Word::moment);
   const bool timed = words.take(Word::time) || stamp || stated_unit(table, index) != Unit::none;

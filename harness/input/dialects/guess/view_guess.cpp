@@ -45,9 +45,9 @@ std::vector<View> views_by_family(Profile& profile, size_t index) {
   const View blank = make_view(profile, index);
   bool timed = false;
   for (size_t i = 0; i < table.columns.size(); ++i)
-    timed = timed || speaks_of_time(table.columns[i].header, guess_column(table, i, profile.document->version));
+    timed = timed || speaks_of_time(table.columns[i].header, guess_column(table, i));
   for (size_t i = 0; i < table.columns.size(); ++i) {
-    const HeaderGuess guess = guess_column(table, i, profile.document->version);
+    const HeaderGuess guess = guess_column(table, i);
     if (guess.bare && !timed && table.columns[i].quantity != Quantity::none) table.columns[i].may_be_signed = true;
     if (guess.quantity == Quantity::none && !guess.role) continue;
     assume_role(profile, table.columns[i].header, guess);
@@ -251,7 +251,7 @@ std::optional<View> unclaimed_shares(Profile& profile, const std::vector<View>& 
   View view{.table = views[0].table, .rows = views[0].rows, .overlapping = true, .certainty = Certainty::doubtful};
   const DescribedTable& table = profile.roles.tables[view.table];
   for (size_t i = 0; i < table.columns.size(); ++i) {
-    const HeaderGuess guess = guess_column(table, i, profile.document->version);
+    const HeaderGuess guess = guess_column(table, i);
     if (guess.role && is_share(*guess.role) && guess.family.empty()) view.columns.emplace(*guess.role, i);
   }
   if (!has_shares(view) || !column_for(view, Role::running_share)) return std::nullopt;

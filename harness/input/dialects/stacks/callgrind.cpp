@@ -27,8 +27,7 @@ Dialect entry() {
               [](const Profile& profile) {
                 return certain_if(profile.document->format == "callgrind" && profile.document->calls);
               },
-          .describe = describe,
-          .since = GoldenVersion::three};
+          .describe = describe};
 }
 
 }  // namespace tracegold::dialect::callgrind

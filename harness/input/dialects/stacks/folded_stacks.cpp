@@ -44,8 +44,7 @@ Dialect entry() {
   return {.name = "austin",
           .recognise = [](const Profile& profile) { return certain_if(has_note(profile, AustinHeader::kLabel)); },
           .describe = describe_austin,
-          .can_describe = is_folded,
-          .since = GoldenVersion::three};
+          .can_describe = is_folded};
 }
 }  // namespace austin
 
@@ -55,8 +54,7 @@ Dialect entry() {
   return {.name = "heaptrack",
           .recognise = [](const Profile& profile) { return likely_if(has_note(profile, kStacksEndWith)); },
           .describe = [](Profile& profile) { describe_as(profile, Counting::exact); },
-          .can_describe = is_folded,
-          .since = GoldenVersion::three};
+          .can_describe = is_folded};
 }
 }  // namespace heaptrack
 
@@ -64,8 +62,7 @@ namespace folded {
 Dialect entry() {
   return {.name = "folded",
           .recognise = [](const Profile& profile) { return likely_if(is_folded(profile)); },
-          .describe = [](Profile& profile) { describe_as(profile, Counting::sampled); },
-          .since = GoldenVersion::three};
+          .describe = [](Profile& profile) { describe_as(profile, Counting::sampled); }};
 }
 }  // namespace folded
 

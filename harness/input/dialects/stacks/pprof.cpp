@@ -32,8 +32,7 @@ Dialect entry() {
           [](const Profile& profile) {
             return certain_if(is_one_of(profile.document->format, {"pprof", "gperftools"}) && profile.document->calls);
           },
-      .describe = describe,
-      .since = GoldenVersion::three};
+      .describe = describe};
 }
 
 }  // namespace tracegold::dialect::pprof

@@ -44,8 +44,7 @@ void describe(Profile& profile) {
 Dialect entry() {
   return {.name = "speedscope",
           .recognise = [](const Profile& profile) { return certain_if(profile.document->format == "speedscope"); },
-          .describe = describe,
-          .since = GoldenVersion::three};
+          .describe = describe};
 }
 
 }  // namespace tracegold::dialect::speedscope

@@ -7,8 +7,7 @@ namespace tracegold::dialect::heapprofile {
 Dialect entry() {
   return {.name = "heapprofile",
           .recognise = [](const Profile& profile) { return certain_if(profile.document->format == "heapprofile"); },
-          .describe = [](Profile& profile) { name_functions(profile, function_in_v8_frame); },
-          .since = GoldenVersion::three};
+          .describe = [](Profile& profile) { name_functions(profile, function_in_v8_frame); }};
 }
 
 }  // namespace tracegold::dialect::heapprofile

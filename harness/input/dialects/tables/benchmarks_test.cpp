@@ -17,7 +17,7 @@ TEST_CASE("a skipped repetition is not in Google Benchmark's mean") {
 
 TEST_CASE("a report in which no benchmark ran says so") {
   const Findings findings = check(R"({"context": {}, "benchmarks": [)" + kSkipped + "]}");
-  CHECK(rules_of(findings) == "check.nothing?");
+  CHECK(rules_of(findings) == "trace.empty");
   CHECK_HAS(messages_of(findings), "busy");
 }
 

@@ -41,21 +41,15 @@ void describe(Profile& profile) {
 }  // namespace
 
 Dialect entry() {
-  // Wide numbers push the later cells to the right, so positions say nothing.
+  // Wide numbers push the later cells to the right, so positions say nothing. A row with no calls has neither percall.
   const RowLayout layout{
-      Pattern(R"(^\s*ncalls\s+tottime\s+percall\s+cumtime\s+percall\s+filename(?::lineno\(function\))?\s*$)"),
-      Pattern(R"(^\s*(\d+)(?:/(\d+))?\s+(\S+)\s+(\S+)\s+(\S+)\s+(?:(-?[\d.]+|nan|inf)\s+)?(\S.*)$)"),
+      Pattern(R"((?i)^\s*ncalls\s+tottime\s+percall\s+cumtime\s+percall\s+filename(?::lineno\(function\))?\s*$)"),
+      Pattern(R"(^\s*(\d+)(?:/(\d+))?\s+(\S+)\s+(?:(\S+)\s+)?([^\s{<]\S*)\s+(?:(-?[\d.]+|nan|inf)\s+)?(\S.*)$)"),
       {"ncalls", "primitive calls", "tottime", "tottime percall", "cumtime", "cumtime percall", "function"}};
-  // A row with no calls has neither percall.
-  RowLayout with_uncalled = layout;
-  with_uncalled.header = Pattern("(?i)" + layout.header.expression());
-  with_uncalled.row =
-      Pattern(R"(^\s*(\d+)(?:/(\d+))?\s+(\S+)\s+(?:(\S+)\s+)?([^\s{<]\S*)\s+(?:(-?[\d.]+|nan|inf)\s+)?(\S.*)$)");
-  with_uncalled.since = GoldenVersion::two;
   return {.name = "cprofile",
           .recognise = [](const Profile& profile) { return likely_if(!function_tables(profile).empty()); },
           .describe = describe,
-          .layouts = {with_uncalled, layout}};
+          .layouts = {layout}};
 }
 
 }  // namespace tracegold::dialect::cprofile

@@ -51,8 +51,8 @@ bool was_measured(const JsonRecord& run) {
 void note_if_none_measured(Profile& profile, const std::vector<JsonRecord>& runs) {
   if (runs.empty() || std::ranges::any_of(runs, was_measured)) return;
   const Value& first = *runs.front().value;
-  profile.roles.faults.push_back(warning(
-      Rule::check_nothing, {runs.front().path.str(), first.line},
+  profile.roles.faults.push_back(error(
+      Rule::trace_empty, {runs.front().path.str(), first.line},
       fmt::format("Every benchmark failed or was skipped, so nothing was measured. The first says {}.",
                   in_quotes(member(first, "error_message").text.str() + member(first, "skip_message").text.str()))));
 }

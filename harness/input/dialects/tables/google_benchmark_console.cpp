@@ -42,13 +42,8 @@ Dialect entry() {
       Pattern(R"((?i)^Benchmark\s+Time(\(ns\))?\s+CPU(\(ns\))?\s+Iterations(?:\s+UserCounters\.\.\.)?\s*$)"),
       Pattern(
           R"((?i)^(\S.*?)\s+(-?(?:[\d.]+|nan|inf)(?: [num]?s| %)?)\s+(-?(?:[\d.]+|nan|inf)(?: [num]?s| %)?)\s+(-?\d+)(?:\s+(.*))?$)"),
-      {"Benchmark", "Time$1", "CPU$2", "Iterations", "UserCounters"},
-      GoldenVersion::two};
-  return {.name = "google-benchmark-console",
-          .recognise = recognise,
-          .describe = describe,
-          .layouts = {layout},
-          .since = GoldenVersion::two};
+      {"Benchmark", "Time$1", "CPU$2", "Iterations", "UserCounters"}};
+  return {.name = "google-benchmark-console", .recognise = recognise, .describe = describe, .layouts = {layout}};
 }
 
 }  // namespace tracegold::dialect::google_benchmark_console

@@ -44,15 +44,14 @@ void describe(Profile& profile) {
 
 Dialect entry() {
   const RowLayout layout{
-      Pattern(R"(^\s*time\s+seconds\s+seconds\s+calls\s+(\S+)/call\s+(\S+)/call\s+name\s*$)"),
+      Pattern(R"((?i)^\s*time\s+seconds\s+seconds\s+calls\s+(\S+)/call\s+(\S+)/call\s+name\s*$)"),
       Pattern(R"(^\s*(-?[\d.,]+|-?nan|inf)\s+(-?[\d.,]+)\s+(-?[\d.,]+)\s+(?:(\d+)\s+(\S+)\s+(\S+)\s+)?(\S.*)$)"),
       {"% time", "cumulative seconds", "self seconds", "calls", "self $1/call", "total $2/call", "name"}};
-  const RowLayout in_any_case{Pattern("(?i)" + layout.header.expression()), layout.row, layout.headers,
-                              GoldenVersion::two};
+
   return {.name = "gprof",
           .recognise = [](const Profile& profile) { return likely_if(!flat_profiles(profile).empty()); },
           .describe = describe,
-          .layouts = {layout, in_any_case}};
+          .layouts = {layout}};
 }
 
 }  // namespace tracegold::dialect::gprof

@@ -66,8 +66,6 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect entry() {
-  return {.name = "hyperfine", .recognise = recognise, .describe = describe, .since = GoldenVersion::two};
-}
+Dialect entry() { return {.name = "hyperfine", .recognise = recognise, .describe = describe}; }
 
 }  // namespace tracegold::dialect::hyperfine

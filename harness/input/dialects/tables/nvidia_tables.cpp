@@ -15,7 +15,7 @@ std::optional<View> summary_of(const Profile& profile, size_t index) {
   const DescribedTable& table = profile.roles.tables[index];
   View view{.table = index};
   for (size_t i = 0; i < table.columns.size(); ++i) {
-    const HeaderGuess guess = guess_column(table, i, kCurrentVersion);
+    const HeaderGuess guess = guess_column(table, i);
     if (guess.role && guess.family.empty())
       view.columns.emplace(guess.role == Role::time ? Role::total_time : *guess.role, i);
   }
@@ -135,8 +135,7 @@ Dialect entry() {
   return {.name = "nvprof",
           .recognise = [](const Profile& profile) { return likely_if(has_nvprof_banner(profile)); },
           .describe = describe_nvprof,
-          .can_describe = [](const Profile& profile) { return !profile.roles.tables.empty(); },
-          .since = GoldenVersion::two};
+          .can_describe = [](const Profile& profile) { return !profile.roles.tables.empty(); }};
 }
 }  // namespace nvprof
 
@@ -145,7 +144,7 @@ Dialect entry() {
   const auto recognise = [](const Profile& profile) {
     return likely_if(std::ranges::any_of(profile.roles.tables, is_nsys_summary));
   };
-  return {.name = "nsys", .recognise = recognise, .describe = describe_summaries, .since = GoldenVersion::two};
+  return {.name = "nsys", .recognise = recognise, .describe = describe_summaries};
 }
 }  // namespace nsys
 
@@ -154,7 +153,7 @@ Dialect entry() {
   const auto recognise = [](const Profile& profile) {
     return likely_if(!tables_with(profile, {"Metric Name", "Metric Unit", "Metric Value"}).empty());
   };
-  return {.name = "ncu", .recognise = recognise, .describe = describe_ncu, .since = GoldenVersion::two};
+  return {.name = "ncu", .recognise = recognise, .describe = describe_ncu};
 }
 }  // namespace ncu
 

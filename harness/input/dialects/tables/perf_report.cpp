@@ -50,7 +50,7 @@ size_t part_events(DescribedTable& described) {
     }
   }
   described = DescribedTable(std::move(table));
-  guess_quantities(described, kCurrentVersion);
+  guess_quantities(described);
   return events;
 }
 
@@ -66,7 +66,7 @@ std::optional<size_t> add_bare_symbols(DescribedTable& described) {
     row.cells.push_back({side.replace(name, "") ? name : ""});
   }
   described = DescribedTable(std::move(table));
-  guess_quantities(described, kCurrentVersion);
+  guess_quantities(described);
   return described.columns.size() - 1;
 }
 
@@ -90,8 +90,8 @@ void describe(Profile& profile) {
     DescribedTable& table = profile.roles.tables[index];
     // With --hierarchy, each level has all the samples again, and one header names them all: "Command / Symbol".
     const bool hierarchy = contains(table.columns.back().header, " / ");
-    const size_t events = profile.document->version > GoldenVersion::one && !hierarchy ? part_events(table) : 1;
-    const bool is_comparable = profile.document->version > GoldenVersion::two && !hierarchy && events == 1;
+    const size_t events = hierarchy ? 1 : part_events(table);
+    const bool is_comparable = !hierarchy && events == 1;
     const auto functions = is_comparable ? add_bare_symbols(table) : std::nullopt;
     for (size_t event = 0; event < events; ++event) {
       View view = make_view(profile, index,

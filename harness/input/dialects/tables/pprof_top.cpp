@@ -187,13 +187,11 @@ Dialect entry() {
   const RowLayout layout{
       Pattern(R"(^\s*flat\s+flat%\s+sum%\s+cum\s+cum%\s*$)"),
       Pattern(R"(^\s*(\S+)\s+(\S+%)\s+(\S+%)\s+(\S+)\s+(\S+%)(?:\s+(.*?))??(?: \(((?:partial-)?inline)\))?\s*$)"),
-      {"flat", "flat%", "sum%", "cum", "cum%", "name", "inlined"},
-      GoldenVersion::three};
+      {"flat", "flat%", "sum%", "cum", "cum%", "name", "inlined"}};
   return {.name = "pprof-top",
           .recognise = [](const Profile& profile) { return likely_if(!reports(profile).empty()); },
           .describe = describe,
-          .layouts = {layout},
-          .since = GoldenVersion::three};
+          .layouts = {layout}};
 }
 
 }  // namespace tracegold::dialect::pprof_top

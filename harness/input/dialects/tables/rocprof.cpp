@@ -52,8 +52,6 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect entry() {
-  return {.name = "rocprof", .recognise = recognise, .describe = describe, .since = GoldenVersion::two};
-}
+Dialect entry() { return {.name = "rocprof", .recognise = recognise, .describe = describe}; }
 
 }  // namespace tracegold::dialect::rocprof

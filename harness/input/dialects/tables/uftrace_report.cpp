@@ -78,8 +78,7 @@ Dialect entry() {
   return {.name = "uftrace-report",
           .recognise =
               [](const Profile& profile) { return likely_if(std::ranges::any_of(profile.roles.tables, is_report)); },
-          .describe = describe,
-          .since = GoldenVersion::two};
+          .describe = describe};
 }
 
 }  // namespace tracegold::dialect::uftrace_report

@@ -31,12 +31,6 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect entry() {
-  return {.name = "bazel",
-          .recognise = recognise,
-          .describe = describe,
-          .can_describe = is_trace,
-          .since = GoldenVersion::two};
-}
+Dialect entry() { return {.name = "bazel", .recognise = recognise, .describe = describe, .can_describe = is_trace}; }
 
 }  // namespace tracegold::dialect::bazel

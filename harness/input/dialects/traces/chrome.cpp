@@ -24,12 +24,6 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect entry() {
-  return {.name = "chrome",
-          .recognise = recognise,
-          .describe = describe,
-          .can_describe = is_trace,
-          .since = GoldenVersion::two};
-}
+Dialect entry() { return {.name = "chrome", .recognise = recognise, .describe = describe, .can_describe = is_trace}; }
 
 }  // namespace tracegold::dialect::chrome

@@ -148,11 +148,9 @@ void describe_shape(Profile& profile) {
   profile.roles.shape.pools = {Pattern("^(gloo):")};
   profile.roles.shape.binds_flows = profile.trace->tick < kMicrosecond;
   // The counters among these are stable, but one more operator would change every later line.
-  vary_keys(
-      profile, {InShape::implied},
-      {"Ev Idx", "External id", "external id", "correlation", "Python id", "Python parent id", "Record function id"});
-  vary_keys(profile, {profile.document->version >= GoldenVersion::three ? InShape::implied : InShape::masked},
-            {"Python thread"});
+  vary_keys(profile, {InShape::implied},
+            {"Ev Idx", "External id", "external id", "correlation", "Python id", "Python parent id",
+             "Record function id", "Python thread"});
   vary_keys(profile, kVarying,
             {"Sequence number", "Fwd thread id", "Addr", "Total Allocated", "Total Reserved", "queued", "context",
              "Trace iteration", "memory bandwidth (GB/s)", "wait_on_cuda_event_record_corr_id", "wait_on_cuda_event_id",

@@ -31,8 +31,6 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect entry() {
-  return {.name = "perfetto", .recognise = recognise, .describe = describe, .since = GoldenVersion::three};
-}
+Dialect entry() { return {.name = "perfetto", .recognise = recognise, .describe = describe}; }
 
 }  // namespace tracegold::dialect::perfetto

@@ -21,8 +21,6 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect entry() {
-  return {.name = "spans", .recognise = recognise, .describe = describe, .since = GoldenVersion::three};
-}
+Dialect entry() { return {.name = "spans", .recognise = recognise, .describe = describe}; }
 
 }  // namespace tracegold::dialect::spans

@@ -13,7 +13,7 @@ void describe(Profile& profile) {
   // A process is often named by its command line, as "app --disable-gpu" is, so a device's name must have its number.
   static const Pattern numbered_device(
       R"((?i)^/device:|^(?:gpu|tpu|device)$|(?:^|[ /(])(?:gpu|tpu|device|stream)[ :#]*\d)");
-  const Pattern& device_process = profile.document->version == GoldenVersion::one ? device_track : numbered_device;
+
   TraceRoles& roles = profile.roles.trace;
   bool has_device = false;
   set_span_roles(profile, [&](const Label& label, SpanRole& role) {
@@ -25,7 +25,7 @@ void describe(Profile& profile) {
   for (size_t i = 0; i < roles.device_tracks.size(); ++i) {
     const Track& track = profile.trace->tracks[i];
     roles.device_tracks[i] =
-        device_track.found_in(track.name + " " + track.tid) || device_process.found_in(track.process_name);
+        device_track.found_in(track.name + " " + track.tid) || numbered_device.found_in(track.process_name);
     has_device = has_device || roles.device_tracks[i];
   }
   roles.subject = kUnknownSubject;

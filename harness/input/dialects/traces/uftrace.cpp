@@ -26,12 +26,6 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect entry() {
-  return {.name = "uftrace",
-          .recognise = recognise,
-          .describe = describe,
-          .can_describe = is_trace,
-          .since = GoldenVersion::two};
-}
+Dialect entry() { return {.name = "uftrace", .recognise = recognise, .describe = describe, .can_describe = is_trace}; }
 
 }  // namespace tracegold::dialect::uftrace

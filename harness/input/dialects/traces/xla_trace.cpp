@@ -30,11 +30,9 @@ void describe_events(Profile& profile) {
   vary_keys(profile, {InShape::masked, InExact::renumbered},
             {"id", "_p", "_c", "run_id", "correlation_id", "flow", "program_id"});
   vary_keys(profile, kVarying, {"device_offset_ps", "device_duration_ps"});
-  if (profile.document->version > GoldenVersion::one) {
-    // tf.data's ids, and the readings of its autotuner.
-    vary_keys(profile, kVarying, {"parent_id", "element_id", "max_buffered_megabytes", "model_input_time"});
-    vary_keys(profile, kUnsteady, {"ram_budget_megabytes", "ram_usage_megabytes", "mem_bw_used_megabytes_per_sec"});
-  }
+  // tf.data's ids, and the readings of its autotuner.
+  vary_keys(profile, kVarying, {"parent_id", "element_id", "max_buffered_megabytes", "model_input_time"});
+  vary_keys(profile, kUnsteady, {"ram_budget_megabytes", "ram_usage_megabytes", "mem_bw_used_megabytes_per_sec"});
   shape.joins = {{"correlation_id"}};
   vary_keys(profile, kRenumbered, {"parent_id", "element_id", "display_id"});
   shape.racy_events = {Pattern("ThreadpoolListener::.*"), Pattern("CommonPjRtBuffer::Await")};

@@ -6,7 +6,6 @@
 #include "input/formats/format.hpp"
 #include "input/formats/perfetto/perfetto_records.hpp"
 #include "input/formats/perfetto/perfetto_trace.hpp"
-#include "input/formats/version_stamp.hpp"
 #include "input/proto/protobuf.hpp"
 
 namespace tracegold::format::perfetto {
@@ -68,7 +67,7 @@ Confidence recognise(const Opening& opening) {
 
 Value boolean_value(bool holds) { return {.kind = Kind::boolean, .text = holds ? "true" : "false"}; }
 
-Value tree_of(const Survey& survey, GoldenVersion version) {
+Value tree_of(const Survey& survey) {
   Value session = make_object();
   add(session, "clock", make_string(spell_clock(survey.clocks.trace_clock())));
   add(session, "by_service", boolean_value(survey.by_service));
@@ -78,7 +77,6 @@ Value tree_of(const Survey& survey, GoldenVersion version) {
       add(session, name, make_number(spell_in(*offset, Unit::ns)));
   }
   Value tree = make_object();
-  stamp_version(tree, version);
   add(tree, "perfetto", std::move(session));
   add(tree, "traceEvents", make_array());
   return tree;
@@ -95,13 +93,13 @@ Document read(const Source& source, const ReadOptions& options) {
       if (options.records) send_record(decoder, options.records);
     }
   });
-  Document document{.binary = true, .tree = tree_of(*survey, options.version), .records = records_of(source, survey)};
+  Document document{.binary = true, .tree = tree_of(*survey), .records = records_of(source, survey)};
   if (options.typed) document.trace = maker.finish(document.faults);
   return document;
 }
 
 }  // namespace
 
-Format entry() { return {.name = "perfetto", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
+Format entry() { return {.name = "perfetto", .recognise = recognise, .read = read}; }
 
 }  // namespace tracegold::format::perfetto

@@ -11,7 +11,6 @@
 #include "base/text/strings.hpp"
 #include "input/builders/call_graph_builder.hpp"
 #include "input/formats/format.hpp"
-#include "input/formats/version_stamp.hpp"
 #include "input/proto/protobuf.hpp"
 
 namespace tracegold::format::gperftools {
@@ -115,7 +114,6 @@ Document read(const Source& source, const ReadOptions& options) {
   }
 
   Value tree = make_object();
-  stamp_version(tree, options.version);
   add(tree, "period_us", make_number(period));
   add(tree, "sample", std::move(samples));
   add(tree, "memory map", std::move(map_lines));
@@ -126,6 +124,6 @@ Document read(const Source& source, const ReadOptions& options) {
 
 }  // namespace
 
-Format entry() { return {.name = "gperftools", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
+Format entry() { return {.name = "gperftools", .recognise = recognise, .read = read}; }
 
 }  // namespace tracegold::format::gperftools

@@ -8,7 +8,6 @@
 #include "input/formats/pprof/pprof_graph.hpp"
 #include "input/formats/pprof/pprof_records.hpp"
 #include "input/formats/pprof/pprof_sample.hpp"
-#include "input/formats/version_stamp.hpp"
 
 namespace tracegold::format::pprof {
 namespace {
@@ -75,7 +74,6 @@ Document read(const Source& source, const ReadOptions& options) {
   tables->report(document.faults);
   Value& tree = document.tree.emplace(tables->take_tree());
   add(tree, "sample", make_array());
-  stamp_version(tree, options.version);
   if (options.records) document.records->replay(options.records);
   if (!options.typed) return document;
   if (std::ranges::any_of(tables->locations(), [](const auto& location) { return location.second.size() > 1; })) {
@@ -91,6 +89,6 @@ Document read(const Source& source, const ReadOptions& options) {
 
 }  // namespace
 
-Format entry() { return {.name = "pprof", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
+Format entry() { return {.name = "pprof", .recognise = recognise, .read = read}; }
 
 }  // namespace tracegold::format::pprof

@@ -1,6 +1,7 @@
 #include "testing/pprof.hpp"
 
-#include "golden/stored/golden_form.hpp"
+#include "golden/form.hpp"
+#include "golden/stored/door.hpp"
 #include "input/formats/format.hpp"
 #include "model/stacks/stacks.hpp"
 #include "testing/catch.hpp"
@@ -102,7 +103,7 @@ TEST_CASE("pprof: an exact golden names a sample by its stack, and a mask reache
 TEST_CASE("pprof: the exact golden keeps its samples under scripted clocks") {
   Leeway leeway;
   leeway.tick = kMicrosecond;
-  CHECK_HAS(write_exact_tree(exact_form(inspected(pprof_of()).profile.value(), leeway), {}), "main;light;leaf");
+  CHECK_HAS(write_form({.exact = exact_form(inspected(pprof_of()).profile.value(), leeway)}), "main;light;leaf");
 }
 
 TEST_CASE("pprof, gperftools and callgrind files are refused past a limit") {

@@ -110,8 +110,6 @@ void read(Document& document) { document.trace = JaegerReader().read(traces_in(*
 
 }  // namespace
 
-Format entry() {
-  return {.name = "jaeger", .recognise_tree = recognise, .read_tree = read, .since = GoldenVersion::three};
-}
+Format entry() { return {.name = "jaeger", .recognise_tree = recognise, .read_tree = read, .may_be_plain = true}; }
 
 }  // namespace tracegold::format::jaeger

@@ -184,8 +184,6 @@ void read(Document& document) { document.trace = OtlpReader().read(resource_list
 
 }  // namespace
 
-Format entry() {
-  return {.name = "otlp", .recognise_tree = recognise, .read_tree = read, .since = GoldenVersion::three};
-}
+Format entry() { return {.name = "otlp", .recognise_tree = recognise, .read_tree = read, .may_be_plain = true}; }
 
 }  // namespace tracegold::format::otlp

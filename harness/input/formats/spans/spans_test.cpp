@@ -70,7 +70,7 @@ TEST_CASE("unrelated traces may be days apart, but all count from 1970") {
 }
 
 TEST_CASE("every spelling of OTLP has one shape, whatever the ids and the order of siblings") {
-  const std::string shape = R"(# tracegold shape 3
+  const std::string shape = R"(# tracegold shape 4
 flows
   (links)
     store -> fetch
@@ -107,7 +107,7 @@ TEST_CASE("inside follows the parents of spans, not their times") {
 TEST_CASE("Jaeger's spans nest across services, whose clocks may differ") {
   CHECK(rules_of(check(kJaeger)).empty());
   CHECK(golden_of(kJaeger, kByShape) ==
-        "# tracegold shape 3\ntrack spans\n  request [shop]\n    query [db]  rows=4\n      woke [db]  (phase)=i\n");
+        "# tracegold shape 4\ntrack spans\n  request [shop]\n    query [db]  rows=4\n      woke [db]  (phase)=i\n");
   CHECK(rules_of(check(edited(kJaeger, "\"duration\":900", "\"duration\":-900"))) == "time.negative");
   CHECK(rules_of(check(edited(kJaeger, "\"duration\":900", "\"duration\":18446744073709551611"))) == "number.sentinel");
   CHECK(rules_of(check(edited(kJaeger, "\"processID\":\"p1\"", "\"processID\":\"p3\""))) == "trace.malformed");

@@ -348,6 +348,6 @@ Document read(const Source& source, const ReadOptions& options) {
 
 }  // namespace
 
-Format entry() { return {.name = "callgrind", .recognise = recognise, .read = read, .since = GoldenVersion::three}; }
+Format entry() { return {.name = "callgrind", .recognise = recognise, .read = read, .may_be_plain = true}; }
 
 }  // namespace tracegold::format::callgrind

@@ -280,13 +280,12 @@ void read(Document& document) { CpuProfileReader(document).read(); }
 }  // namespace
 
 namespace cpuprofile {
-Format entry() { return {.name = "cpuprofile", .recognise_tree = recognise, .read_tree = read}; }
+Format entry() { return {.name = "cpuprofile", .recognise_tree = recognise, .read_tree = read, .any_depth = true}; }
 }  // namespace cpuprofile
 
 namespace older_cpuprofile {
 Format entry() {
-  return {
-      .name = "older-cpuprofile", .recognise_tree = recognise_older, .read_tree = read, .since = GoldenVersion::three};
+  return {.name = "older-cpuprofile", .recognise_tree = recognise_older, .read_tree = read, .may_be_plain = true};
 }
 }  // namespace older_cpuprofile
 

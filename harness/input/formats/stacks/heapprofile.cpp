@@ -137,8 +137,6 @@ void read(Document& document) { document.calls = HeapReader(*document.tree).read
 
 }  // namespace
 
-Format entry() {
-  return {.name = "heapprofile", .recognise_tree = recognise, .read_tree = read, .since = GoldenVersion::three};
-}
+Format entry() { return {.name = "heapprofile", .recognise_tree = recognise, .read_tree = read, .may_be_plain = true}; }
 
 }  // namespace tracegold::format::heapprofile

@@ -289,8 +289,6 @@ void read(Document& document) { document.calls = SpeedscopeReader(*document.tree
 
 }  // namespace
 
-Format entry() {
-  return {.name = "speedscope", .recognise_tree = recognise, .read_tree = read, .since = GoldenVersion::three};
-}
+Format entry() { return {.name = "speedscope", .recognise_tree = recognise, .read_tree = read, .may_be_plain = true}; }
 
 }  // namespace tracegold::format::speedscope

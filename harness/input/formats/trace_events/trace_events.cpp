@@ -136,7 +136,7 @@ void TraceEventReader::add(const RawEvent& raw) {
   } else if (event.kind != EventKind::none) {
     read_times(fields, event);
   }
-  if (event.flow_id != nullptr && version_ > GoldenVersion::two) return add_with_flow(builder_, event);
+  if (event.flow_id != nullptr) return add_with_flow(builder_, event);
   builder_.add(event);
 }
 
@@ -144,7 +144,7 @@ void TraceEventReader::read_rare_field(const FlatValue& field, Fields& fields, N
   const std::string_view key = field.key;
   if (key == "id2"sv) {
     event.id = &field;
-    if (version_ == GoldenVersion::one || field.kind != Kind::object || field.extent != 2) return;
+    if (field.kind != Kind::object || field.extent != 2) return;
     event.id = &*field.begin();
     event.id_is_local = event.id->key == "local"sv;
     return;
@@ -162,7 +162,7 @@ void TraceEventReader::read_phase(char phase, NewEvent& event) {
   event.kind = kind_of_phase(phase);
   if (event.kind != EventKind::other) return;
   const EventKind legacy = kind_of_legacy_phase(phase);
-  if (version_ > GoldenVersion::one) event.kind = legacy;
+  event.kind = legacy;
   if (legacy != EventKind::other || kOtherPhases.find(phase) != std::string_view::npos) return;
   unknown_phases_.add([&] {
     return Example{place(),

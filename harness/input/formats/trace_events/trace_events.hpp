@@ -18,8 +18,8 @@ class TraceEventReader {
  public:
   explicit TraceEventReader(const ReadOptions& options)
       : unit_(options.unit),
-        version_(options.version),
-        builder_(options.unit, options.only_arguments, options.version) {}
+
+        builder_(options.unit, options.only_arguments) {}
 
   void add(const RawEvent& raw);
   // Adds a finding to `faults` where events are malformed.
@@ -38,7 +38,6 @@ class TraceEventReader {
   [[nodiscard]] Place place() const;
 
   Unit unit_;
-  GoldenVersion version_;
   TraceBuilder builder_;
   std::uint32_t line_ = 0;
   size_t most_decimals_ = 0;

@@ -24,13 +24,13 @@ constexpr std::array<FieldColumn, 20> kColumns{{
     {11, Type::real, "device_cumulative_total_self_time_percent", "Cumulative total-self time on Device (%)"},
     {12, Type::real, "host_total_self_time_percent", "Total self-time on Host (%)"},
     {13, Type::real, "host_cumulative_total_self_time_percent", "Cumulative total-self time on Host (%)"},
-    {14, Type::real, "measured_flop_rate", "Measured FLOP rate", GoldenVersion::two},
-    {20, Type::real, "model_flop_rate", "Model FLOP rate", GoldenVersion::two},
-    {15, Type::real, "measured_memory_bw", "Measured memory bandwidth", GoldenVersion::two},
-    {16, Type::real, "operational_intensity", "FLOPs per byte", GoldenVersion::two},
-    {17, Type::text, "bound_by", "Bound by", GoldenVersion::two},
-    {18, Type::integer, "eager", "Eager", GoldenVersion::two},
-    {19, Type::real, "gpu_tensorcore_utilization", "TensorCore utilization", GoldenVersion::two},
+    {14, Type::real, "measured_flop_rate", "Measured FLOP rate"},
+    {20, Type::real, "model_flop_rate", "Model FLOP rate"},
+    {15, Type::real, "measured_memory_bw", "Measured memory bandwidth"},
+    {16, Type::real, "operational_intensity", "FLOPs per byte"},
+    {17, Type::text, "bound_by", "Bound by"},
+    {18, Type::integer, "eager", "Eager"},
+    {19, Type::real, "gpu_tensorcore_utilization", "TensorCore utilization"},
 }};
 
 // Protobuf has no header, but writers put fields in order.
@@ -46,18 +46,18 @@ Confidence recognise(const Opening& opening) {
              : Confidence::none;
 }
 
-Document read(const Source& source, const ReadOptions& options) {
-  const TreeWriter writer(source, options);
-  Message database = writer.root();
+Document read(const Source& source, const ReadOptions& /*options*/) {
+  const std::string file = read_all(source);
+  Message database(file, file);
   if (!database.has(kWithoutIdle))
     throw Stop(Rule::file_malformed, {}, "The op statistics end after their first table: the file is cut short.");
   Value tables = make_array();
   for (const std::uint32_t field : {kWithIdle, kWithoutIdle}) {
     Message table = database.take_message(field);
-    tables.items.push_back(data_table_of(writer, table, kRecords, kColumns));
+    tables.items.push_back(data_table_of(table, kRecords, kColumns));
   }
-  writer.keep_rest(tables.items[0], database, "database");
-  return writer.finish(std::move(tables));
+  keep_other_fields(tables.items[0], database.rest(), "database");
+  return document_of_fields(std::move(tables));
 }
 
 }  // namespace

@@ -50,14 +50,14 @@ Confidence recognise(const Opening& opening) {
   return fits ? Confidence::likely : Confidence::none;
 }
 
-void add_summary(const TreeWriter& writer, Value& table, std::string_view name, Message summary) {
+void add_summary(Value& table, std::string_view name, Message summary) {
   std::uint32_t field = 0;
   for (const std::string_view statistic : {"average", "standard_deviation", "minimum", "maximum"})
     add(*find(table, "p"), fmt::format("{}_{}", name, statistic), real_value(summary.take_real(++field)));
-  writer.keep_rest(table, summary, name);
+  keep_other_fields(table, summary.rest(), name);
 }
 
-void add_breakdown(const TreeWriter& writer, Value& table, Message any) {
+void add_breakdown(Value& table, Message any) {
   // The fields of GenericStepTimeBreakdown, from 1. The second is retired.
   constexpr std::array<std::string_view, 12> kParts{"unknown_time_ms",
                                                     "",
@@ -75,35 +75,35 @@ void add_breakdown(const TreeWriter& writer, Value& table, Message any) {
     Message breakdown = any.take_message(kAnyValue);
     for (std::uint32_t field = 1; field <= kParts.size(); ++field) {
       if (!kParts[field - 1].empty() && breakdown.has(field))
-        add_summary(writer, table, kParts[field - 1], breakdown.take_message(field));
+        add_summary(table, kParts[field - 1], breakdown.take_message(field));
     }
-    writer.keep_rest(table, breakdown, "breakdown");
+    keep_other_fields(table, breakdown.rest(), "breakdown");
   }
-  writer.keep_rest(table, any, "breakdown type");
+  keep_other_fields(table, any.rest(), "breakdown type");
 }
 
 // As the properties of a table.
-Value step_table(const TreeWriter& writer, Message analysis) {
+Value step_table(Message analysis) {
   Value table = make_object();
   add(table, "p", make_object());
-  add_summary(writer, table, "steptime_ms", analysis.take_message(kInputStepTime));
-  add_summary(writer, table, "input_percent", analysis.take_message(kInputPercent));
-  add_breakdown(writer, table, analysis.take_message(kInputBreakdown));
-  writer.keep_rest(table, analysis);
+  add_summary(table, "steptime_ms", analysis.take_message(kInputStepTime));
+  add_summary(table, "input_percent", analysis.take_message(kInputPercent));
+  add_breakdown(table, analysis.take_message(kInputBreakdown));
+  keep_other_fields(table, analysis.rest());
   return table;
 }
 
-Document read(const Source& source, const ReadOptions& options) {
-  const TreeWriter writer(source, options);
-  Message root = writer.root();
-  if (is_input_analysis(root)) return writer.finish(step_table(writer, root));
+Document read(const Source& source, const ReadOptions& /*options*/) {
+  const std::string file = read_all(source);
+  Message root(file, file);
+  if (is_input_analysis(root)) return document_of_fields(step_table(root));
   if (!root.has(kPageAnalysis))
     throw Stop(Rule::file_malformed, {}, "The overview page ends before its analysis: the file is cut short.");
   Message analysis = root.take_message(kPageAnalysis);
-  Value tables = make_array({data_table_of(writer, analysis, kAnalysisTopOps, kTopOpColumns),
-                             step_table(writer, root.take_message(kPageInput))});
-  writer.keep_rest(tables.items[0], root, "page");
-  return writer.finish(std::move(tables));
+  Value tables =
+      make_array({data_table_of(analysis, kAnalysisTopOps, kTopOpColumns), step_table(root.take_message(kPageInput))});
+  keep_other_fields(tables.items[0], root.rest(), "page");
+  return document_of_fields(std::move(tables));
 }
 
 }  // namespace

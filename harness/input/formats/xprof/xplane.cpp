@@ -82,9 +82,9 @@ Value time_value(Time time) { return make_number(spell_in(time, Unit::us)); }
 // The names of a plane's events, or of its statistics.
 class Names {
  public:
-  Names(const TreeWriter& writer, const std::vector<std::string_view>& entries) {
+  Names(const Message& plane, const std::vector<std::string_view>& entries) {
     for (const std::string_view bytes : entries) {
-      Message entry = writer.open(bytes);
+      Message entry = plane.open(bytes);
       const std::string name = text_value(entry.take_message(kEntryValue).peek(kMetadataName)).text.str();
       ++uses_[by_id_[entry.take_integer(kEntryKey)] = name];
     }
@@ -106,32 +106,30 @@ class Names {
 class SpaceReader {
  public:
   SpaceReader(const Source& source, const ReadOptions& options)
-      : writer_(source, options),
+      : file_(read_all(source)),
         options_(options),
         limits_(source.limits),
         builder_(Unit::us, options.only_arguments) {}
 
   Document read() {
-    Message space = writer_.root();
+    Message space(file_, file_);
     Value planes = make_array();
     for (const std::string_view plane : space.take_repeated(kSpacePlanes))
-      planes.items.push_back(read_plane(writer_.open(plane)));
+      planes.items.push_back(read_plane(space.open(plane)));
 
     Value tree = make_object();
     add(tree, "xplane", std::move(environment_));
     add(tree, "traceEvents", make_array());
     Findings faults;
-    if (writer_.is_whole()) {
-      add(tree, "planes", std::move(planes));
-      for (const auto& [key, field] :
-           {std::pair{"errors", kSpaceErrors}, {"warnings", kSpaceWarnings}, {"hostnames", kSpaceHosts}}) {
-        Value& list = add(tree, key, make_array());
-        for (const std::string_view text : space.take_repeated(field)) list.items.push_back(text_value(text));
-      }
-      writer_.keep_rest(tree, space);
-      report_errors(member(tree, "errors"), faults);
+    add(tree, "planes", std::move(planes));
+    for (const auto& [key, field] :
+         {std::pair{"errors", kSpaceErrors}, {"warnings", kSpaceWarnings}, {"hostnames", kSpaceHosts}}) {
+      Value& list = add(tree, key, make_array());
+      for (const std::string_view text : space.take_repeated(field)) list.items.push_back(text_value(text));
     }
-    Document document = writer_.finish(std::move(tree));
+    keep_other_fields(tree, space.rest());
+    report_errors(member(tree, "errors"), faults);
+    Document document = document_of_fields(std::move(tree));
     document.faults = std::move(faults);
     if (options_.typed) document.trace = builder_.finish(kPath, kNanosecond, document.faults);
     document.records = hold_records(kPath, std::move(records_));
@@ -152,8 +150,8 @@ class SpaceReader {
   Value read_plane(Message plane) {
     const std::vector<std::string_view> event_entries = plane.take_repeated(kPlaneEventMetadata);
     const std::vector<std::string_view> stat_entries = plane.take_repeated(kPlaneStatMetadata);
-    const Names event_names(writer_, event_entries);
-    stat_names_.emplace(writer_, stat_entries);
+    const Names event_names(plane, event_entries);
+    stat_names_.emplace(plane, stat_entries);
     pid_ = std::to_string(++planes_);
 
     Value described = make_object();
@@ -166,10 +164,10 @@ class SpaceReader {
 
     Value& lines = add(described, "lines", make_array());
     for (const std::string_view line : plane.take_repeated(kPlaneLines))
-      lines.items.push_back(read_line(writer_.open(line), event_names));
+      lines.items.push_back(read_line(plane.open(line), event_names));
     add(described, "event_metadata", read_metadata(event_entries));
     add(described, "stat_metadata", read_metadata(stat_entries));
-    writer_.keep_rest(described, plane);
+    keep_other_fields(described, plane.rest());
     return described;
   }
 
@@ -177,7 +175,7 @@ class SpaceReader {
   Value read_metadata(const std::vector<std::string_view>& entries) {
     std::multimap<std::int64_t, Value> by_key;
     for (const std::string_view bytes : entries) {
-      Message entry = writer_.open(bytes);
+      Message entry(bytes, file_);
       Message metadata = entry.take_message(kEntryValue);
       const std::int64_t key = entry.take_integer(kEntryKey);
       Value& described = by_key.emplace(key, make_object())->second;
@@ -188,8 +186,8 @@ class SpaceReader {
       if (metadata.has(kMetadataDisplayName))
         add(described, "display_name", text_value(metadata.take_bytes(kMetadataDisplayName)));
       if (metadata.has(kMetadataStats)) add(described, "stats", read_stats(metadata, kMetadataStats));
-      writer_.keep_rest(described, metadata);
-      writer_.keep_rest(described, entry, "entry");
+      keep_other_fields(described, metadata.rest());
+      keep_other_fields(described, entry.rest(), "entry");
     }
     Value list = make_array();
     for (auto& entry : by_key) list.items.push_back(std::move(entry.second));
@@ -207,8 +205,8 @@ class SpaceReader {
     builder_.name_track(pid_, tid, name);
     add_name("thread_name", tid, name);
     for (const std::string_view event : line.take_repeated(kLineEvents))
-      read_event(writer_.open(event), event_names, tid, base);
-    writer_.keep_rest(described, line);
+      read_event(line.open(event), event_names, tid, base);
+    keep_other_fields(described, line.rest());
     return described;
   }
 
@@ -225,10 +223,9 @@ class SpaceReader {
                          .start = base + Time{event.take_integer(kEventOffsetPs)},
                          .duration = Time{event.take_integer(kEventDurationPs)}};
     Value record = record_of(typed, read_stats(event, kEventStats));
-    if (writer_.is_whole() && aggregate)
-      add(record, "occurrences", integer_value(event.take_integer(kEventOccurrences)));
-    if (writer_.is_whole() && names.is_shared(name)) add(record, "metadata_key", integer_value(id));
-    writer_.keep_rest(record, event);
+    if (aggregate) add(record, "occurrences", integer_value(event.take_integer(kEventOccurrences)));
+    if (names.is_shared(name)) add(record, "metadata_key", integer_value(id));
+    keep_other_fields(record, event.rest());
     add_event(typed, record);
   }
 
@@ -239,7 +236,7 @@ class SpaceReader {
     if (stat.has(kStatSigned)) return integer_value(stat.take_integer(kStatSigned));
     if (stat.has(kStatText)) return text_value(stat.take_bytes(kStatText));
     if (stat.has(kStatReference)) return make_string(stat_names_->of(stat.take_integer(kStatReference)));
-    if (!writer_.is_whole()) return make_string("<bytes>");
+
     return stat.has(kStatBytes) ? bytes_value(stat.take_bytes(kStatBytes)) : Value{};
   }
 
@@ -247,12 +244,12 @@ class SpaceReader {
     Value stats = make_object();
     std::unordered_map<std::string, size_t> uses;
     for (const std::string_view bytes : owner.take_repeated(field)) {
-      Message stat = writer_.open(bytes);
+      Message stat = owner.open(bytes);
       // A stat may repeat, which a key may not.
       std::string name = stat_names_->of(stat.take_integer(kStatName));
       if (const size_t use = ++uses[name]; use > 1) name += fmt::format(" #{}", use);
       add(stats, name, stat_value(stat));
-      writer_.keep_rest(stats, stat, name);
+      keep_other_fields(stats, stat.rest(), name);
     }
     return stats;
   }
@@ -288,7 +285,7 @@ class SpaceReader {
     records_.emplace_back(flat_[0]);
   }
 
-  TreeWriter writer_;
+  std::string file_;
   const ReadOptions& options_;
   const Limits& limits_;
   TraceBuilder builder_;

@@ -1,0 +1,212 @@
+#include "golden/stored/translation.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <set>
+
+#include "base/text/strings.hpp"
+#include "golden/shape/python_frames.hpp"
+#include "golden/shape/shaping.hpp"
+
+namespace tracegold {
+namespace {
+
+// One line of a shape, with its fields as they are written.
+struct ShapeLine {
+  std::string name;
+  Shape::Details details;
+  bool is_root = false;
+};
+
+// Changes a line, and returns whether it stays.
+using LineEdit = std::function<bool(ShapeLine&)>;
+
+bool has_detail(const Shape::Details& details, std::string_view key) {
+  return std::ranges::count(details, key, &Shape::Details::value_type::first) > 0;
+}
+
+// Where lines stand in the order of their text, an edit may change that order.
+Shape::Runs edited_runs(const Shape& from, const Shape::Runs& runs, bool are_roots, bool sorted, const LineEdit& edit,
+                        Shape& to) {
+  Shape::Runs edited;
+  for (const Shape::Run& run : runs) {
+    const std::string& head = from.head(run.node).text;
+    ShapeLine line{std::string(name_in(head)), details_in(head), are_roots};
+    sorted = sorted || has_detail(line.details, "(calls)") || (are_roots && line.name.starts_with("track"));
+    if (!edit(line)) continue;
+    std::string text = line.name;
+    for (const auto& [key, value] : line.details) text.append("  ").append(key).append("=").append(value);
+    const Shape::Node& node = from.node(run.node);
+    const Shape::Runs children = edited_runs(
+        from, node.children, false, are_roots && !line.name.starts_with("track") && line.name != "json", edit, to);
+    to.append(edited, to.add_node(to.add_written_head(std::move(text)), children, node.line), run.count);
+  }
+  if (sorted) to.sort(edited);
+  return edited;
+}
+
+Shape edited_shape(const Shape& shape, const LineEdit& edit) {
+  Shape edited;
+  edited.roots = edited_runs(shape, shape.roots, true, false, edit, edited);
+  return edited;
+}
+
+Shape respelled(const Shape& shape, const std::function<void(std::string&)>& respell) {
+  return edited_shape(shape, [&](ShapeLine& line) {
+    respell(line.name);
+    for (auto& [key, value] : line.details) {
+      respell(key);
+      respell(value);
+    }
+    return true;
+  });
+}
+
+const Shape::Runs& lines_under(const Shape& shape, std::string_view root) {
+  static const Shape::Runs none;
+  const auto found = std::ranges::find(
+      shape.roots, root, [&](const Shape::Run& run) -> std::string_view { return shape.head(run.node).text; });
+  return found == shape.roots.end() ? none : shape.node(found->node).children;
+}
+
+// Today an id that every event of a category has stands once. Format 1 had it on each line.
+Shape with_ids_on_each_line(const Shape& shape) {
+  std::map<std::string, Shape::Details> usual;
+  for (const Shape::Run& run : lines_under(shape, "ids on every event")) {
+    const std::string& head = shape.head(run.node).text;
+    usual[std::string(name_in(head))] = details_in(head);
+  }
+  return edited_shape(shape, [&](ShapeLine& line) {
+    for (const auto& [category, ids] : usual) {
+      if (!line.name.ends_with(category)) continue;
+      for (const auto& id : ids) {
+        if (!has_detail(line.details, id.first)) line.details.push_back(id);
+        std::erase(line.details, std::pair(id.first, std::string("(absent)")));
+      }
+    }
+    return true;
+  });
+}
+
+// Today a flow has the span at each end. Format 1 counted its starts and its ends.
+void count_ends_of_flows(Shape& shape) {
+  Shape::Runs counts;
+  for (const Shape::Run& flow : Shape::Runs(lines_under(shape, "flows"))) {
+    const std::string name = shape.head(flow.node).text;
+    if (name == "(stated by spans)") continue;
+    for (const Shape::Run& join : Shape::Runs(shape.node(flow.node).children)) {
+      const std::string ends = shape.head(join.node).text;
+      if (!ends.starts_with("(nothing) "))
+        counts.push_back({shape.add_node(shape.add_written_head(name + "  phase=s")), join.count});
+      if (!ends.ends_with(" (nothing)"))
+        counts.push_back({shape.add_node(shape.add_written_head(name + "  phase=f")), join.count});
+    }
+  }
+  std::erase_if(shape.roots, [&](const Shape::Run& run) { return shape.head(run.node).text == "flows"; });
+  if (!counts.empty()) shape.roots.push_back({shape.add_node(shape.add_head("flows"), counts), 1});
+}
+
+bool is_listed(const std::vector<std::string_view>& list, std::string_view text) {
+  return std::ranges::count(list, text) > 0;
+}
+
+void translate_shapes(const Translation& translation, Form& golden, Form& actual, const Leeway& leeway) {
+  static const Pattern unmeasured(R"((?i)\(blank\)|n/?a|null|none|-+)");
+  golden.shape = respelled(*golden.shape, [&](std::string& text) {
+    if (!leeway.line_numbers) remove_line_numbers(text);
+    remove_object_identities(text);
+  });
+  count_ends_of_flows(*actual.shape);
+  actual.shape = with_ids_on_each_line(*actual.shape);
+
+  // Releases differ in which keys they know to vary. A number that either side has as a star is one on both.
+  std::set<std::string> held;
+  std::set<std::string> starred;
+  for (const Shape* shape : {&*golden.shape, &*actual.shape}) {
+    for (const Shape::Head& head : shape->heads()) {
+      for (const auto& [key, value] : details_in(head.text)) {
+        if (shape == &*golden.shape) held.insert(key);
+        if (value == kVaries) starred.insert(key);
+      }
+    }
+  }
+  const auto is_silent_column = [&](std::string_view column) {
+    return actual.binary && is_listed(translation.silent_columns, trim(column));
+  };
+  const LineEdit to_common_ground = [&](ShapeLine& line) {
+    std::erase_if(line.details, [&](const auto& detail) {
+      const auto& [key, value] = detail;
+      return !held.contains(key) && (key == "blank" || unmeasured.matches_all_of(value) || is_silent_column(key));
+    });
+    for (auto& [key, value] : line.details) {
+      if (starred.contains(key) && parse_decimal(value)) value = kVaries;
+      if (key != "columns" || !actual.binary) continue;
+      std::vector<std::string> columns;
+      for (const std::string_view column : split(value, '|')) {
+        if (!is_silent_column(column)) columns.emplace_back(trim(column));
+      }
+      value = join(columns, " | ");
+    }
+    std::ranges::sort(line.details);
+    const bool is_text = line.name.starts_with("> ");
+    return !line.is_root ||
+           !is_listed(is_text ? translation.silent_lines : translation.silent_roots, line.name.substr(is_text ? 2 : 0));
+  };
+  for (Form* form : {&golden, &actual}) form->shape = edited_shape(*form->shape, to_common_ground);
+}
+
+void leave_out_silent_fields(const Translation& translation, Value& value, Path& path) {
+  static const Pattern bytes(R"(<(?:\d+ )?bytes.*>)");
+  if (value.kind == Kind::string && bytes.matches_all_of(value.text)) value.text = translation.any_bytes;
+  std::vector<Value> kept;
+  for (size_t i = 0; i < value.items.size(); ++i) {
+    Value& item = value.items[i];
+    const std::string_view column = value.key == "cols" ? member(item, "id").text.view() : item.key.view();
+    path.push_back(step_to(value, i));
+    if (!((value.key == "cols" || value.key == "c") && is_listed(translation.silent_columns, column)) &&
+        std::ranges::none_of(translation.silent_fields, [&](const Selector& field) { return field.matches(path); })) {
+      leave_out_silent_fields(translation, item, path);
+      kept.push_back(std::move(item));
+    }
+    path.pop_back();
+  }
+  value.items = std::move(kept);
+}
+
+}  // namespace
+
+const Translation& first_format() {
+  static const Translation translation{
+      .silent_roots = {"ids", "ids on every event", "processes", "no duration", "kept keys", "other events"},
+      .silent_lines = {"..."},
+      .silent_columns = {"measured_flop_rate", "Measured FLOP rate", "model_flop_rate", "Model FLOP rate",
+                         "measured_memory_bw", "Measured memory bandwidth", "operational_intensity", "FLOPs per byte",
+                         "bound_by", "Bound by", "eager", "Eager", "gpu_tensorcore_utilization",
+                         "TensorCore utilization"},
+      .silent_fields = {Selector("other fields"), Selector("/planes"), Selector("/errors"), Selector("/warnings"),
+                        Selector("/hostnames"), Selector("/traceEvents/*/occurrences"),
+                        Selector("/traceEvents/*/metadata_key")},
+      .any_bytes = "<bytes>"};
+  return translation;
+}
+
+void translate(const Translation& translation, Form& golden, Form& actual, const Leeway& leeway) {
+  if (golden.shape && actual.shape) return translate_shapes(translation, golden, actual, leeway);
+  std::erase_if(actual.exact.text.lines,
+                [&](const TextLine& line) { return is_listed(translation.silent_lines, line.text); });
+  if (!actual.binary || !actual.exact.tree) return;
+  actual.exact = {.tree = tree_with_records(actual.exact)};
+  Path path;
+  leave_out_silent_fields(translation, *actual.exact.tree, path);
+}
+
+Shape with_rewrites(Shape shape, const std::vector<Rewrite>& rewrites) {
+  const auto changes = [&](const Shape::Head& head) {
+    return may_rewrite(rewrites, head.text) && rewritten(rewrites, head.text) != head.text;
+  };
+  if (std::ranges::none_of(shape.heads(), changes)) return shape;
+  return respelled(shape, [&](std::string& text) { text = rewritten(rewrites, text); });
+}
+
+}  // namespace tracegold

@@ -1,0 +1,27 @@
+// How an earlier format of goldens differs from today's, as data, and the bringing of both to common ground.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "golden/form.hpp"
+
+namespace tracegold {
+
+struct Translation {
+  // What the format was silent on, and is left out of the comparison.
+  std::vector<std::string_view> silent_roots;    // of a shape
+  std::vector<std::string_view> silent_lines;    // of text
+  std::vector<std::string_view> silent_columns;  // of a binary output's tables, by id and by label
+  std::vector<Selector> silent_fields;           // of a binary output
+  std::string_view any_bytes;                    // its spelling of every value that is raw bytes
+};
+
+const Translation& first_format();
+
+// Respells `golden`, and takes out of `actual` what the golden could not have held.
+void translate(const Translation& translation, Form& golden, Form& actual, const Leeway& leeway);
+
+Shape with_rewrites(Shape shape, const std::vector<Rewrite>& rewrites);
+
+}  // namespace tracegold

@@ -1,0 +1,95 @@
+#include "judge/checking.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+
+#include "base/findings/interruption.hpp"
+#include "judge/many_files.hpp"
+#include "judge/policy.hpp"
+#include "judge/querying.hpp"
+
+namespace tracegold {
+namespace {
+
+// The text of many stacks is not kept while they are checked.
+ExactForm exact_form_of(const Inspected& inspected, const Output& settings) {
+  const Document& document = *inspected.profile->document;
+  const bool was_streamed = document.calls && !document.tree && document.text.lines.empty();
+  return was_streamed && inspected.source ? read_exact_form(*inspected.source, settings).exact
+                                          : exact_form(*inspected.profile, settings.leeway);
+}
+
+Findings check_same(const Inspected& first, const Inspected& second, const Output& settings) {
+  Findings findings;
+  if (!first.profile || !second.profile) return findings;
+  attempt(findings, second.inspection.file, [&] {
+    Findings differences =
+        compare_exact_forms(exact_form_of(first, settings), exact_form_of(second, settings), settings.leeway);
+    if (differences.empty()) return;
+    Instances changes;
+    for (const Finding& difference : differences) {
+      changes.add([&] {
+        return Example{difference.place, fmt::format("{}: {}", difference.place.path, difference.message)};
+      });
+    }
+    changes.report(findings, Rule::number_roundtrip, Severity::error,
+                   fmt::format("This must equal {}, but something changed when it was written and loaded again.",
+                               first.inspection.file),
+                   "Look for a writer that rounds: a value that is rounded twice can print differently.");
+    findings.back().file = second.inspection.file;
+    findings.back().other_file = first.inspection.file;
+    findings.back().expected = differences[0].expected;
+    findings.back().actual = differences[0].actual;
+    findings.back().picture = std::move(differences[0].picture);
+  });
+  return findings;
+}
+
+}  // namespace
+
+std::vector<Inspected> inspect_each(const std::vector<Output>& outputs, const RunOutputs& run) {
+  std::vector<Inspected> inspected;
+  inspected.reserve(outputs.size());
+  for (const Output& output : outputs) {
+    const auto open = [&] { return run.open(output.name); };
+    inspected.push_back(inspect(output.name, open, output, run.facts));
+  }
+  stop_if_interrupted();
+  return inspected;
+}
+
+Findings check_outputs(const Case& test, const std::vector<Output>& outputs, std::vector<Inspected>& inspected,
+                       const RunOutputs& run, const Limits& limits) {
+  Findings between = inspect_like_with_like(outputs, inspected);
+  const auto position = [&](const std::string& name) {
+    return static_cast<size_t>(std::ranges::find(outputs, name, &Output::name) - outputs.begin());
+  };
+  for (const Case::Same& same : test.same) {
+    const size_t first = position(same.first);
+    const size_t second = position(same.second);
+    // Where two outputs have to be equal, that they do not agree says nothing new.
+    std::erase_if(between, [&](const Finding& finding) {
+      return category_of(finding.rule) == Category::disagreement && concerns(finding, outputs[first]) &&
+             concerns(finding, outputs[second]);
+    });
+    append(between, check_same(inspected[first], inspected[second], outputs[first]));
+    for (const size_t index : {first, second}) ++inspected[index].inspection.coverage[id_of(Rule::number_roundtrip)];
+  }
+  append(between, check_queries(test, outputs, inspected, limits));
+
+  Findings findings = run.findings;
+  for (size_t i = 0; i < outputs.size(); ++i) append(findings, said_of(outputs[i], std::move(inspected[i].findings)));
+  append(findings, std::move(between));
+  apply_policy(test, run, inspected, findings);
+  return findings;
+}
+
+Findings said_of(const Output& output, Findings findings) {
+  for (Finding& finding : findings) {
+    if (finding.file.empty()) finding.file = output.name;
+    if (finding.stated_in.empty() && finding.stated_line == 0) finding.stated_line = output.line;
+  }
+  return findings;
+}
+
+}  // namespace tracegold
