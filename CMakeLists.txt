@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(tracegold VERSION 0.1.0 DESCRIPTION "Regression tests for profiler correctness" LANGUAGES CXX)
 
 option(TRACEGOLD_TESTS "Build the tests, the specimen and the benchmark" ${PROJECT_IS_TOP_LEVEL})
-option(TRACEGOLD_WERROR "Treat warnings as errors" OFF)
+option(TRACEGOLD_WERROR "Look for warnings, and treat them as errors" OFF)
 option(TRACEGOLD_FUZZ "Build the libFuzzer targets; needs clang" OFF)
 set(TRACEGOLD_SANITIZE "" CACHE STRING "For -fsanitize, such as address,undefined or thread")
 

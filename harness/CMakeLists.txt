@@ -4,17 +4,25 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-# Aggregates are often given only their first members.
-add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
-# g++ 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # As fast here as -O3, and quicker to compile. A project that fetches tracegold with no build type gets it too.
 if(NOT CMAKE_BUILD_TYPE OR CMAKE_BUILD_TYPE STREQUAL "Release")
+  set(is_release ON)
   add_compile_options(-O2 -ftree-vectorize)
 endif()
+# Looking for warnings and checking format strings take a tenth of the time, and are for those who change the code.
 if(TRACEGOLD_WERROR)
-  add_compile_options(-Werror)
+  # Aggregates are often given only their first members.
+  add_compile_options(-Werror -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+  # g++ 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  # At -Og it also takes moving a std::variant for a read of memory that was never written.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+else()
+  add_compile_options(-w)
+  add_compile_definitions(FMT_CONSTEVAL=)
 endif()
+# g++ otherwise spends a sixth of its time on collecting its own garbage.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1000000>)
 
 # Each further argument is a folder, or a glob of folders.
 function(sources_in result)
@@ -80,17 +88,30 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(input/json/event_blocks.cpp input/builders/trace_builder.cpp input/formats/trace_events/trace_events.cpp model/trace/argument_store.cpp
                             model/trace/nesting.cpp checks/span/span_overlap.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# In a release build, OPTIMIZE lowers the level, and a layer that JOINS another is compiled in one file with it, so that
+# the code for their large structs is made once. Any other build keeps them apart, and so checks what each may include.
 function(add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "FOLDERS;USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "JOINS;OPTIMIZE" "FOLDERS;USES;LIBRARIES")
   sources_in(sources ${ARG_FOLDERS})
-  add_library(tracegold_${name} STATIC ${sources})
+  list(TRANSFORM ARG_USES PREPEND tracegold_)
+  if(is_release AND ARG_JOINS)
+    set(target tracegold_${ARG_JOINS})
+    add_library(tracegold_${name} ALIAS ${target})
+  else()
+    set(target tracegold_${name})
+    add_library(${target} STATIC)
+    target_link_libraries(${target} PUBLIC ${ARG_USES})
+    target_precompile_headers(${target} REUSE_FROM tracegold_standard_headers)
+  endif()
+  target_sources(${target} PRIVATE ${sources})
   list(FILTER ARG_FOLDERS EXCLUDE REGEX "\\*")
   foreach(folder ${ARG_FOLDERS})
-    publish_headers(tracegold_${name} ${folder})
+    publish_headers(${target} ${folder})
   endforeach()
-  list(TRANSFORM ARG_USES PREPEND tracegold_)
-  target_link_libraries(tracegold_${name} PUBLIC ${ARG_USES} PRIVATE fmt::fmt Threads::Threads Boost::headers ${ARG_LIBRARIES})
-  target_precompile_headers(tracegold_${name} REUSE_FROM tracegold_standard_headers)
+  target_link_libraries(${target} PRIVATE fmt::fmt Threads::Threads Boost::headers ${ARG_LIBRARIES})
+  if(is_release AND ARG_OPTIMIZE)
+    target_compile_options(${target} PRIVATE -O${ARG_OPTIMIZE})
+  endif()
 endfunction()
 
 add_layer(base FOLDERS base base/* LIBRARIES tracegold::rapidjson tracegold::re2)
@@ -99,27 +120,22 @@ target_link_libraries(tracegold_model PUBLIC Boost::headers)
 add_layer(reading FOLDERS input/io input/json input/table input/proto input/builders USES model
           LIBRARIES tracegold::rapidjson tracegold::libcsv tracegold::isal)
 target_link_libraries(tracegold_reading PUBLIC tracegold::protozero)
-add_layer(formats FOLDERS input/formats input/formats/* USES reading)
-add_layer(dialects FOLDERS input/dialects input/dialects/* USES formats)
-add_layer(checks FOLDERS checks checks/* USES model LIBRARIES tracegold::sqlite)
-add_layer(forms FOLDERS golden/form golden/shape golden/diff USES model LIBRARIES tracegold::dtl)
-add_layer(process FOLDERS run/process)
+add_layer(formats FOLDERS input/formats input/formats/* USES reading OPTIMIZE 1)
+add_layer(dialects FOLDERS input/dialects input/dialects/* USES formats OPTIMIZE g)
+add_layer(checks FOLDERS checks checks/* USES model OPTIMIZE 1 LIBRARIES tracegold::sqlite)
+add_layer(forms FOLDERS golden/form golden/shape golden/diff USES model OPTIMIZE 1 LIBRARIES tracegold::dtl)
+add_layer(process FOLDERS run/process OPTIMIZE g)
 publish_headers(tracegold_process run/clocks)
 set_source_files_properties(run/process/scripted_clocks.cpp PROPERTIES COMPILE_DEFINITIONS
                             "TRACEGOLD_CLOCKS_FILE=\"libtracegold-clocks.so\";TRACEGOLD_CLOCKS_FOLDER=\"../lib/tracegold\"")
-add_layer(case FOLDERS suite case USES dialects checks forms process)
-add_layer(goldens FOLDERS golden golden/stored golden/store USES case LIBRARIES tracegold::xxhash)
-add_layer(judge FOLDERS judge USES goldens)
-add_layer(run FOLDERS run run/kept run/conditions USES judge)
-add_layer(authoring FOLDERS authoring authoring/* USES run)
-add_layer(report FOLDERS report USES model LIBRARIES pugixml::pugixml)
+add_layer(case FOLDERS suite case USES dialects checks forms process OPTIMIZE g)
+add_layer(goldens FOLDERS golden golden/stored golden/store USES case JOINS case LIBRARIES tracegold::xxhash)
+add_layer(judge FOLDERS judge USES goldens JOINS case)
+add_layer(run FOLDERS run run/kept run/conditions USES judge JOINS case)
+add_layer(authoring FOLDERS authoring authoring/* USES run JOINS case)
+add_layer(report FOLDERS report USES model JOINS case LIBRARIES pugixml::pugixml)
 
-# These have no loop over a file's events, and compile in three quarters of the time so.
-if(NOT CMAKE_BUILD_TYPE OR CMAKE_BUILD_TYPE STREQUAL "Release")
-  foreach(folder process case goldens judge run report)
-    target_compile_options(tracegold_${folder} PRIVATE -O1)
-  endforeach()
-endif()
+
 
 # dtl 1.20 and RapidJSON 1.1.0 each have an invalid member function, which is never used but which newer compilers check.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 19)
@@ -130,14 +146,17 @@ endif()
 set_source_files_properties(golden/diff/subsequence.cpp case/case_schema_test.cpp
                             PROPERTIES COMPILE_OPTIONS "${lenient}" SKIP_PRECOMPILE_HEADERS ON)
 
-sources_in(sources cli cli/commands)
-add_executable(tracegold ${sources})
-publish_headers(tracegold cli)
+add_layer(cli FOLDERS cli cli/commands USES authoring report JOINS case)
+add_executable(tracegold cli/program/main.cpp cli/program/options.cpp)
 add_executable(tracegold::tracegold ALIAS tracegold)
 add_dependencies(tracegold tracegold-clocks)
-target_link_libraries(tracegold PRIVATE tracegold_authoring tracegold_report fmt::fmt CLI11::CLI11)
+target_link_libraries(tracegold PRIVATE tracegold_cli fmt::fmt Threads::Threads CLI11::CLI11)
 target_precompile_headers(tracegold REUSE_FROM tracegold_standard_headers)
-set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_DEFINITIONS TRACEGOLD_VERSION="${PROJECT_VERSION}")
+
+if(is_release)
+  target_compile_options(tracegold PRIVATE -Og)
+endif()
+set_source_files_properties(cli/program/options.cpp PROPERTIES COMPILE_DEFINITIONS TRACEGOLD_VERSION="${PROJECT_VERSION}")
 
 # The Catch2 matcher. It links to no Catch2, since its user chooses the version.
 add_library(tracegold_catch2 INTERFACE)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <stdexcept>
 
 #include "base/findings/catalogue.hpp"
@@ -43,6 +44,11 @@ std::string temporary_folder() {
 }
 
 }  // namespace
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
 
 void wrong_usage(const std::string& message) { throw Stop(Rule::usage_invalid, {}, message); }
 

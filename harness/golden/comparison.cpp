@@ -7,9 +7,11 @@
 namespace tracegold {
 
 Findings differences_from(const StoredGolden& golden, const Source& text, const Candidate& candidate) {
-  Findings findings = compare_with_stored(golden, candidate.form, candidate.source, candidate.settings);
+  const std::optional<Form> held = as_held_by(golden, candidate.source, candidate.settings);
+  const Form& form = held ? *held : candidate.form;
+  Findings findings = compare_with_stored(golden, form, candidate.settings.leeway);
   const bool differs = !findings.empty();
-  for (Finding misfit : candidate.form.misfits) {
+  for (Finding misfit : form.misfits) {
     // A mask that had something to match when the golden was written is not wrong: the output has changed under it.
     if (differs && misfit.rule == Rule::case_selector &&
         (misfit.key.empty() || count_occurrences(text, misfit.key) > 0)) {
@@ -35,7 +37,7 @@ Comparison compare_with_golden(const Candidate& candidate, const std::filesystem
   const bool compared = attempt(stops, "", [&] {
     const Source text = open_stored_file(path, candidate.form.limits);
     const StoredGolden golden = open_golden(text, candidate.form, candidate.settings);
-    if (golden.outdated) comparison.state = State::outdated;
+    if (golden.translation != nullptr) comparison.state = State::outdated;
     findings = differences_from(golden, text, candidate);
   });
   for (Finding& finding : findings) {

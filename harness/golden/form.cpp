@@ -16,6 +16,10 @@
 namespace tracegold {
 namespace {
 
+std::string more_than_plain(const Document& document) {
+  return may_be_plain(document) ? std::string(document.format) : "";
+}
+
 // Why a choice of the case cannot apply to this output, if so.
 std::string_view idle_choice(const Profile& profile, const Output& output, bool has_stacks) {
   const StackChoice& choice = output.stacks;
@@ -91,7 +95,7 @@ ExactForm exact_form(const Profile& profile, const Leeway& leeway) {
 
 Form form_of(const Profile& profile, const Output& output, const Limits& limits, std::optional<ExactForm> exact) {
   Form form{.binary = profile.document->binary,
-            .may_be_plain = may_be_plain(*profile.document),
+            .more_than_plain = more_than_plain(*profile.document),
             .faults = faults_of(profile),
             .limits = limits};
   std::vector<Unused> unused;
@@ -118,7 +122,7 @@ Form read_exact_form(const Source& source, const Output& output, std::vector<std
   tidy_text(rest);
   Form form{.exact = maker.finish(std::exchange(rest.tree, std::nullopt), std::exchange(rest.text, {}), rest.records),
             .binary = rest.binary,
-            .may_be_plain = may_be_plain(rest),
+            .more_than_plain = more_than_plain(rest),
             .faults = std::move(rest.faults),
             .limits = source.limits};
   if (!form.exact.unused.empty()) {

@@ -16,11 +16,11 @@ struct Form {
   std::optional<Shape> shape;
   std::optional<ShareDetail> shares;  // of an output whose shape has them
   std::optional<QueryResult> result;
-  ExactForm exact;            // where it has neither a shape nor a result
-  bool binary = false;        // of a file that has no lines
-  bool may_be_plain = false;  // of text or JSON that was read as stacks, spans or records
-  Findings faults;            // of the reading
-  Findings misfits;           // of the case: statements that match nothing, and a shape with nothing left in it
+  ExactForm exact;              // where it has neither a shape nor a result
+  bool binary = false;          // of a file that has no lines
+  std::string more_than_plain;  // the format, where text or JSON was read as stacks, spans or records
+  Findings faults;              // of the reading
+  Findings misfits;             // of the case: statements that match nothing, and a shape with nothing left in it
   Limits limits;
 };
 

@@ -65,8 +65,8 @@ Findings compare_files(const Source& expected, const Source& actual, Output sett
   const std::optional<StoredGolden> stored =
       first ? StoredGolden{std::move(*first)} : open(expected, goldens.actual ? unread : second);
   if (!stored) return findings;
-  Findings differences =
-      compare_with_stored(*stored, *second, goldens.actual ? std::nullopt : std::optional(actual), settings);
+  const std::optional<Form> held = goldens.actual ? std::nullopt : as_held_by(*stored, actual, settings);
+  Findings differences = compare_with_stored(*stored, held ? *held : *second, settings.leeway);
   for (Finding& difference : differences) {
     difference.stated_in = expected.name;
     if (second->shape && !is_shape_golden(expected)) difference.stated_line = 0;

@@ -148,20 +148,24 @@ StoredGolden open_golden(Source golden, const Form& like, const Output& output) 
   if (format > kFormat)
     throw Stop(Rule::golden_unreadable, {"", 1}, "This golden is in a later format. Upgrade tracegold.");
   golden.name = like.exact.tree ? "golden.json" : "";  // so that a lone value such as null is JSON
-  StoredGolden stored{read_stored_form(golden, head, like, output), format < kFormat};
-  if (format > 1) return stored;
-  stored.held_as_plain = like.may_be_plain;
-  stored.translation = &first_format();
+  StoredGolden stored{read_stored_form(golden, head, like, output)};
+  if (format == kFormat) return stored;
+  stored.translation = &translation_from(format);
+  stored.held_as_plain =
+      !like.more_than_plain.empty() && std::ranges::count(stored.translation->known_formats, like.more_than_plain) == 0;
   return stored;
 }
 
-Findings compare_with_stored(const StoredGolden& golden, const Form& actual, const std::optional<Source>& source,
-                             const Output& output) {
-  if (golden.translation == nullptr) return compare_forms(golden.form, actual, output.leeway);
+std::optional<Form> as_held_by(const StoredGolden& golden, const std::optional<Source>& source, const Output& output) {
+  return golden.held_as_plain && source ? std::optional(read_form(*source, output, true)) : std::nullopt;
+}
+
+Findings compare_with_stored(const StoredGolden& golden, const Form& actual, const Leeway& leeway) {
+  Findings findings = compare_forms(golden.form, actual, leeway);
+  if (golden.translation == nullptr || findings.empty()) return findings;
   Form expected = golden.form;
-  Form held = golden.held_as_plain && source ? read_form(*source, output, true) : actual;
-  translate(*golden.translation, expected, held, output.leeway);
-  Findings findings = compare_forms(expected, held, output.leeway);
+  Form held = actual;
+  if (translate(*golden.translation, expected, held, leeway)) findings = compare_forms(expected, held, leeway);
   if (!findings.empty() && is_difference(findings.back()))
     findings.back().message +=
         "\nThis golden is of an earlier format. If the output has not changed, that format held it in another way, and "

@@ -33,16 +33,18 @@ std::string write_form(const Form& form, Owner owner = Owner::unknown);
 
 struct StoredGolden {
   Form form;
-  bool outdated = false;                     // an update would rewrite it, even where the output is the same
+
   bool held_as_plain = false;                // its format took such an output for plain text or JSON
-  const Translation* translation = nullptr;  // null where its format says all that today's does
+  const Translation* translation = nullptr;  // null where it is of today's format
 };
 
 // `like` is the form of the output that it is for. Throws Stop where it is damaged or of a later release.
 StoredGolden open_golden(Source golden, const Form& like, const Output& output);
 
-// Leaves out what the golden's format was silent on. `source` is what `actual` was read from, if it is at hand.
-Findings compare_with_stored(const StoredGolden& golden, const Form& actual, const std::optional<Source>& source,
-                             const Output& output);
+// An output in the form that the golden's format held it in, where that is not today's.
+std::optional<Form> as_held_by(const StoredGolden& golden, const std::optional<Source>& source, const Output& output);
+
+// Leaves out what the golden's format was silent on.
+Findings compare_with_stored(const StoredGolden& golden, const Form& actual, const Leeway& leeway);
 
 }  // namespace tracegold

@@ -111,7 +111,7 @@ bool is_listed(const std::vector<std::string_view>& list, std::string_view text)
   return std::ranges::count(list, text) > 0;
 }
 
-void translate_shapes(const Translation& translation, Form& golden, Form& actual, const Leeway& leeway) {
+void respell_first_shapes(const Translation& translation, Form& golden, Form& actual, const Leeway& leeway) {
   static const Pattern unmeasured(R"((?i)\(blank\)|n/?a|null|none|-+)");
   golden.shape = respelled(*golden.shape, [&](std::string& text) {
     if (!leeway.line_numbers) remove_line_numbers(text);
@@ -176,8 +176,9 @@ void leave_out_silent_fields(const Translation& translation, Value& value, Path&
 
 }  // namespace
 
-const Translation& first_format() {
-  static const Translation translation{
+const Translation& translation_from(unsigned format) {
+  static const Translation first{
+      .respell_shapes = respell_first_shapes,
       .silent_roots = {"ids", "ids on every event", "processes", "no duration", "kept keys", "other events"},
       .silent_lines = {"..."},
       .silent_columns = {"measured_flop_rate", "Measured FLOP rate", "model_flop_rate", "Model FLOP rate",
@@ -188,17 +189,23 @@ const Translation& first_format() {
                         Selector("/hostnames"), Selector("/traceEvents/*/occurrences"),
                         Selector("/traceEvents/*/metadata_key")},
       .any_bytes = "<bytes>"};
-  return translation;
+  static const Translation third{.known_formats = {"folded", "callgrind", "speedscope", "heapprofile",
+                                                   "older-cpuprofile", "jaeger", "otlp", "json-lines"}};
+  return format == 1 ? first : third;
 }
 
-void translate(const Translation& translation, Form& golden, Form& actual, const Leeway& leeway) {
-  if (golden.shape && actual.shape) return translate_shapes(translation, golden, actual, leeway);
-  std::erase_if(actual.exact.text.lines,
-                [&](const TextLine& line) { return is_listed(translation.silent_lines, line.text); });
-  if (!actual.binary || !actual.exact.tree) return;
+bool translate(const Translation& translation, Form& golden, Form& actual, const Leeway& leeway) {
+  if (golden.shape && actual.shape) {
+    if (translation.respell_shapes != nullptr) translation.respell_shapes(translation, golden, actual, leeway);
+    return translation.respell_shapes != nullptr;
+  }
+  const size_t erased = std::erase_if(
+      actual.exact.text.lines, [&](const TextLine& line) { return is_listed(translation.silent_lines, line.text); });
+  if (!actual.binary || !actual.exact.tree || translation.silent_fields.empty()) return erased > 0;
   actual.exact = {.tree = tree_with_records(actual.exact)};
   Path path;
   leave_out_silent_fields(translation, *actual.exact.tree, path);
+  return true;
 }
 
 Shape with_rewrites(Shape shape, const std::vector<Rewrite>& rewrites) {

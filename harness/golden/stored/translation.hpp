@@ -9,6 +9,11 @@
 namespace tracegold {
 
 struct Translation {
+  // Of the formats that may be plain, those that its release knew. It held the others as plain text or JSON.
+  std::vector<std::string_view> known_formats;
+  // Brings two shapes to common ground, where more than leaving parts out is needed.
+  void (*respell_shapes)(const Translation&, Form& golden, Form& actual, const Leeway&) = nullptr;
+
   // What the format was silent on, and is left out of the comparison.
   std::vector<std::string_view> silent_roots;    // of a shape
   std::vector<std::string_view> silent_lines;    // of text
@@ -17,10 +22,12 @@ struct Translation {
   std::string_view any_bytes;                    // its spelling of every value that is raw bytes
 };
 
-const Translation& first_format();
+// For a format before today's.
+const Translation& translation_from(unsigned format);
 
-// Respells `golden`, and takes out of `actual` what the golden could not have held.
-void translate(const Translation& translation, Form& golden, Form& actual, const Leeway& leeway);
+// Respells `golden`, and takes out of `actual` what the golden could not have held. Returns whether
+// either may have changed.
+bool translate(const Translation& translation, Form& golden, Form& actual, const Leeway& leeway);
 
 Shape with_rewrites(Shape shape, const std::vector<Rewrite>& rewrites);
 

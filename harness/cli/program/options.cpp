@@ -258,11 +258,6 @@ void recover_files(const CLI::App& command, Options& options) {
 
 }  // namespace
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 bool parse_options(int argc, char** argv, Options& options) {
   CLI::App app(
       "tracegold: regression tests for profilers. It compares their output with goldens, and flags what a golden "
