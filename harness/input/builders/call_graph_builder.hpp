@@ -20,9 +20,15 @@ class CallGraphBuilder {
 
   // Throws Stop where there would be too many.
   size_t add_measure(std::string name, MeasureKind kind = {});
-  FunctionIndex function_for(std::string_view name, std::string_view file = "");
+  // `source_line` is where the frame stands in `file`, or 0.
+  FunctionIndex function_for(std::string_view name, std::string_view file = "", std::uint32_t source_line = 0);
   // The node of `function` below `caller`, which may be CallGraph::kNoParent. Throws Stop past a limit.
   NodeIndex node_for(NodeIndex caller, FunctionIndex function, std::uint32_t line = 0);
+
+  // All weights and samples that are added from now on have these labels: set_labels({{kThreadLabel, "main"}}).
+  void set_labels(const std::vector<StackLabel>& labels);
+  // States how many samples end in the node, whatever they weigh. They are then also the measure "samples".
+  void add_samples(NodeIndex node, std::uint64_t count = 1);
 
   // Both add to the node's self weight. `place` is called only for an odd weight.
   template <class Locate>
@@ -41,11 +47,13 @@ class CallGraphBuilder {
   // For an odd number that is not a node's weight, such as a call's cost.
   void note_oddity(size_t measure, std::string text, Place place);
 
-  // For all that needs no building, such as a node's samples.
+  // For all that needs no building, such as the session's duration.
   CallGraph& graph() { return graph_; }
   CallGraph finish() { return std::move(graph_); }
 
  private:
+  std::optional<size_t> part_for(NodeIndex node);
+  void add(NodeIndex node, size_t measure, Weight weight);
   bool add_plain(NodeIndex node, size_t measure, Weight weight);
   void add_odd(NodeIndex node, size_t measure, std::string text, Place place);
 
@@ -53,6 +61,9 @@ class CallGraphBuilder {
   CallGraph graph_;
   std::unordered_map<Hash, FunctionIndex> functions_;
   std::unordered_map<std::uint64_t, NodeIndex> nodes_;  // by caller and function
+  std::unordered_map<Hash, std::uint32_t> label_sets_;
+  std::optional<std::uint32_t> labels_;              // the set that was given last
+  std::unordered_map<std::uint64_t, size_t> parts_;  // by node and set of labels
   std::unordered_map<Hash, size_t> oddities_by_sort_;
 };
 

@@ -10,6 +10,7 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/findings/finding.hpp"
@@ -35,12 +36,22 @@ struct MeasureKind {
   bool may_be_signed = false;  // as in the difference of two profiles
 };
 
+// What a profiler says of a sample besides its stack, such as its thread or the request that it served.
+struct StackLabel {
+  std::string key;
+  std::string value;
+};
+
+// The key for a sample's thread. Its value is the thread's name, or its id where it has no name.
+constexpr const char* kThreadLabel = "thread";
+
 struct CallGraph {
   static constexpr NodeIndex kNoParent = std::numeric_limits<NodeIndex>::max();
 
   struct Function {
-    std::string name;  // as it is written
-    std::string file;  // where the format has that apart
+    std::string name;               // as it is written
+    std::string file;               // where the format has that apart
+    std::uint32_t source_line = 0;  // likewise. A function is here once for each of its lines.
   };
 
   struct Node {
@@ -48,6 +59,13 @@ struct CallGraph {
     NodeIndex parent = kNoParent;  // always an earlier node
     std::uint32_t line = 0;        // of the output, where it first appears
     std::uint64_t samples = 0;     // that end here, without those of its callees
+  };
+
+  // The samples of one node that have the same labels. Those without any are in no part.
+  struct Part {
+    NodeIndex node = 0;
+    std::uint32_t labels = 0;  // in `label_sets`
+    std::uint64_t samples = 0;
   };
 
   // A number as the file has it.
@@ -64,6 +82,7 @@ struct CallGraph {
     // A few of each sort of single weight that is negative, not finite or impossibly large. Only the negative ones are
     // in `self` too.
     std::vector<Written> oddities;
+    std::deque<Weight> of_parts;  // for each part: its share of its node's `self`
   };
 
   struct Call {
@@ -76,6 +95,8 @@ struct CallGraph {
 
   std::vector<Function> functions;
   std::deque<Node> nodes;
+  std::deque<Part> parts;
+  std::vector<std::vector<StackLabel>> label_sets;
   std::vector<Measure> measures;  // at least one
   size_t main_measure = 0;        // that viewers show first
   std::vector<Call> calls;
