@@ -108,6 +108,8 @@ void fuzz(std::string_view target, const std::string& bytes) {
   if (target == "protobuf") return exercise(bytes, "profile.pb");
   if (target == "pprof") return exercise(bytes, "cpu.pprof");
   if (target == "callgrind") return exercise(bytes, "callgrind.out");
+  if (target == "perf-script" || target == "pstats" || target == "massif" || target == "dhat" || target == "rprof")
+    return exercise(bytes, "profile.out");
   if (target == "perfetto") return exercise(bytes, "trace.pftrace");
   if (target == "otlp" || target == "jaeger") return exercise(bytes, "spans.json");
   if (target == "json-lines") return exercise(bytes, "records.jsonl");

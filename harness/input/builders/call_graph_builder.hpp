@@ -14,6 +14,9 @@ namespace tracegold {
 // Each is held for every node and call. Callgrind has about 25.
 constexpr size_t kMostMeasures = 256;
 
+// Whether the text is a number, be it an odd one such as "nan".
+inline bool spells_weight(std::string_view text) { return parse_weight(text) || is_non_finite(text); }
+
 class CallGraphBuilder {
  public:
   explicit CallGraphBuilder(const Limits& limits) : limits_(limits) {}
@@ -46,6 +49,14 @@ class CallGraphBuilder {
 
   // For an odd number that is not a node's weight, such as a call's cost.
   void note_oddity(size_t measure, std::string text, Place place);
+  // The weight that such a number stands for. Nothing where it is odd, which is then noted, or is no number.
+  template <class Locate>
+  std::optional<Weight> plain_weight(size_t measure, std::string_view number, const Locate& place) {
+    const auto weight = parse_weight(number);
+    if (weight && *weight >= Weight{} && *weight < kImpossibleWeight) return weight;
+    if (spells_weight(number)) note_oddity(measure, std::string(number), place());
+    return std::nullopt;
+  }
 
   // For all that needs no building, such as the session's duration.
   CallGraph& graph() { return graph_; }

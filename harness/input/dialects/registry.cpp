@@ -34,6 +34,11 @@ namespace tracegold {
   DIALECT(hyperfine)                \
   DIALECT(pprof)                    \
   DIALECT(callgrind)                \
+  DIALECT(perf_script)              \
+  DIALECT(pstats)                   \
+  DIALECT(massif)                   \
+  DIALECT(dhat)                     \
+  DIALECT(rprof)                    \
   DIALECT(tvm_report)               \
   DIALECT(tvm_meta_schedule)        \
   DIALECT(xprof_tables)             \

@@ -2,6 +2,7 @@
 #include "base/text/strings.hpp"
 #include "input/dialects/dialect.hpp"
 #include "testing/catch.hpp"
+#include "testing/native_stacks.hpp"
 #include "testing/outputs.hpp"
 #include "testing/pprof.hpp"
 #include "testing/project.hpp"
@@ -147,6 +148,11 @@ Self CUDA time total: 40.000us
       {"pprof-top", kPprofTop, "30ms 75.00%  heavy", "20ms 50.00%  heavy", "table.arithmetic"},
       {"pprof", pprof_of(), wire::integer(12, 10'000'000), wire::integer(12, 20'000'000), "stack.session"},
       {"callgrind", kCallgrind, "totals: 75", "totals: 76", "stack.total"},
+      {"perf-script", kPerfScript, "2000000", "-2000000", "time.negative"},
+      {"pstats", pstats_of(), marshal::real(0.75), marshal::real(0.25), "stack.inclusive"},
+      {"massif", kMassif, "n1: 300", "n1: 350", "stack.total"},
+      {"dhat", kDhat, R"("gb":200)", R"("gb":400)", "stack.total"},
+      {"rprof", kRprof, "1#2", "2#2", "stack.reference"},
       {"cprofile", R"(   ncalls  tottime  percall  cumtime  percall filename:lineno(function)
      25/1    0.500    0.020    0.500    0.500 demo.py:7(fibonacci)
 123456789    1.000    0.000    1.000    0.000 {built-in method builtins.len}

@@ -19,6 +19,10 @@ namespace tracegold {
   FORMAT(older_cpuprofile)        \
   FORMAT(heapprofile)             \
   FORMAT(speedscope)              \
+  FORMAT(dhat)                    \
+  FORMAT(massif)                  \
+  FORMAT(rprof)                   \
+  FORMAT(pstats)                  \
   FORMAT(folded)                  \
   FORMAT(xplane)                  \
   FORMAT(op_stats)                \
@@ -26,6 +30,7 @@ namespace tracegold {
   FORMAT(pprof)                   \
   FORMAT(gperftools)              \
   FORMAT(callgrind)               \
+  FORMAT(perf_script)             \
   FORMAT(perfetto)                \
   FORMAT(text)
 // clang-format on

@@ -9,6 +9,7 @@
 #include "golden/stored/door.hpp"
 #include "input/formats/format.hpp"
 #include "testing/catch.hpp"
+#include "testing/native_stacks.hpp"
 #include "testing/outputs.hpp"
 #include "testing/perfetto.hpp"
 #include "testing/pprof.hpp"
@@ -99,6 +100,11 @@ const std::vector<Sample>& samples() {
       {"pprof", pprof()},
       {"gperftools", "\0\0\0\0\3\0\0\0\0\0\0\0d\0\0\0\0\0\0\0\2\0\0\0\1\0\0\0@\0\0\0\0\0\0\0\1\0\0\0\0\0\0\0map\n"s},
       {"callgrind", kCallgrind},
+      {"perf-script", kPerfScript},
+      {"pstats", tight_pstats()},
+      {"massif", kMassif},
+      {"dhat", kDhat},
+      {"rprof", kRprof},
       {"overview-page", overview_page()},
       {"overview-page",
        field(2, real(1, 2.5)) + field(3, real(1, 7)) + field(4, integer(1, 8)) + field(7, field(1, "advice"))},
@@ -156,8 +162,6 @@ TEST_CASE("input.unsupported names what a magic number gives away") {
       {"PERFILE2h\0\0"s, "perf.data"},
       {"a" + std::string(256, '\0') + "ustar\0"s + "00", "a tar archive"},
       {"a" + std::string(256, '\0') + "ustar  \0"s, "a tar archive"},
-      {"{(\3\0\0\0u"s, "saved Python profile"},
-      {"\xFB\xA9\3z\4"s, "saved Python profile"},
       {"\1\2\3\4"s, "unknown format"},
       {field(1, field(1, "a kernel") + integer(2, 32) + "\1"), "unknown format"},
       {field(1, integer(1, 0) + field(2, field(1, "/host:CPU") + integer(2, 1))), "unknown format"},

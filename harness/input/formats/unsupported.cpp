@@ -67,14 +67,6 @@ void refuse_known_foreign(const Opening& opening) {
   }
 }
 
-void refuse_unknown(const Opening& opening) {
-  // Python's marshal has no magic number, but cProfile's statistics are a dictionary whose keys are tuples of three.
-  // The high bit of a type only marks it for later reference.
-  std::string types(opening.head.substr(0, 3));
-  for (char& type : types) type = static_cast<char>(type & 0x7F);
-  if (types == "{)\3" || types == "{(\3")
-    refuse("a saved Python profile (marshal)", "Give the table that pstats prints.");
-  refuse("binary data of an unknown format", kExport);
-}
+void refuse_unknown(const Opening& /*opening*/) { refuse("binary data of an unknown format", kExport); }
 
 }  // namespace tracegold

@@ -31,4 +31,21 @@ void name_functions(Profile& profile, const std::function<std::string(std::strin
                          &CallGraph::Function::name);
 }
 
+void name_by_binary(Profile& profile, const std::function<bool(std::string_view)>& is_no_symbol) {
+  // The symbols of compiled-at-run-time code are in a file that is named after the process.
+  static const Pattern process(R"(^(?:perf|jitted)(-[\d-]+)\.)");
+  const std::vector<CallGraph::Function>& functions = profile.document->calls.value().functions;
+  for (size_t i = 0; i < functions.size(); ++i) {
+    if (!is_no_symbol(functions[i].name)) continue;
+    std::string binary =
+        functions[i].file.empty() ? "unknown" : functions[i].file.substr(functions[i].file.rfind('/') + 1);
+    process.replace(binary, "");
+    profile.roles.stacks.names[i] = binary.starts_with('[') ? binary : "[" + binary + "]";
+  }
+}
+
+bool has_stacks_of(const Profile& profile, std::string_view format) {
+  return profile.document->format == format && profile.document->calls;
+}
+
 }  // namespace tracegold

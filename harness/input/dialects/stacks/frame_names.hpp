@@ -19,4 +19,9 @@ std::string function_in_v8_frame(std::string_view frame);
 // Gives each function of the profile's call graph the name that `name_of` makes of the written one.
 void name_functions(Profile& profile, const std::function<std::string(std::string_view)>& name_of);
 
+// An address varies between runs, so code without a symbol goes by its binary, as in "[libc.so.6]".
+void name_by_binary(Profile& profile, const std::function<bool(std::string_view)>& is_no_symbol);
+
+bool has_stacks_of(const Profile& profile, std::string_view format);
+
 }  // namespace tracegold

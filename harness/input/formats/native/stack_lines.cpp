@@ -1,0 +1,104 @@
+#include "input/formats/native/stack_lines.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "base/text/quoting.hpp"
+#include "base/text/strings.hpp"
+#include "base/text/utf8.hpp"
+
+namespace tracegold {
+namespace {
+
+// A carriage return alone ends a line too. Returns whether there were any bytes.
+bool append_lines(ByteReader& bytes, std::string& text, size_t count) {
+  const size_t start = text.size();
+  if (bytes.append_to(text, count) == 0) return false;
+  if (text.ends_with('\r')) bytes.append_to(text, 1);
+  for (size_t at = text.find('\r', start); at != std::string::npos; at = text.find('\r', at + 1)) {
+    if (text[at + 1] != '\n' && text[at + 1] != '\r') text[at] = '\n';
+  }
+  return true;
+}
+
+}  // namespace
+
+std::string first_lines_of(const Opening& opening, bool has_header) {
+  constexpr size_t kLongestHeader = 1 << 20;
+  std::string head;
+  ByteReader bytes(opening.source);
+  append_lines(bytes, head, has_header ? kLongestHeader : opening.head.size());
+  if (head.starts_with(kByteOrderMark)) head.erase(0, kByteOrderMark.size());
+  return head;
+}
+
+StackLines::StackLines(const Source& source, const ReadOptions& options)
+    : bytes_(source), limits_(source.limits), must_keep_(!options.typed || options.records) {}
+
+bool StackLines::next() {
+  constexpr size_t kBlock = 256 << 10;
+  size_t end = pending_.find('\n', start_);
+  while (end == std::string::npos) {
+    pending_.erase(0, std::exchange(start_, 0));
+    const size_t searched = pending_.size();
+    if (searched > limits_.document_bytes) refuse(limits_, &Limits::document_bytes, place());
+    if (!append_lines(bytes_, pending_, kBlock)) {
+      if (trim(pending_).empty()) return false;
+      unended_ = true;
+      pending_ += '\n';
+    }
+    end = pending_.find('\n', searched);
+  }
+  text_ = std::string_view(pending_).substr(start_, end - start_);
+  start_ = end + 1;
+  if (++number_ == 1 && text_.starts_with(kByteOrderMark)) text_.remove_prefix(kByteOrderMark.size());
+  text_ = text_.substr(0, text_.find_last_not_of(" \t\r") + 1);
+  if (text_.find('\0') != std::string_view::npos) zeros_.add([&] { return Example{place(), in_quotes(text_)}; });
+  if (find_invalid_utf8(text_) != std::string_view::npos) {
+    const size_t indent = text_.find_first_not_of(" \t");
+    spelled_ = std::string(text_.substr(0, indent)) + printable(text_.substr(indent));
+    text_ = spelled_;
+  }
+  if (!trim(text_).empty()) keep();
+  return true;
+}
+
+// Where no exact golden is asked for, only the lines of a small file are kept.
+void StackLines::keep() {
+  constexpr size_t kMostBytesKeptUnasked = 1 << 20;
+  kept_bytes_ += text_.size();
+  if (must_keep_ && kept_bytes_ > limits_.document_bytes) refuse(limits_, &Limits::document_bytes, place());
+  if (!must_keep_ && kept_bytes_ > kMostBytesKeptUnasked) return document_.text.lines.clear();
+  const std::vector<std::string_view> words = split_words(text_);
+  document_.text.lines.push_back({join({words.begin(), words.end()}, " "), number_});
+}
+
+void StackLines::indent() {
+  if (!document_.text.lines.empty()) document_.text.lines.back().depth = 1;
+}
+
+void StackLines::reject() {
+  cut_ = unended_;
+  if (!unended_) rejected_.add([&] { return Example{place(), in_quotes(text_)}; });
+}
+
+Document StackLines::finish(std::string_view expected) {
+  Findings& faults = document_.faults;
+  zeros_.report(faults, Rule::file_encoding, Severity::error,
+                fmt::format("The file has {} with a zero byte.", counted(zeros_.count(), "line")),
+                "Look for a buffer that is written past its text, or for two writers of one file.");
+  rejected_.report(
+      faults, Rule::trace_malformed, Severity::error,
+      fmt::format("The file has {} that cannot be read as {}.", counted(rejected_.count(), "line"), expected),
+      "Look for a line feed inside a name, or for two writers of one file.");
+  if (cut_) {
+    faults.push_back(error(Rule::trace_malformed, place(), "The file ends inside a line: it is cut short."));
+  } else if (unended_) {
+    faults.push_back(
+        warning(Rule::trace_incomplete, place(), "The last line has no line feed, so the file may be cut short."));
+  }
+  return std::move(document_);
+}
+
+}  // namespace tracegold
