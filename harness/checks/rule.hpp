@@ -36,6 +36,8 @@ void check_number_coarse(const Profile& profile, const RuleContext& context, Ver
 void check_idle_row(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_idle_denominator(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_table_arithmetic(const Profile& profile, const RuleContext& context, Verdict& verdict);
+// Only where check_table_arithmetic has found nothing else.
+void check_table_shares(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_span_overlap(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_span_unclosed(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_link_flow(const Profile& profile, const RuleContext& context, Verdict& verdict);

@@ -5,9 +5,9 @@
 namespace tracegold {
 
 std::string_view spell(Role role) {
-  constexpr std::array<std::string_view, 15> kNames{
-      "name",         "category", "rank",    "count", "time",        "self_time",     "total_time",  "average",
-      "self_average", "minimum",  "maximum", "share", "total_share", "running_share", "running_time"};
+  constexpr std::array<std::string_view, 16> kNames{
+      "name",         "category", "rank",    "count", "time",        "self_time",     "total_time",   "average",
+      "self_average", "minimum",  "maximum", "share", "total_share", "running_share", "running_time", "deviation"};
   return kNames.at(static_cast<size_t>(role));
 }
 

@@ -158,6 +158,7 @@ enum class Role : std::uint8_t {
   total_share,    // of total_time, where share is of another column
   running_share,  // the sum of share down to this row
   running_time,
+  deviation,  // the standard one, of the times of single calls
 };
 
 // As a case file spells it.
@@ -208,6 +209,7 @@ struct View {
   std::map<Role, size_t> columns;
   std::vector<Product> products;  // beyond average x count
   std::vector<Footer> footers;
+  std::vector<size_t> parts;   // columns of shares that divide each row's whole between them
   std::optional<Total> total;  // what shares divide by
   bool complete = false;       // the rows account for all of the total
   bool overlapping = false;    // rows may count the same time twice

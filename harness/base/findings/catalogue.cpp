@@ -84,8 +84,9 @@ std::span<const RuleEntry> catalogue() {
        "Lists that are cut off, where it cannot be proved. One that would need millions of hidden rows is a warning.",
        "TensorFlow's top ten operations divided by a total that held IDLE.", "hidden_rows"},
       {Rule::table_arithmetic, "table.arithmetic", Category::fault,
-       "min <= average <= max, self <= total, average x count, shares, running sums or a footer fail by more than the "
-       "printed digits allow.",
+       "min <= average <= max, deviation <= max, self <= total, average x count, shares, running sums or a footer fail "
+       "by more than the printed digits allow. An inclusive share above 100 %, or parts of one row that add up to "
+       "more, is a warning.",
        "Compute all columns from the same rows, and count nested time once.",
        "Rounding, top-N tables and inclusive columns.",
        "gprof prints 100.17 % for a single function, which its dialect has to allow for.", "arithmetic_slack"},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/text/strings.hpp"
 #include "model/stacks/call_graph_notes.hpp"
 #include "model/stacks/stack_subject.hpp"
 #include "model/stacks/stacks.hpp"
@@ -64,7 +65,8 @@ Account account_of_trace(const Profile& profile) {
   for (size_t label = 0; label < trace.labels.size(); ++label) {
     std::string name(trace.labels[label].name);
     for (const Rewrite& rewrite : roles.table_names) rewrite.pattern.replace(name, rewrite.replacement);
-    by_label.push_back(&rows[{std::move(name), roles.labels[label].tabulated}]);
+    // A printed table cannot show the blanks around a name.
+    by_label.push_back(&rows[{std::string(trim(name)), roles.labels[label].tabulated}]);
   }
   tally_spans(trace, roles, by_label);
 
@@ -100,7 +102,7 @@ Account account_of_operation_table(const Profile& profile, const View& view) {
   for (const size_t row : view.rows) {
     std::string key;
     for (const size_t column : view.key) {
-      const std::string_view part = table.rows[row].cells[column].text;
+      const std::string_view part = trim(table.rows[row].cells[column].text);
       if (!part.empty()) key.append(key.empty() ? "" : " ").append(part);
     }
     const auto [at, added] = account.entries.try_emplace(key);

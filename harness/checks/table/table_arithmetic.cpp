@@ -14,12 +14,13 @@ namespace tracegold {
 namespace {
 
 // The first of each pair cannot be more than the second.
-constexpr std::array<std::pair<Role, Role>, 6> kOrdered{{{Role::minimum, Role::maximum},
+constexpr std::array<std::pair<Role, Role>, 7> kOrdered{{{Role::minimum, Role::maximum},
                                                          {Role::minimum, Role::average},
                                                          {Role::average, Role::maximum},
                                                          {Role::maximum, Role::total_time},
                                                          {Role::minimum, Role::total_time},
-                                                         {Role::self_time, Role::total_time}}};
+                                                         {Role::self_time, Role::total_time},
+                                                         {Role::deviation, Role::maximum}}};
 // The first times the count is the second.
 constexpr std::array<std::pair<Role, Role>, 2> kAveraged{
     {{Role::average, Role::total_time}, {Role::self_average, Role::self_time}}};
@@ -48,7 +49,7 @@ void check_figures(const Roles& roles, const FigureGroup& group, const Threshold
   const auto count = value(Role::count);
   if (count && count->high <= 0) return;
   for (const auto& [smaller, larger] : kOrdered) {
-    if (value(smaller) && value(larger))
+    if (value(smaller) && value(larger) && !(smaller == Role::deviation && figure(smaller).may_be_signed))
       judge(!below(*value(larger), *value(smaller)), smaller,
             fmt::format("{} exceeds {}.", said(smaller), said(larger)));
   }
@@ -135,6 +136,7 @@ class ViewCheck {
     if (!has(smaller) || !has(larger)) return;
     const size_t first = view_.columns.at(smaller);
     const size_t second = view_.columns.at(larger);
+    if (smaller == Role::deviation && table_.columns[first].may_be_signed) return;
     check_rows(first, header(first) + " exceeds " + header(second), [&](size_t row) -> std::optional<std::string> {
       const auto low = value(row, first);
       const auto high = value(row, second);
@@ -320,6 +322,7 @@ void check_table_arithmetic(const Profile& profile, const RuleContext& context, 
   for (const View& view : profile.roles.views) ViewCheck(profile, view, context.thresholds, verdict).run();
   for (const FigureGroup& group : profile.roles.figure_groups)
     check_figures(profile.roles, group, context.thresholds, verdict);
+  if (verdict.findings.empty()) check_table_shares(profile, context, verdict);
 }
 
 }  // namespace tracegold

@@ -1,8 +1,10 @@
 #include "golden/stored/translation.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "base/text/strings.hpp"
@@ -156,6 +158,73 @@ void respell_first_shapes(const Translation& translation, Form& golden, Form& ac
   for (Form* form : {&golden, &actual}) form->shape = edited_shape(*form->shape, to_common_ground);
 }
 
+// More headers and keys are known for measurements today, whose values a shape has as stars or leaves out.
+void respell_third_shapes(const Translation& /*translation*/, Form& golden, Form& actual, const Leeway& /*leeway*/) {
+  std::set<std::string> starred;
+  std::set<std::string> left_out;
+  std::set<std::string, std::less<>> lines;
+  for (const Shape::Head& head : actual.shape.value().heads()) {
+    lines.emplace(name_in(head.text));
+    for (const auto& [key, value] : details_in(head.text)) {
+      if (value == kVaries) starred.insert(key);
+      if (key != "columns") continue;
+      for (const std::string_view column : split(value, '|')) left_out.emplace(trim(column));
+    }
+  }
+  for (const Shape::Head& head : actual.shape->heads()) {
+    for (const auto& detail : details_in(head.text)) left_out.erase(detail.first);
+  }
+  for (const Shape::Head& head : golden.shape.value().heads()) {
+    for (const auto& [key, value] : details_in(head.text)) {
+      if (value == kVaries) starred.erase(key);
+    }
+  }
+  bool changed = false;
+  Shape respelled = edited_shape(*golden.shape, [&](ShapeLine& line) {
+    const ShapeLine before = line;
+    std::erase_if(line.details,
+                  [&](const auto& detail) { return left_out.contains(detail.first) && parse_amount(detail.second); });
+    for (auto& [key, value] : line.details) {
+      if (starred.contains(key) && parse_decimal(value)) value = kVaries;
+    }
+    if (const auto parts = split_label(line.name); parts && parse_amount(parts->value) && !lines.contains(line.name)) {
+      if (std::string text = fmt::format("{}: {}", parts->label, kVaries); lines.contains(text))
+        line.name = std::move(text);
+    }
+    changed = changed || line.details != before.details || line.name != before.name;
+    return true;
+  });
+  if (!changed) return;
+  golden.shape = std::move(respelled);
+  actual.shape = edited_shape(*actual.shape, [](ShapeLine&) { return true; });  // in the same order
+}
+
+std::multiset<std::string> words_in(const Text& text) {
+  static const Pattern separators("[,;|]");
+  std::multiset<std::string> found;
+  const auto add = [&](std::string words) {
+    separators.replace(words, " ");
+    for (const std::string_view word : split_words(words)) found.emplace(word);
+  };
+  for (const TextLine& line : text.lines) add(line.text);
+  for (const Table& table : text.tables) {
+    for (const Heading& column : table.columns) add(column.header);
+    for (const Row& row : table.rows) {
+      for (const Cell& cell : row.cells) add(cell.text.str());
+    }
+  }
+  return found;
+}
+
+// Earlier formats took some lines for rows, such as a call graph under one. The same words are then the same output.
+bool is_same_but_for_rows(const Text& golden, const Text& actual) {
+  const auto rows = [](const Text& text) {
+    return std::transform_reduce(text.tables.begin(), text.tables.end(), size_t{0}, std::plus{},
+                                 [](const Table& table) { return table.rows.size(); });
+  };
+  return rows(golden) != rows(actual) && words_in(golden) == words_in(actual);
+}
+
 void leave_out_silent_fields(const Translation& translation, Value& value, Path& path) {
   static const Pattern bytes(R"(<(?:\d+ )?bytes.*>)");
   if (value.kind == Kind::string && bytes.matches_all_of(value.text)) value.text = translation.any_bytes;
@@ -190,7 +259,8 @@ const Translation& translation_from(unsigned format) {
                         Selector("/traceEvents/*/metadata_key")},
       .any_bytes = "<bytes>"};
   static const Translation third{.known_formats = {"folded", "callgrind", "speedscope", "heapprofile",
-                                                   "older-cpuprofile", "jaeger", "otlp", "json-lines"}};
+                                                   "older-cpuprofile", "jaeger", "otlp", "json-lines"},
+                                 .respell_shapes = respell_third_shapes};
   return format == 1 ? first : third;
 }
 
@@ -198,6 +268,10 @@ bool translate(const Translation& translation, Form& golden, Form& actual, const
   if (golden.shape && actual.shape) {
     if (translation.respell_shapes != nullptr) translation.respell_shapes(translation, golden, actual, leeway);
     return translation.respell_shapes != nullptr;
+  }
+  if (is_same_but_for_rows(golden.exact.text, actual.exact.text)) {
+    golden.exact.text = actual.exact.text;
+    return true;
   }
   const size_t erased = std::erase_if(
       actual.exact.text.lines, [&](const TextLine& line) { return is_listed(translation.silent_lines, line.text); });

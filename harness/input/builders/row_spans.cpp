@@ -43,7 +43,7 @@ class RowReader {
   [[nodiscard]] std::vector<std::string> row_paths() const {
     std::vector<std::string> paths;
     for (const SpanTable& spans : tables_) {
-      for (size_t row = 0; row < spans.table->rows.size(); ++row) {
+      for (size_t row = 0; row < spans.spans(); ++row) {
         const std::string pointer = spans.table->rows[row].path.str();
         paths.push_back(pointer.empty() ? place_of(*spans.table, row, spans.columns.at("start")).path : pointer);
       }
@@ -52,7 +52,7 @@ class RowReader {
   }
 
   void add_rows(const SpanTable& spans, const std::string& process) {
-    for (size_t row = 0; row < spans.table->rows.size(); ++row) {
+    for (size_t row = 0; row < spans.spans(); ++row) {
       const auto start = time(spans, row, "start");
       const auto end = time(spans, row, "end");
       const auto duration = start && end ? *end - *start : time(spans, row, "time");
@@ -117,13 +117,13 @@ class RowReader {
     EventIndex next = 0;
     for (const SpanTable& spans : tables_) {
       Ids& ids = in_table.emplace_back();
-      for (size_t row = 0; row < spans.table->rows.size(); ++row) ids.emplace(text_of(spans, row, "id"), next++);
+      for (size_t row = 0; row < spans.spans(); ++row) ids.emplace(text_of(spans, row, "id"), next++);
       ids.erase("");
       in_any.insert(ids.begin(), ids.end());
     }
     std::vector<EventIndex> parents;
     for (size_t i = 0; i < tables_.size(); ++i) {
-      for (size_t row = 0; row < tables_[i].table->rows.size(); ++row) {
+      for (size_t row = 0; row < tables_[i].spans(); ++row) {
         const std::string_view parent = text_of(tables_[i], row, "parent");
         const Ids& ids = in_table[i].contains(parent) ? in_table[i] : in_any;
         parents.push_back(ids.contains(parent) ? ids.at(parent) : kNoEvent);

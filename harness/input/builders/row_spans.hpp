@@ -19,6 +19,9 @@ struct SpanTable {
   std::string path;      // the JSON pointer of the rows
   bool guessed = false;  // so a row without a start is no span and no fault, and an end of -1 is none
   std::map<std::string, Unit, std::less<>> units;  // by role, for cells and columns that name none
+  bool has_footer = false;                         // its last row is a total, and no span
+
+  [[nodiscard]] size_t spans() const { return table->rows.size() - (has_footer ? 1 : 0); }
 };
 
 // Of several tables, each is a process, and a span's parent may be in any. Adds a finding to `faults` where a row has

@@ -19,7 +19,7 @@
 namespace tracegold {
 namespace {
 
-constexpr size_t kViewRoles = static_cast<size_t>(Role::running_time) + 1;
+constexpr size_t kViewRoles = static_cast<size_t>(Role::deviation) + 1;
 
 [[noreturn]] void matches_nothing(std::uint32_t line, const std::string& message) {
   throw Stop(error_stated_at(line, Rule::case_selector, message));

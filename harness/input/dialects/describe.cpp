@@ -24,6 +24,7 @@ Quantity quantity_of(Role role) {
     case Role::self_average:
     case Role::minimum:
     case Role::maximum:
+    case Role::deviation:
       return Quantity::call_time;
     case Role::share:
     case Role::total_share:

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text/strings.hpp"
+#include "base/text/utf8.hpp"
 #include "input/formats/format.hpp"
 #include "input/formats/unsupported.hpp"
 #include "model/golden_header.hpp"
@@ -47,7 +48,19 @@ namespace {
 
 constexpr size_t kHeadBytes = 4096;
 
-bool is_control(char byte) { return static_cast<unsigned char>(byte) < 0x20 && !contains("\t\n\f\r\x1B", {&byte, 1}); }
+// A terminal's backspace, bell and vertical tab, and the Ctrl-Z that ends a DOS file, are also tags of protobuf.
+bool has_binary_bytes(std::string_view head) {
+  constexpr std::string_view kOfTerminals = "\a\b\v\x1A";
+  const auto is_control = [&](char byte) {
+    return static_cast<unsigned char>(byte) < 0x20 && !contains("\t\n\f\r\x1B", {&byte, 1}) &&
+           !contains(kOfTerminals, {&byte, 1});
+  };
+  const size_t first = head.find_first_of(kOfTerminals);
+  constexpr size_t kLongestCharacter = 4;  // the head may end inside one
+  return std::ranges::any_of(head, is_control) || first < kLongestCharacter ||
+         (first != std::string_view::npos &&
+          find_invalid_utf8(head) < std::min(head.size(), kHeadBytes - kLongestCharacter));
+}
 
 template <class Recognise, class Evidence>
 const Format* surest(Recognise Format::*recognise, const Evidence& evidence, bool plain) {
@@ -70,7 +83,7 @@ const Format& choose_format(const Source& source, bool plain) {
   const Opening opening{
       source, name, head,
       trim(std::string_view(head).substr(head.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0)),
-      std::ranges::any_of(head, is_control)};
+      has_binary_bytes(head)};
   if (opening.text.empty() && head.size() < kHeadBytes) {
     throw Stop(name.ends_with(".json") ? Rule::json_syntax : Rule::file_empty, {"", 1},
                "The file is empty: nothing was written to it.");
@@ -110,7 +123,7 @@ std::string head_of(const Source& source) {
   return head;
 }
 
-bool is_binary(const Source& source) { return std::ranges::any_of(head_of(source), is_control); }
+bool is_binary(const Source& source) { return has_binary_bytes(head_of(source)); }
 
 Document read_document(const Source& source, const ReadOptions& options) {
   const Format& surest_format = choose_format(source, options.plain);

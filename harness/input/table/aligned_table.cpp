@@ -145,6 +145,14 @@ bool is_row(const Line& line, const Cells& cells, bool fenced) {
   return fenced || (filled == cells.size() && !line.after_blank && contains(trim(line.text), "  ") && cells.size() > 2);
 }
 
+// Whether it is part of a call graph that is drawn under a row which starts with a share.
+bool continues_share(const Table& table, const Line& line) {
+  if (table.rows.empty() || !table.rows.back().cells[0].text.view().ends_with('%') || line.text.starts_with('#'))
+    return false;
+  const Pieces pieces = cut(line.text, "  ");
+  return pieces.size() < 2 || !looks_numeric(split_words(line.text).front());
+}
+
 }  // namespace
 
 std::optional<Scanned> scan_aligned_table(Lines lines) {
@@ -156,6 +164,7 @@ std::optional<Scanned> scan_aligned_table(Lines lines) {
   if (!columns) return std::nullopt;
 
   Scanned found{table_with_headers(texts(*columns), lines[0].number), 1};
+  const bool is_commented = fenced && lines[0].text.starts_with('#');
   bool below_rule = false;
   Indentation indentation;
   // Where the first row starts under the start of its header, the column is aligned left, unless all end together.
@@ -168,6 +177,11 @@ std::optional<Scanned> scan_aligned_table(Lines lines) {
       continue;
     }
     if (lines[i].text == "#" && found.table.rows.empty()) continue;
+    if (is_commented && continues_share(found.table, lines[i])) {
+      found.remarks.push_back(lines[i]);
+      found.lines = i + 1;
+      continue;
+    }
     const Cells cells = cut_row(lines[i].text, *columns);
     const bool units = found.table.rows.empty() && is_units_row(cells);
     if (!units && !is_row(lines[i], cells, fenced && !lines[i].after_blank)) break;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/text/quoting.hpp"
@@ -54,19 +55,37 @@ void add_units(Table& table, const CsvRecord& units) {
 }
 
 // Where a table that ends the file would start: at the first line of quoted words, or else at the first of the last
-// lines that have equally many commas.
-size_t start_of_last_table(std::string_view bytes) {
+// lines that have equally many separators, and that all have a blank after them or not.
+size_t start_of_last_table(std::string_view bytes, bool certain) {
   static const Pattern quoted_header(R"re((?m)^("[A-Za-z][^"\n]*"(?:[,;]"[A-Za-z][^"\n]*"){2,}),?$)re");
   if (const auto header = quoted_header.groups(bytes))
     return static_cast<size_t>(header->front().data() - bytes.data());
-  std::vector<std::string_view> lines = split(bytes, '\n');
+  constexpr size_t kLongestPreamble = 1 << 20;
+  std::string_view start = bytes.substr(0, kLongestPreamble);
+  if (start.size() < bytes.size()) start = start.substr(0, start.rfind('\n'));
+  std::vector<std::string_view> lines = split(start, '\n');
   std::erase(lines, "");
-  const auto commas = [](std::string_view line) { return std::ranges::count(line, ','); };
-  size_t start = 0;
-  for (auto line = lines.rbegin(); line != lines.rend() && commas(*line) > 1 && commas(*line) == commas(lines.back());
-       ++line)
-    start = static_cast<size_t>(line->data() - bytes.data());
-  return start;
+  if (lines.empty()) return 0;
+  const char separator =
+      std::ranges::max(std::array{',', ';', '\t'}, {}, [&](char c) { return std::ranges::count(lines.back(), c); });
+  const auto form_of = [&](std::string_view line) {
+    static const Pattern quoted(R"("[^"]*")");
+    std::string bare(line);
+    if (contains(line, "\"")) quoted.replace(bare, "");
+    return std::pair(std::ranges::count(bare, separator), contains(bare, std::string{separator, ' '}));
+  };
+  const auto usual = form_of(lines.back());
+  if (usual.first < (certain ? 1 : 2)) return 0;
+  const auto other =
+      std::find_if(lines.rbegin(), lines.rend(), [&](std::string_view line) { return form_of(line) != usual; });
+  return static_cast<size_t>(other.base()->data() - bytes.data());
+}
+
+// Whether the table has nothing but what a program may have printed, above that line.
+bool has_no_numbers_above(const Table& table, size_t line) {
+  const auto is_number = [](const Cell& cell) { return looks_numeric(cell.text); };
+  return std::ranges::none_of(
+      table.rows, [&](const Row& row) { return row.line < line && std::ranges::any_of(row.cells, is_number); });
 }
 
 // A comment, the fence of a Markdown block, or a footer such as "Total: 4 ms".
@@ -183,15 +202,16 @@ std::optional<Csv> read_sections(std::string_view bytes) {
 
 std::optional<Csv> read_csv(std::string_view bytes, bool certain) {
   if (auto sections = read_sections(bytes)) return sections;
-  std::optional<Csv> csv = read_records(bytes, certain);
-  if (csv) return csv;
-
+  std::optional<Csv> whole = read_records(bytes, certain);
   // The profiled program may have printed anything before the table. Blank lines in its place keep the numbering.
-  const std::string_view before = bytes.substr(0, start_of_last_table(bytes));
-  if (before.empty()) return std::nullopt;
+  const std::string_view before = bytes.substr(0, start_of_last_table(bytes, certain));
   const auto blanks = static_cast<size_t>(std::ranges::count(before, '\n'));
-  csv = read_records(std::string(blanks, '\n').append(bytes.substr(before.size())), certain);
-  if (!csv) return std::nullopt;
+  if (before.empty() ||
+      (whole && (whole->text.tables[0].line > blanks || !has_no_numbers_above(whole->text.tables[0], blanks + 1))))
+    return whole;
+  std::optional<Csv> csv =
+      read_records(std::string(blanks, '\n').append(bytes.substr(before.size())), !whole && certain);
+  if (!csv || (whole && csv->text.tables[0].line != blanks + 1)) return whole;
   std::vector<TextLine> lines;
   std::uint32_t number = 0;
   for (const std::string_view line : split(before, '\n')) {

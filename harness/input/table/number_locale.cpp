@@ -114,7 +114,10 @@ void read_column(Table& table, size_t column, DecimalMark mark, bool may_respell
     if (cell.is_number && cell.text.size() > limits.number_length)
       refuse(limits, &Limits::number_length, {"", row.line});
     if (cell.is_number && static_cast<std::uint64_t>(std::abs(cell.last_place)) > limits.exponent) {
-      cell = {std::move(cell.text)};  // a hash such as 12e45678
+      static const Pattern hash(R"([0-9eE]{7,})");  // such as 12e45678
+      if (!table.columns[column].literal && !hash.matches_all_of(cell.text))
+        refuse(limits, &Limits::exponent, {"", row.line});
+      cell = {std::move(cell.text)};
     }
   }
 }

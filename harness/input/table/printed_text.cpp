@@ -99,6 +99,8 @@ class PrintedText {
     const bool has_header = found.table.rows.empty() || found.table.rows[0].line > found.table.line;
     at_ += found.lines;
     text_.tables.push_back(std::move(found.table));
+    for (const Line& line : found.remarks)
+      text_.lines.push_back({std::string(line.text), line.number, text_.tables.size()});
     while (has_header && !text_.tables.back().rows.empty() && resume()) {
     }
   }

@@ -25,7 +25,8 @@ using Lines = std::span<const Line>;
 
 struct Scanned {
   Table table;
-  size_t lines = 0;  // how many it took
+  size_t lines = 0;           // how many it took
+  std::vector<Line> remarks;  // those of them that stand between its rows, and are none
 };
 
 // A table that only a pattern can cut into cells, such as one whose cells overflow or whose header has two lines.

@@ -27,6 +27,18 @@ void restore_case_of_units(std::string& bytes) {
   }
 }
 
+// A spinner draws over itself with backspaces, and DOS ends a file with Ctrl-Z.
+std::string as_on_screen(std::string_view bytes) {
+  std::string shown;
+  for (const char byte : bytes) {
+    if (byte != '\b' && byte != '\a' && byte != '\x1A') shown += byte;
+    if (byte != '\b' || shown.empty() || shown.back() == '\n') continue;
+    while (shown.size() > 1 && continues_code_point(shown.back())) shown.pop_back();
+    shown.pop_back();
+  }
+  return shown;
+}
+
 void use_single_blanks(TextLine& line) {
   const std::vector<std::string_view> words = split_words(line.text);
   line.text = join({words.begin(), words.end()}, " ");
@@ -46,6 +58,7 @@ std::string undecorated(std::string bytes) {
   // A table that was copied from a web page is padded with no-break spaces. A lone one is content.
   if (contains(bytes, "\u00a0\u00a0") || contains(bytes, "|\u00a0")) bytes = replace_all(bytes, "\u00a0", " ");
   if (contains(bytes, "\x1B")) Pattern(R"(\x1B\[[0-9;]*[mK])").replace(bytes, "");
+  if (bytes.find_first_of("\a\b\x1A") != std::string::npos) bytes = as_on_screen(bytes);
   if (contains(bytes, "\xE2\x94") || contains(bytes, "\xE2\x95")) {
     Pattern("[\u2502\u2503\u2551]").replace(bytes, "|");
     Pattern("[\u2500-\u257f]").replace(bytes, "-");

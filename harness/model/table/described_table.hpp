@@ -28,12 +28,13 @@ constexpr bool is_duration(Quantity quantity) { return quantity == Quantity::tim
 // Of a column or a figure.
 struct Meaning {
   Quantity quantity = Quantity::none;
-  Unit unit = Unit::none;      // of cells that name none
-  bool truncated = false;      // its numbers may be cut off rather than rounded
-  bool varies = false;         // between runs of one workload
-  bool nan_is_blank = false;   // NaN stands for "none"
-  bool needs_unit = false;     // and so does a number without a unit
-  bool may_be_signed = false;  // it is summed and averaged as a time is, but nothing says that it is one
+  Unit unit = Unit::none;         // of cells that name none
+  bool truncated = false;         // its numbers may be cut off rather than rounded
+  bool varies = false;            // between runs of one workload
+  bool nan_is_blank = false;      // NaN stands for "none"
+  bool needs_unit = false;        // and so does a number without a unit
+  bool may_be_signed = false;     // it is summed and averaged as a time is, but nothing says that it is one
+  bool is_part_of_whole = false;  // a share that cannot pass 100 %, as one of several cores can
 };
 
 struct Column : Heading, Meaning {};

@@ -17,7 +17,8 @@ struct HeaderGuess {
   std::string family;  // the words that are left: "cpu" in "Self CPU time". Columns of one family obey one arithmetic.
   bool varies = false;
   bool of_self = false;  // a share of self time
-  bool bare = false;     // a statistic such as "min" that does not say of what
+  bool is_part_of_whole = false;
+  bool bare = false;  // a statistic such as "min" that does not say of what
 };
 
 // The unit in which the number is a date of our time, counted from 1970, if there is one.

@@ -15,28 +15,29 @@ namespace {
 constexpr auto kWords = std::to_array<WordList>({
     {Word::address, "pid tid addr address ptr pointer uuid"},
     {Word::width, "bits size width"},
-    {Word::setting,
-     "id ids hash index idx line version seed correlation timeout limit budget threshold deadline unit dropped lost"},
+    {Word::setting, "id ids hash index idx line version seed correlation dropped lost"},
+    {Word::bound, "timeout limit budget threshold deadline unit"},
     {Word::amount, "bytes size mem memory flop flops kb mb gb"},
-    {Word::ratio,
-     "delta diff change offset skew drift slack error speedup rate ratio speed bandwidth bw throughput utilization "
-     "util occupancy gflops"},
+    {Word::change, "delta diff change offset skew drift slack error"},
+    {Word::ratio, "speedup rate ratio speed bandwidth bw throughput utilization util occupancy gflops"},
     {Word::per, "per"},
     {Word::percent, "% percent percentage pct"},
     {Word::share, "share fraction"},
     {Word::running, "cumulative cum running accumulated"},
     {Word::time, "time times duration durations dur latency latencies elapsed runtime walltime"},
     {Word::moment, "timestamp ts date epoch at"},
-    {Word::edge, "start begin end stop finish started ended created base origin clock"},
+    {Word::edge, "start begin end stop finish started ended created base origin"},
+    {Word::clock, "clock"},
     {Word::self, "self exclusive excl own"},
-    {Word::inclusive, "inclusive incl"},
+    {Word::inclusive, "inclusive incl cumul"},
     {Word::children, "children"},
     {Word::total, "total"},
     {Word::sum, "sum"},
     {Word::average, "avg average mean"},
     {Word::minimum, "min minimum fastest shortest"},
     {Word::maximum, "max maximum slowest longest"},
-    {Word::statistic, "median med p50 p75 p90 p95 p99 stddev std stdev dev standard deviation cumulative cum weighted"},
+    {Word::deviation, "stddev std stdev deviation"},
+    {Word::statistic, "median med p50 p75 p90 p95 p99 dev standard cumulative cum weighted"},
     {Word::per_call, "percall"},
     {Word::call, "call calls"},
     {Word::count, "calls ncalls count counts occurrences instances invocations"},
@@ -46,6 +47,7 @@ constexpr auto kWords = std::to_array<WordList>({
     {Word::of, "of"},
     {Word::in, "in"},
     {Word::to, "to"},
+    {Word::heading, "stats statistics summary result results"},
 });
 
 const std::set<Word>& meanings_of(std::string_view word) {
@@ -97,11 +99,10 @@ std::string with_plain_units(std::string_view header) {
 
 std::span<const WordList> header_words() { return kWords; }
 
-Words::Words(std::string_view header, Naming naming) {
-  const bool lenient = naming == Naming::column;
+Words::Words(std::string_view header) {
   std::string spaced;
   unsigned char previous = ' ';
-  for (const char byte : lenient ? with_plain_units(header) : std::string(header)) {
+  for (const char byte : with_plain_units(header)) {
     const auto c = static_cast<unsigned char>(byte);
     if (std::isupper(c) != 0 && std::islower(previous) != 0) spaced += ' ';
     if (c == '%' || c == '#' || c == '/') {
@@ -112,7 +113,7 @@ Words::Words(std::string_view header, Naming naming) {
     previous = c;
   }
   for (const std::string_view word : split_words(spaced)) {
-    std::vector<std::string> parts = lenient ? known_parts(word) : std::vector<std::string>{};
+    std::vector<std::string> parts = known_parts(word);
     if (parts.empty()) parts.emplace_back(word == "/" ? "per" : word);
     words_.insert(words_.end(), parts.begin(), parts.end());
   }
@@ -134,6 +135,13 @@ Unit Words::take_time_unit() {
   // A row of units may repeat what the header says: "start_ms (ms)".
   std::erase_if(words_, [&](const std::string& text) { return time_unit(text) == unit; });
   return unit;
+}
+
+Unit Words::unit_before_per() const {
+  const auto end = std::ranges::find(words_, "per");
+  const auto word =
+      std::find_if(words_.begin(), end, [](const std::string& text) { return time_unit(text) != Unit::none; });
+  return word == end ? Unit::none : time_unit(*word);
 }
 
 std::string Words::rest() const { return join(words_, " "); }

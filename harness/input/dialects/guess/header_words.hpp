@@ -16,8 +16,10 @@ enum class Word : std::uint8_t {
   address,
   width,
   setting,
+  bound,
   amount,
   // Of ratios and shares.
+  change,
   ratio,
   per,
   percent,
@@ -27,6 +29,7 @@ enum class Word : std::uint8_t {
   time,
   moment,
   edge,
+  clock,
   self,
   inclusive,
   children,
@@ -35,6 +38,7 @@ enum class Word : std::uint8_t {
   average,
   minimum,
   maximum,
+  deviation,
   statistic,
   per_call,
   // Of counts.
@@ -47,6 +51,7 @@ enum class Word : std::uint8_t {
   of,
   in,
   to,
+  heading,
 };
 
 struct WordList {
@@ -57,19 +62,19 @@ struct WordList {
 // One spelling may have several meanings: "calls" is a count, but not in "ms per calls".
 std::span<const WordList> header_words();
 
-// A column's header is taken apart even where it has lost its capitals, as "AVERAGENS" has. A key or label is not.
-enum class Naming : std::uint8_t { column, key };
-
-// The words of a header, which a guess uses up one meaning at a time.
+// The words of a header, which a guess uses up one meaning at a time. One that has lost its capitals, as
+// "AVERAGENS" has, is taken apart too.
 class Words {
  public:
-  Words(std::string_view header, Naming naming);
+  explicit Words(std::string_view header);
 
   // Removes the words that have this meaning, and says whether there were any.
   bool take(Word meaning);
   // Removes those with either meaning.
   bool take(Word meaning, Word other);
   Unit take_time_unit();
+  // The first, and not one that something is counted per: there is one in "ms/step", but none in "steps/s".
+  [[nodiscard]] Unit unit_before_per() const;
 
   [[nodiscard]] bool empty() const { return words_.empty(); }
   [[nodiscard]] std::string rest() const;

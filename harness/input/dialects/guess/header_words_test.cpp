@@ -17,7 +17,7 @@ TEST_CASE("every header word has its meaning in any letter case, and leaves othe
       const std::string word(spelling);
       for (const std::string& written : {word, shouted(word), shouted(word.substr(0, 1)) + word.substr(1)}) {
         INFO(written);
-        Words words("gpu_" + written, Naming::column);
+        Words words("gpu_" + written);
         CHECK(words.take(list.meaning));
         CHECK(words.rest() == "gpu");
       }
@@ -26,15 +26,15 @@ TEST_CASE("every header word has its meaning in any letter case, and leaves othe
 }
 
 TEST_CASE("a header that lost its capitals is taken apart only where all of it is known") {
-  CHECK(Words("TOTALDURATIONNS", Naming::column).rest() == "total duration ns");
-  CHECK(Words("averagens", Naming::column).rest() == "average ns");
-  CHECK(Words("maxpool", Naming::column).rest() == "maxpool");
-  CHECK(Words("mind", Naming::column).rest() == "mind");
+  CHECK(Words("TOTALDURATIONNS").rest() == "total duration ns");
+  CHECK(Words("averagens").rest() == "average ns");
+  CHECK(Words("maxpool").rest() == "maxpool");
+  CHECK(Words("mind").rest() == "mind");
 }
 
 TEST_CASE("a header's unit is found however it is written") {
   const std::string header = GENERATE("Time (us)", "TIME (US)", "Time (uS)", "Time (usecond)", "Time\uff08us\uff09");
-  CHECK(Words(header, Naming::column).take_time_unit() == Unit::us);
+  CHECK(Words(header).take_time_unit() == Unit::us);
 }
 
 TEST_CASE("a table gives one verdict in any letter case") {

@@ -46,7 +46,7 @@ std::optional<Candidate> candidate_of(const DescribedTable& table, size_t index)
   static const Pattern duration_word("(?i)dur|elapsed|exec");
   const Column& column = table.columns[index];
   if (column.quantity != Quantity::moment && !is_duration(column.quantity)) return std::nullopt;
-  Words words(column.header, Naming::column);
+  Words words(column.header);
   words.take_time_unit();
   const bool stamp = words.take(Word::moment);
   const bool timed = words.take(Word::time) || stamp || stated_unit(table, index) != Unit::none;
@@ -146,6 +146,7 @@ std::optional<Found> spans_in(const Profile& profile, size_t index) {
                true},
               timed && start->family.empty() && !(has_end && end->vague)};
   SpanColumns& columns = found.spans.columns;
+  found.spans.has_footer = ends_with_total(table, columns.at("name"));
   if (has_end) columns["end"] = end->column;
   if (has_duration) columns["time"] = duration->column;
   for (const auto& [role, header] : {std::pair{"track", &track}, {"id", &id}, {"parent", &parent}}) {
@@ -157,8 +158,8 @@ std::optional<Found> spans_in(const Profile& profile, size_t index) {
 // A record of JSON may rightly lack a key, and "-" or "N/A" is written on purpose. A blank cell may be a lost value.
 void note_blank_times(const SpanTable& spans, Instances& rows) {
   if (spans.table->read->from_json) return;
-  const size_t footers = ends_with_total(*spans.table, spans.columns.at("name")) ? 1 : 0;
-  for (size_t row = 0; row + footers < spans.table->rows.size(); ++row) {
+
+  for (size_t row = 0; row < spans.spans(); ++row) {
     const auto is_blank = [&](const char* role) {
       return !spans.columns.contains(role) || spans.table->rows[row].cells[spans.columns.at(role)].text.empty();
     };

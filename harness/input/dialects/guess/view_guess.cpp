@@ -10,6 +10,7 @@
 #include "base/text/strings.hpp"
 #include "input/dialects/describe.hpp"
 #include "input/dialects/guess/header_guess.hpp"
+#include "input/dialects/guess/share_guess.hpp"
 #include "model/table/names.hpp"
 
 namespace tracegold {
@@ -179,6 +180,7 @@ void complete_view(Profile& profile, View& view, const std::vector<Total>& total
     view.rows.pop_back();
   }
   settle_share_unit(profile, view);
+  if (auto shares = part_with_foreign_shares(profile, view)) profile.roles.views.push_back(std::move(*shares));
   if (const auto share = column_for(view, Role::share)) {
     // Coarse shares could add up to one with a good part of the rows missing.
     constexpr double kWidestDoubt = 0.02;
@@ -260,14 +262,39 @@ std::optional<View> unclaimed_shares(Profile& profile, const std::vector<View>& 
   return view;
 }
 
+// Sum is also an operator. A footer is set apart, has gaps, adds up a column, or is too large for the end of a ranking.
+bool looks_like_footer(const DescribedTable& table) {
+  const size_t last = table.rows.size() - 1;
+  bool is_footer = table.rows[last].below_rule;
+  for (size_t column = 0; column < table.columns.size(); ++column) {
+    const auto stated = reading(table, last, column);
+    is_footer = is_footer || (table.rows[last].cells[column].text.empty() && !table.rows[0].cells[column].text.empty());
+    if (!stated || stated->low <= 0) continue;
+    Interval sum;
+    std::vector<double> above;
+    for (size_t row = 0; row < last; ++row) {
+      const Interval value = reading(table, row, column).value_or(Interval{});
+      sum = sum + value;
+      above.push_back(middle(value));
+    }
+    if (table.columns[column].quantity == Quantity::count) continue;  // small counts add up by chance
+    const bool breaks_ranking =
+        above.size() > 2 && std::ranges::is_sorted(above, std::greater{}) && stated->low > above.front();
+    is_footer = is_footer || overlap(sum, *stated) || overlap(sum * exactly(2), *stated) || breaks_ranking;
+  }
+  return is_footer;
+}
+
 }  // namespace
 
 bool ends_with_total(const DescribedTable& table, size_t naming) {
-  const auto sums_up = [&](size_t column) {
-    return is_one_of(lower_case(table.rows.back().cells[column].text),
-                     {"total", "totals", "total:", "sum", "grand total"});
+  if (table.rows.size() < 2) return false;
+  const auto is_named = [&](std::initializer_list<std::string_view> names) {
+    return is_one_of(lower_case(table.rows.back().cells[0].text), names) ||
+           is_one_of(lower_case(table.rows.back().cells[naming].text), names);
   };
-  return table.rows.size() > 1 && (sums_up(0) || sums_up(naming));
+  return is_named({"total", "totals", "total:", "sum:", "grand total"}) ||
+         (is_named({"sum"}) && looks_like_footer(table));
 }
 
 void guess_views(Profile& profile, size_t table, const std::vector<Total>& totals) {
@@ -288,6 +315,7 @@ void guess_views(Profile& profile, size_t table, const std::vector<Total>& total
     if (auto product = time_as_total(view)) profile.roles.views.push_back(std::move(*product));
   }
   if (auto shares = unclaimed_shares(profile, views)) profile.roles.views.push_back(std::move(*shares));
+  if (auto parts = view_of_parts(profile, table)) profile.roles.views.push_back(std::move(*parts));
 }
 
 void guess_figure_groups(Profile& profile, size_t first) {

@@ -54,7 +54,8 @@ void describe(Profile& profile) {
                             {{Role::name, "command"},
                              {Role::minimum, "min", Unit::s},
                              {Role::average, middle, Unit::s},
-                             {Role::maximum, "max", Unit::s}});
+                             {Role::maximum, "max", Unit::s},
+                             {Role::deviation, "stddev", Unit::s}});
       view.slack = kErrorOfSums;
       profile.roles.views.push_back(std::move(view));
     }

@@ -39,7 +39,8 @@ void describe(Profile& profile) {
                            {Role::average, "AverageNs", Unit::ns},
                            {Role::share, "Percentage", Unit::percent},
                            {Role::minimum, "MinNs", Unit::ns},
-                           {Role::maximum, "MaxNs", Unit::ns}});
+                           {Role::maximum, "MaxNs", Unit::ns},
+                           {Role::deviation, "StdDev", Unit::ns}});
     profile.roles.tables[index].columns[view.columns.at(Role::average)].truncated = true;  // by the first rocprof
     note_blank_cells(profile, view);
     profile.roles.views.push_back(std::move(view));
