@@ -66,6 +66,18 @@ TEST_CASE("a failure prints no token, and its kept folder records only those tha
   CHECK_HAS(project.read("golden/differs/t.json"), "${API_TOKEN}");
 }
 
+TEST_CASE("new writes no secret of its command into the case file") {
+  const Project project;
+  const std::string command = R"( -- sh -c 'printf "Name,Calls\n$0,1\n"' $API_TOKEN)";
+  CHECK_HAS(project.shell("export API_TOKEN=first-0123; tracegold new a" + command).printed,
+            "holds the value of API_TOKEN");
+  CHECK(
+      project.shell("export API_TOKEN=first-0123; tracegold new a --runs 2 --var secret=$API_TOKEN" + command).status ==
+      0);
+  CHECK_HAS(project.read("cases/a/case.json"), "${secret}");
+  CHECK(project.shell("grep -rq first-0123 cases golden").status == 1);
+}
+
 TEST_CASE("report files have names for the values of --var, and the terminal for those that are secret") {
   const Project project;
   project.add_shell_case("demo", "echo no ${host} >&2; exit 3");

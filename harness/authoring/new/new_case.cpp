@@ -94,6 +94,24 @@ std::string command_for_scripted_clocks(Suite suite, const NewCase& request) {
   return command;
 }
 
+// The case file is committed, so a secret must stand in it by its name.
+NewCase without_secrets(NewCase request, const Suite& suite) {
+  for (const LocalValue& secret : secrets_of(suite.variables)) {
+    const std::string name = secret.placeholder.substr(2, secret.placeholder.size() - 3);
+    for (std::string& word : request.command) {
+      const std::string named = rewritten(rewrites_for({secret}), word);
+      if (named != word && !suite.variables.contains(name)) {
+        throw Stop(Rule::usage_invalid, {},
+                   fmt::format("The command holds the value of {0}, which would be written into the case file.\n"
+                               "Give --var secret=\"${0}\", and write '${{secret}}' in its place.",
+                               name));
+      }
+      word = named;
+    }
+  }
+  return request;
+}
+
 // Whether one more run to learn from could remove this finding.
 bool may_be_learned_away(const Finding& finding) {
   return is_difference(finding) || category_of(finding.rule) == Category::expectation ||
@@ -270,7 +288,7 @@ class CaseMaker {
 
 Result create_case(const Suite& suite, const NewCase& request) {
   Result result{.name = request.name, .is_case = true};
-  if (!attempt(result.findings, "", [&] { CaseMaker(suite, request, result).run(); }) &&
+  if (!attempt(result.findings, "", [&] { CaseMaker(suite, without_secrets(request, suite), result).run(); }) &&
       result.findings[0].rule == Rule::scenario_exit) {
     result.notes = {
         "The command runs in a fresh scratch folder. Name a data file that it reads with a path, as in ./input.json."};

@@ -64,7 +64,7 @@ size_t start_of_last_table(std::string_view bytes, bool certain) {
   std::string_view start = bytes.substr(0, kLongestPreamble);
   if (start.size() < bytes.size()) start = start.substr(0, start.rfind('\n'));
   std::vector<std::string_view> lines = split(start, '\n');
-  std::erase(lines, "");
+  std::erase_if(lines, [](std::string_view line) { return trim(line).empty() || line.starts_with("```"); });
   if (lines.empty()) return 0;
   const char separator =
       std::ranges::max(std::array{',', ';', '\t'}, {}, [&](char c) { return std::ranges::count(lines.back(), c); });

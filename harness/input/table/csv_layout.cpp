@@ -6,6 +6,7 @@
 
 #include "base/text/strings.hpp"
 #include "input/table/table_scan.hpp"
+#include "model/table/names.hpp"
 
 namespace tracegold {
 namespace {
@@ -58,6 +59,19 @@ std::optional<Widths> common_widths(const std::vector<CsvRecord>& records) {
                 width_with_most([](const auto& entry) { return entry.second; })};
 }
 
+bool names_rows(const CsvRecord& record) {
+  return std::ranges::any_of(
+      record.fields, [](const std::string& field) { return std::ranges::count(kNameColumns, lower_case(field)) > 0; });
+}
+
+// A program's own line may have as many commas as the table. The header then follows before any number does.
+size_t past_printed_lines(const std::vector<CsvRecord>& records, size_t first) {
+  for (size_t i = first; i < records.size() && !has_number(records[i]); ++i) {
+    if (names_rows(records[i]) && count_filled(records[i]) >= count_filled(records[first])) return i;
+  }
+  return first;
+}
+
 // The first record that has no number, is about as wide as the table, and is not mostly blank as a title is.
 std::optional<size_t> find_header(const std::vector<CsvRecord>& records, size_t width, bool certain) {
   size_t fullest = 0;
@@ -68,7 +82,8 @@ std::optional<size_t> find_header(const std::vector<CsvRecord>& records, size_t 
     const bool is_printed_code = !certain && std::ranges::any_of(record.fields, has_open_bracket);
     const bool opens_named_file = certain && i == 0 && record.fields.size() > 2;
     const bool wide_enough = record.fields.size() + 1 >= width || opens_named_file;
-    if (two_thirds_filled && wide_enough && !is_printed_code && !has_number(record)) return i;
+    if (two_thirds_filled && wide_enough && !is_printed_code && !has_number(record))
+      return past_printed_lines(records, i);
   }
   return std::nullopt;
 }

@@ -83,6 +83,8 @@ TEST_CASE("what a program printed above a CSV is no part of it") {
       GENERATE("Name,Calls,Time (ms)\n\"f(a,b)\",1,2\ng,3,-4\n", "Name;Calls;Time (ms)\nf;1;2\ng;3;-4\n");
   CHECK(rules_in(printed + table) == "time.negative");
   CHECK(rows_in(printed + table) == 2);
+  CHECK(rows_in(printed + edited(table, "\ng", "\n  \ng")) == 2);
+  CHECK(rows_in("one, two, three\nName, Calls, Time\nf, 1, 2\n") == 1);
 }
 
 TEST_CASE("a number past the limit on exponents is refused, and a hash that looks like one is text") {
