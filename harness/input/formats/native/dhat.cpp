@@ -105,14 +105,15 @@ class DhatReader {
     const Value& frames = member(stack, "fs");
     if (frames.kind != Kind::array) note_malformed(stack, index, "fs");
     NodeIndex node = CallGraph::kNoParent;
-    for (auto frame = frames.items.rbegin(); frame != frames.items.rend(); ++frame) {
-      const std::string_view text = frame->text;
+    for (size_t i = frames.items.size(); i-- > 0;) {
+      const Value& frame = frames.items[i];
+      const std::string_view text = frame.text;
       size_t number = functions_.size();
       const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
       if (parsed.ptr == text.data() + text.size() && number < functions_.size()) {
         node = builder_.node_for(node, functions_[number], stack.line);
       } else {
-        dangling_.add([&] { return Example{place_of(stack, index, "fs"), "Frame " + abridge(to_json(*frame))}; });
+        dangling_.add([&] { return Example{place_of(stack, index, "fs"), "Frame " + abridge(to_json(frame))}; });
       }
     }
     return node != CallGraph::kNoParent ? node : builder_.node_for(node, builder_.function_for(""), stack.line);

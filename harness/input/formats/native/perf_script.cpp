@@ -258,11 +258,12 @@ class ScriptReader {
 
   void end_sample() {
     if (!sample_) return;
-    const Sample sample = std::move(*sample_);
+    Sample sample = std::move(*sample_);
     sample_.reset();
     NodeIndex node = CallGraph::kNoParent;
-    for (auto frame = sample.frames.rbegin(); frame != sample.frames.rend(); ++frame)
-      node = builder_.node_for(node, builder_.function_for(frame->name, frame->file, frame->source_line), sample.line);
+    std::ranges::reverse(sample.frames);
+    for (const HeldFrame& frame : sample.frames)
+      node = builder_.node_for(node, builder_.function_for(frame.name, frame.file, frame.source_line), sample.line);
     if (sample.frames.empty()) node = builder_.node_for(node, builder_.function_for(""), sample.line);
     const auto place = [&] { return Place{"", sample.line}; };
     builder_.add_samples(node);

@@ -126,8 +126,9 @@ class RprofReader {
     if (!split_frames(line)) return false;
     if (++samples_ > limits_.events) refuse(limits_, &Limits::events, lines_.place());
     NodeIndex node = CallGraph::kNoParent;
-    for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame)
-      node = builder_.node_for(node, builder_.function_for(frame->name, file_of(*frame), frame->line), lines_.number());
+    std::ranges::reverse(frames_);
+    for (const Frame& frame : frames_)
+      node = builder_.node_for(node, builder_.function_for(frame.name, file_of(frame), frame.line), lines_.number());
     const auto place = [&] { return lines_.place(); };
     builder_.add_samples(node);
     builder_.add_weight(node, 0, 1, place);
