@@ -103,7 +103,7 @@ void fuzz_case(const std::string& bytes) {
 void fuzz(std::string_view target, const std::string& bytes) {
   if (target == "table") return exercise(bytes, "table.txt");
   if (target == "folded") return exercise(bytes, "stacks.folded");
-  if (target == "speedscope" || target == "v8") return exercise(bytes, "profile.json");
+  if (target == "speedscope" || target == "v8" || target == "samplers") return exercise(bytes, "profile.json");
   if (target == "csv") return exercise(bytes, "table.csv");
   if (target == "protobuf") return exercise(bytes, "profile.pb");
   if (target == "pprof") return exercise(bytes, "cpu.pprof");

@@ -75,7 +75,8 @@ void excuse_made_up_times(Profile& profile, const Output& output) {
   TraceRoles& roles = profile.roles.trace;
   if (has_fixed_times(profile, output)) {
     roles.made_up_times = true;
-    if (profile.trace && profile.trace->ids) roles.clock = output.declaration.clock.value_or(Clock::unknown);
+    if (profile.trace && (profile.trace->ids || (may_be_plain(*profile.document) && !profile.document->records)))
+      roles.clock = output.declaration.clock.value_or(Clock::unknown);
   }
 }
 

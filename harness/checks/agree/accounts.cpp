@@ -172,6 +172,7 @@ Account account_of_stacks(const Profile& profile, size_t measure) {
   const auto stacks = static_cast<double>(
       std::ranges::count_if(graph.measures[measure].self, [](Weight weight) { return weight != Weight{}; }));
   if (approximately(totals.total) >= stacks * kLeastRoundedWeight) account.rounding = stacks * size_of(kind.unit);
+  account.rounding += in_base(graph.measures[measure].rounding).low * static_cast<double>(graph.nodes.size());
   return account;
 }
 

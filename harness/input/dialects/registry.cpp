@@ -11,6 +11,7 @@ namespace tracegold {
 // One line for each dialect, naming the namespace in which its file defines entry(). The general ones come last.
 // clang-format off
 #define TRACEGOLD_DIALECTS(DIALECT) \
+  DIALECT(samplers)                 \
   DIALECT(perfetto)                 \
   DIALECT(spans)                    \
   DIALECT(xplane)                   \

@@ -81,6 +81,8 @@ const std::vector<Sample>& trace_samples() {
        "0.02", "0.2", "stack.total"},
       {"austin", "# austin: 3.7.0\n# interval: 100\nP1;T0:1;w.py:f:1 150\n# duration: 200\n", "150", "150000",
        "stack.session"},
+      {"samplers", R"({"duration": 1.5, "sample_count": 3, "root_frame": {"function": "f", "time": 1.25}})", "1.25",
+       "125", "stack.session"},
       {"heaptrack", "main (w.c);keep (w.c); 100\n", "100", "-100", "time.negative"},
       {"folded", "main (w.py:3);heavy (w.py:8) 114\n", "114", "nan", "number.non-finite"},
       {"cpuprofile",

@@ -24,6 +24,13 @@ namespace tracegold {
   FORMAT(massif)                  \
   FORMAT(rprof)                   \
   FORMAT(pstats)                  \
+  FORMAT(jfr)                     \
+  FORMAT(firefox)                 \
+  FORMAT(gecko)                   \
+  FORMAT(otlp_profiles)           \
+  FORMAT(stackprof)               \
+  FORMAT(pyinstrument)            \
+  FORMAT(scalene)                 \
   FORMAT(folded)                  \
   FORMAT(xplane)                  \
   FORMAT(op_stats)                \

@@ -83,6 +83,7 @@ struct CallGraph {
     // in `self` too.
     std::vector<Written> oddities;
     std::deque<Weight> of_parts;  // for each part: its share of its node's `self`
+    Weight rounding;              // how far each node's weight may be off, where the file rounds it
   };
 
   struct Call {
