@@ -118,7 +118,7 @@ add_layer(base FOLDERS base base/* LIBRARIES tracegold::rapidjson tracegold::re2
 add_layer(model FOLDERS model model/* USES base LIBRARIES tracegold::rapidjson)
 target_link_libraries(tracegold_model PUBLIC Boost::headers)
 add_layer(reading FOLDERS input/io input/json input/table input/proto input/builders USES model
-          LIBRARIES tracegold::rapidjson tracegold::libcsv tracegold::isal)
+          LIBRARIES tracegold::rapidjson tracegold::libcsv tracegold::isal tracegold::zstd tracegold::lz4)
 target_link_libraries(tracegold_reading PUBLIC tracegold::protozero)
 add_layer(formats FOLDERS input/formats input/formats/* USES reading OPTIMIZE 1)
 add_layer(dialects FOLDERS input/dialects input/dialects/* USES formats OPTIMIZE g)
@@ -198,7 +198,8 @@ file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp testing/*.cpp)
 add_executable(tracegold-tests ${tests})
 publish_headers(tracegold-tests testing)
 target_link_libraries(tracegold-tests PRIVATE tracegold_authoring tracegold_fuzz_targets tracegold_training_trace
-                      Catch2::Catch2WithMain ZLIB::ZLIB tracegold::protozero tracegold::rapidjson pugixml::pugixml)
+                      Catch2::Catch2WithMain ZLIB::ZLIB tracegold::protozero tracegold::rapidjson pugixml::pugixml
+                      tracegold::zstd tracegold::lz4)
 set_target_properties(tracegold-tests PROPERTIES UNITY_BUILD OFF)
 target_compile_options(tracegold-tests PRIVATE -O0)  # optimising them takes longer than running them
 target_precompile_headers(tracegold-tests PRIVATE testing/catch.hpp testing/outputs.hpp testing/project.hpp <fmt/format.h>)

@@ -77,8 +77,8 @@ TEST_CASE("the .deb has a program that runs, and depends on its libraries", "[de
   const Project project;
   REQUIRE(pack(project, "DEB").status == 0);
   const std::string depends = project.shell("dpkg-deb --field package/*.deb Depends").printed;
-  for (const char* library :
-       {"libc6", "libstdc++6", "libre2-", "libfmt", "libpugixml", "libcsv3", "libisal2", "libsqlite3-0"})
+  for (const char* library : {"libc6", "libstdc++6", "libre2-", "libfmt", "libpugixml", "libcsv3", "libisal2",
+                              "libzstd1", "liblz4-1", "libsqlite3-0"})
     CHECK_HAS(depends, library);
   CHECK(project
             .shell(

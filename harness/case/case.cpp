@@ -11,6 +11,7 @@
 #include "case/case_output.hpp"
 #include "case/case_queries.hpp"
 #include "case/case_variants.hpp"
+#include "input/io/decompressor.hpp"
 #include "input/json/json.hpp"
 #include "run/process/clock_script.hpp"
 
@@ -177,7 +178,7 @@ std::string golden_name(const Output& output) {
   static const Pattern unsafe(R"([*?\[\]/\\:<>|"]+|^\.)");
   unsafe.replace(name, "_");
   if (!output.label.empty()) name = fmt::format("{}.{}", output.label, name.substr(name.starts_with("_.") ? 2 : 0));
-  if (name.ends_with(".gz")) name.resize(name.size() - 3);
+  name.resize(without_compression_suffix(name).size());
   if (output.golden == GoldenKind::shape) return name + ".shape";
   if (name.ends_with(".pb")) return name + ".json";
   return name.ends_with(".json") || name.ends_with(".txt") ? name : name + ".txt";

@@ -11,6 +11,7 @@
 #include "base/text/utf8.hpp"
 #include "case/case.hpp"
 #include "case/case_field.hpp"
+#include "input/io/decompressor.hpp"
 #include "input/json/json.hpp"
 
 namespace tracegold {
@@ -34,10 +35,11 @@ std::string folder_for_part(const std::string& part) {
 
 // A test often writes to a temporary name, of which only the extension is the same next time.
 std::string steady_extension(const fs::path& file) {
-  static const Pattern extension(R"(((?:\.[a-z]+)?(?:\.gz)?)$)");
+  static const Pattern extension(R"(((?:\.[a-z]+)?)$)");
   const std::string name = file.filename();
-  const auto found = extension.groups(name);
-  return std::string(found ? (*found)[0] : "");
+  const std::string_view inner = without_compression_suffix(name);
+  const auto found = extension.groups(inner);
+  return std::string(found ? (*found)[0] : "") + name.substr(inner.size());
 }
 
 Value with_shared_keys(Value output, const Value& keys) {

@@ -24,6 +24,8 @@ tracegold_find_library(protozero protozero/pbf_reader.hpp)
 tracegold_find_library(dtl dtl/dtl.hpp)
 tracegold_find_library(libcsv csv.h csv)
 tracegold_find_library(isal isa-l/igzip_lib.h isal)
+tracegold_find_library(zstd zstd.h zstd)
+tracegold_find_library(lz4 lz4frame.h lz4)
 tracegold_find_library(sqlite sqlite3.h sqlite3)
 tracegold_find_library(xxhash xxhash.h xxhash)
 

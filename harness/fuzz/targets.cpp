@@ -46,7 +46,7 @@ void exercise(const std::string& bytes, const std::string& name, const Output& o
 // Small blocks send even a short trace through the parallel reader.
 void compare_trace_readers(const std::string& bytes) {
   // How many events come before damage shows depends on how far a reader looks ahead.
-  if (Findings damage; !attempt(damage, "", [&] { verify_gzip(memory_source(bytes, "")); })) return;
+  if (Findings damage; !attempt(damage, "", [&] { verify_compression(memory_source(bytes, "")); })) return;
   const auto read_with = [&](size_t block_bytes) {
     std::string seen;
     Findings findings;
@@ -111,7 +111,8 @@ void fuzz(std::string_view target, const std::string& bytes) {
   if (target == "perf-script" || target == "pstats" || target == "massif" || target == "dhat" || target == "rprof")
     return exercise(bytes, "profile.out");
   if (target == "perfetto") return exercise(bytes, "trace.pftrace");
-  if (target == "otlp" || target == "jaeger") return exercise(bytes, "spans.json");
+  if (target == "otlp" || target == "jaeger" || target == "zipkin") return exercise(bytes, "spans.json");
+  if (target == "otlp-protobuf") return exercise(bytes, "spans.binpb");
   if (target == "json-lines") return exercise(bytes, "records.jsonl");
   if (target == "number") return fuzz_number(bytes);
   if (target == "case") return fuzz_case(bytes);

@@ -28,7 +28,7 @@ namespace fs = std::filesystem;
 Arguments relocate(const Arguments& command, const Suite& suite, const fs::path& case_folder) {
   static const Pattern names_output(R"((?i)-o|--?\w*-?out\w*|--?\w*(?:trace|profile|report)[\w-]*)");
   static const Pattern like_output(
-      R"((?i).*\.(?:json|gz|txt|csv|tsv|pb|log|md|cpuprofile|heapprofile|pprof|folded)|\.)");
+      R"((?i).*\.(?:json|jsonl|gz|zst|lz4|binpb|jfr|txt|csv|tsv|pb|log|md|cpuprofile|heapprofile|pprof|folded)|\.)");
   Arguments relocated;
   for (size_t i = 0; i < command.size(); ++i) {
     const std::string& word = command[i];

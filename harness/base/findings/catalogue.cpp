@@ -119,7 +119,7 @@ std::span<const RuleEntry> catalogue() {
        "A record from before the session.", "Kineto gave a stream's wait the id of a later cudaEventRecord."},
       {Rule::link_parent, "link.parent", Category::fault,
        "A span names a parent that is not on its thread, or was not running when it started. Where spans have ids and "
-       "no threads, the parents form a cycle, or one is not in the file (a warning).",
+       "no threads, the parents form a cycle, or one is not in the file or has an id of zeros (warnings).",
        "Take the parent from the thread's own stack, and write every span that another names.",
        "A null parent, and one that is missing from a trace that was cut from a session."},
       {Rule::link_duplicate_id, "link.duplicate-id", Category::fault,
@@ -173,7 +173,8 @@ std::span<const RuleEntry> catalogue() {
        "PyTorch's table of an empty profile is an empty string, and no error."},
       {Rule::trace_malformed, "trace.malformed", Category::fault,
        "The JSON is valid but the trace is not: an event is no object, or its phase or time is missing or of the wrong "
-       "type. Or a line of folded stacks has no weight. A phase that the format does not define is a warning.",
+       "type. Or a line of folded stacks has no weight. A phase that the format does not define is a warning, "
+       "and so is a span's id of the wrong length.",
        "Give every event a \"ph\" and, unless it is metadata, a numeric \"ts\".",
        "A first or last {}, and times that are written as strings."},
       {Rule::trace_incomplete, "trace.incomplete", Category::fault,
@@ -206,7 +207,7 @@ std::span<const RuleEntry> catalogue() {
       {Rule::file_encoding, "file.encoding", Category::fault,
        "A text output holds a zero byte, or is not UTF-8, nor UTF-16 with a byte-order mark.", "Write UTF-8."},
       {Rule::file_malformed, "file.malformed", Category::unreadable,
-       "A gzip stream or protobuf is damaged or cut short.",
+       "A compressed stream or protobuf is damaged or cut short.",
        "Check that the scenario closes the file, and that the case names the right one."},
       {Rule::file_dialect, "file.dialect", Category::unreadable,
        "The output cannot be read as the dialect that was asked for.",

@@ -180,7 +180,7 @@ void add_case_commands(CLI::App& app, Options& options) {
 
 void add_file_commands(CLI::App& app, Options& options) {
   CLI::App& check = *app.add_subcommand("check", "Apply the rules to files. No case is needed.");
-  check.add_option("FILE", options.words, "Traces, reports or tables, gzipped or not.")->required();
+  check.add_option("FILE", options.words, "Traces, reports or tables, compressed or not.")->required();
   check.add_flag("--same-run", options.same_run, "The files are of one run, and must agree with each other.");
   add_list(check, "--off", options.off, "RULE", "Switch a rule off.");
   add_list(check, "--set", options.thresholds, "NAME=VALUE", "Change a threshold, such as clock_slack=5ms.");

@@ -48,7 +48,7 @@ Source stored_golden(const std::filesystem::path& path, const Limits& limits) {
   if (std::error_code absent; std::filesystem::is_regular_file(path, absent)) {
     attempt(damaged, "", [&] {
       const Source stored = open_source(path, "", limits);
-      verify_gzip(stored);
+      verify_compression(stored);
       golden = stored;
     });
   }

@@ -9,15 +9,12 @@
 #include "base/text/strings.hpp"
 
 namespace tracegold {
-namespace {
 
-// Hexadecimal ids are written in either case, and with or without leading zeros. All zeros is no id. Base64 stays.
 std::string plain_id(const std::string& id) {
+  if (id.ends_with('=') && id.find_first_not_of("A=") == std::string::npos) return "";
   if (id.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos) return id;
   return lower_case(id.substr(std::min(id.find_first_not_of('0'), id.size())));
 }
-
-}  // namespace
 
 std::optional<Time> SpanTreeBuilder::time_of(const Value& value, const std::string& record_path) {
   if (value.kind == Kind::null) return std::nullopt;
@@ -43,11 +40,26 @@ void SpanTreeBuilder::note_malformed(Place place, std::string what) {
   malformed_.add([&] { return Example{std::move(place), std::move(what)}; });
 }
 
+void SpanTreeBuilder::check_id(const Value& id, const Pattern& valid, std::string_view wanted,
+                               const std::string& record_path) {
+  if (plain_id(id.text.str()).empty() || (id.kind == Kind::string && valid.matches_all_of(id.text))) return;
+  invalid_ids_.add([&] {
+    return Example{
+        {child_path(record_path, id.key), id.line},
+        fmt::format("{} is {}, not {} hexadecimal digits.", in_quotes(id.key), abridge(to_json(id)), wanted)};
+  });
+}
+
 void SpanTreeBuilder::add_span(const TreeRecord& span, const SpanId& id, bool parent_elsewhere) {
   SpanId plain{plain_id(id.scope), plain_id(id.own), plain_id(id.parent)};
   if (plain.scope.empty() || plain.own.empty()) {
     note_malformed(span.place, fmt::format("{} has no {} id, or one of zeros.", in_quotes(span.name),
                                            plain.own.empty() ? "span" : "trace"));
+  }
+  if (plain.parent.empty() && !id.parent.empty()) {
+    zero_parents_.add([&] {
+      return Example{span.place, fmt::format("{} names {}.", in_quotes(span.name), in_quotes(id.parent))};
+    });
   }
   last_span_ = static_cast<EventIndex>(builder_.size());
   if (parent_elsewhere) with_parent_elsewhere_.push_back(last_span_);
@@ -61,7 +73,11 @@ void SpanTreeBuilder::add_reference(const std::string& scope, const std::string&
 }
 
 void SpanTreeBuilder::add(const TreeRecord& record, EventKind kind, SpanId id, EventIndex parent) {
-  if (!record.start) note_malformed(record.place, fmt::format("{} has no time.", in_quotes(record.name)));
+  if (!record.start) {
+    (record.may_lack_start ? without_start_ : malformed_).add([&] {
+      return Example{record.place, fmt::format("{} has no time.", in_quotes(record.name))};
+    });
+  }
   const bool is_span = kind == EventKind::span;
   flat_.clear();
   flatten(record.arguments, flat_);
@@ -82,6 +98,16 @@ void SpanTreeBuilder::add(const TreeRecord& record, EventKind kind, SpanId id, E
 Trace SpanTreeBuilder::finish(std::string path, Findings& faults) {
   malformed_.report(faults, Rule::trace_malformed, Severity::error,
                     fmt::format("The spans are malformed in {}.", counted(malformed_.count(), "place")));
+  invalid_ids_.report(faults, Rule::trace_malformed, Severity::warning,
+                      fmt::format("The trace has {}.", counted(invalid_ids_.count(), "invalid id")),
+                      "A collector may refuse the whole export. Look for leading zeros that were left out.");
+  zero_parents_.report(
+      faults, Rule::link_parent, Severity::warning,
+      fmt::format("The trace has {} whose parent's id is all zeros.", counted(zero_parents_.count(), "span")),
+      "A root leaves its parent out. Some readers look for a span of that id, and find no root.");
+  without_start_.report(faults, Rule::span_unclosed, Severity::warning,
+                        fmt::format("The trace has {} without a start.", counted(without_start_.count(), "span")),
+                        "The format allows that for a part of a span, whose other parts may be in another export.");
   builder_.name_track("", "", "spans");
   Trace trace = builder_.finish(std::move(path), parse_time("1", unit_).value(), faults);
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/text/pattern.hpp"
 #include "input/builders/trace_builder.hpp"
 #include "model/tree/value.hpp"
 
@@ -19,7 +20,11 @@ struct TreeRecord {
   std::optional<Time> duration;
   Value arguments = make_object();
   Place place;
+  bool may_lack_start = false;
 };
+
+// Hexadecimal ids are written in either case, and with or without leading zeros. All zeros is no id. Base64 stays.
+std::string plain_id(const std::string& id);
 
 class SpanTreeBuilder {
  public:
@@ -30,6 +35,8 @@ class SpanTreeBuilder {
   // The elements of a list, which may be null. Anything else is noted as malformed.
   const std::vector<Value>& elements_of(const Value& list, const std::string& owner_path);
   void note_malformed(Place place, std::string what);
+  // Notes an id that is written but is not `valid`. A reader may refuse it, though it still serves here.
+  void check_id(const Value& id, const Pattern& valid, std::string_view wanted, const std::string& record_path);
 
   // With `parent_elsewhere`, the span says that another process records its parent, which this file may lack.
   void add_span(const TreeRecord& span, const SpanId& id, bool parent_elsewhere = false);
@@ -60,6 +67,9 @@ class SpanTreeBuilder {
   std::vector<Reference> references_;
   std::vector<FlatValue> flat_;
   Instances malformed_;
+  Instances invalid_ids_;
+  Instances zero_parents_;
+  Instances without_start_;
 };
 
 }  // namespace tracegold

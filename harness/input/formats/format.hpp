@@ -26,7 +26,7 @@ enum class Confidence : std::uint8_t {
 // What a format sees of a file before one is chosen.
 struct Opening {
   const Source& source;
-  std::string name;       // in lower case, without ".gz"
+  std::string name;       // in lower case, without ".gz" or the like
   std::string_view head;  // its first few thousand bytes
   std::string_view text;  // the same without a byte-order mark and blanks
   bool binary = false;    // they have control characters

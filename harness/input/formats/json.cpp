@@ -21,8 +21,11 @@ Confidence recognise(const Opening& opening) {
                                                                      : start.found_in(opening.text);
   const bool named = opening.name.ends_with(".json") || opening.name.ends_with(".cpuprofile") ||
                      opening.name.ends_with(".heapprofile");
-  if (is_json_lines(opening)) return Confidence::none;
-  return named || (starts && !only_begins_like_json(opening)) ? Confidence::likely : Confidence::none;
+  if (!named && !starts) return Confidence::none;
+  const FirstLine first = first_line_of(opening.source);
+  if (first.has_events) return Confidence::certain;
+  if (is_json_lines(opening.source, first)) return Confidence::none;
+  return named || !only_begins_like_json(opening, first) ? Confidence::likely : Confidence::none;
 }
 
 // The format has room for samples and for the kernel's events beside its list.

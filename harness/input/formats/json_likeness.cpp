@@ -1,5 +1,6 @@
 #include "input/formats/json_likeness.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text/pattern.hpp"
@@ -10,10 +11,88 @@
 namespace tracegold {
 namespace {
 
-// A trace that is followed by more is malformed, whatever the file is called.
-bool has_events(const Opening& opening) { return contains(opening.text, "traceEvents"); }
+// The bytes of a source, one at a time, as far as a document may go.
+class ByteCursor {
+ public:
+  explicit ByteCursor(const Source& source) : reader_(source), left_(source.limits.document_bytes) {
+    if (!at_end() && chunk_.starts_with(kByteOrderMark)) at_ = kByteOrderMark.size();
+  }
+  bool at_end() { return at_ == chunk_.size() && !refill(); }
+  char peek() { return at_end() ? '\n' : chunk_[at_]; }
+  char take() { return at_end() ? '\n' : chunk_[at_++]; }
+  void skip(std::string_view bytes) {
+    while (!at_end() && bytes.find(chunk_[at_]) != std::string_view::npos) ++at_;
+  }
+
+ private:
+  bool refill() {
+    constexpr std::uint64_t kStep = 4096;
+    chunk_.clear();
+    at_ = 0;
+    left_ -= reader_.append_to(chunk_, std::min(kStep, left_));
+    return !chunk_.empty();
+  }
+
+  ByteReader reader_;
+  std::uint64_t left_;
+  std::string chunk_;
+  size_t at_ = 0;
+};
+
+constexpr std::string_view kBlanks = " \t\r";
+constexpr std::string_view kBlankLines = " \t\r\n";
+
+// From after its first quote. Only its start is kept, which is enough for a key that matters.
+void take_string(ByteCursor& bytes, std::string& text) {
+  constexpr size_t kLongestKey = 32;
+  text.clear();
+  while (bytes.peek() != '\n') {
+    const char byte = bytes.take();
+    if (byte == '"') return;
+    if (byte == '\\' && bytes.peek() != '\n') bytes.take();
+    if (text.size() < kLongestKey) text += byte;
+  }
+}
+
+// From after its first brace. Returns whether it ends on this line.
+bool take_object(ByteCursor& bytes, FirstLine& line) {
+  static const Pattern signal("resource_?(?i:spans|metrics|logs|profiles)");
+  std::string text;
+  bool in_wrapper = false;  // of Tempo's or Jaeger's query API
+  for (size_t depth = 1; depth > 0;) {
+    const char byte = bytes.take();
+    if (byte == '\n') return false;
+    if (byte == '"') take_string(bytes, text);
+    if (byte == '{') ++depth;
+    if (byte == '}') --depth;
+    if (byte != ':') continue;
+    if (depth == 1) in_wrapper = text == "batches" || text == "result";
+    line.has_events = depth == 1 && text == "traceEvents";
+    if (line.has_events) return false;  // a trace may have gigabytes on this line
+    if (text.starts_with("resource") && (depth == 1 ? signal.matches_all_of(text) : depth == 2 && in_wrapper))
+      line.is_export = true;
+  }
+  return true;
+}
 
 }  // namespace
+
+FirstLine first_line_of(const Source& source) {
+  FirstLine line;
+  ByteCursor bytes(source);
+  for (bytes.skip(kBlankLines); bytes.peek() == '#'; bytes.skip(kBlankLines)) {
+    line.below_comment = true;
+    while (bytes.peek() != '\n') bytes.take();
+  }
+  if (bytes.take() != '{') return line;
+  bytes.skip(kBlanks);
+  if ((bytes.peek() != '"' && bytes.peek() != '}') || !take_object(bytes, line)) return line;
+  bytes.skip(kBlanks);
+  line.is_object = bytes.peek() == '\n';
+  bytes.skip(kBlankLines);
+  line.is_last = bytes.at_end();
+  return line;
+}
 
 bool is_whole_object(std::string_view line) {
   size_t depth = 0;
@@ -32,31 +111,26 @@ bool is_whole_object(std::string_view line) {
   return false;
 }
 
-bool is_json_lines(const Opening& opening) {
-  size_t objects = 0;
-  bool has_comment = false;
-  for (const std::string_view padded : split(opening.text, '\n')) {
-    const std::string_view line = trim(padded);
-    if (line.empty()) continue;
-    if (objects == 0 && line.starts_with('#')) {
-      has_comment = true;
-    } else if (line.starts_with("{\"") && is_whole_object(line)) {
-      ++objects;
-    } else {
-      break;
-    }
-  }
+bool is_json_lines(const Source& source, const FirstLine& first) {
+  if (!first.is_object || first.below_comment || first.is_last) return first.is_object && first.below_comment;
   // Two are more likely a report that was appended to.
-  const size_t enough = has_comment ? 1 : 3;
-  return objects >= enough && !has_events(opening);
+  constexpr size_t kEnough = 3;
+  ByteCursor bytes(source);
+  for (size_t objects = 0; objects < kEnough; ++objects) {
+    bytes.skip(kBlankLines);
+    if (FirstLine ignored; bytes.take() != '{' || !take_object(bytes, ignored)) return false;
+    bytes.skip(kBlanks);
+    if (bytes.peek() != '\n') return false;
+  }
+  return true;
 }
 
-bool only_begins_like_json(const Opening& opening) {
+bool only_begins_like_json(const Opening& opening, const FirstLine& first) {
   static const Pattern unquoted(R"(^[\[\s]*\{\s*[^"}\s/\x00])");
-  if (has_events(opening)) return false;
-  const size_t line_end = opening.text.find('\n');
-  return unquoted.found_in(opening.text) ||
-         (line_end != std::string_view::npos && is_whole_object(trim(opening.text.substr(0, line_end))));
+  // A trace is malformed rather than text, whatever the file is called.
+  static const Pattern key_of_events(R"([{,]\s*['"]?traceEvents['"]?\s*:\s*\[)");
+  return (unquoted.found_in(opening.text) && !key_of_events.found_in(opening.text)) ||
+         (first.is_object && !first.is_last);
 }
 
 bool is_text_with_zeros(const Opening& opening) {
@@ -79,12 +153,6 @@ bool is_text_with_zeros(const Opening& opening) {
   const size_t bad = find_invalid_utf8(head);
   return runs > 0 && runs <= kMostRuns && text >= kLeastText &&
          (bad == std::string_view::npos || bad + kLongestCharacter > head.size());
-}
-
-bool starts_with_json_line(const Opening& opening) {
-  static const Pattern first_line(R"(^(?:\s*#.*\n)*\s*(\{".*))");
-  const auto line = first_line.groups(opening.text);
-  return line && is_whole_object(trim(line->front()));
 }
 
 void verify_json_lines(const Source& source) {

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/text/pattern.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/utf8.hpp"
 #include "input/formats/format.hpp"
@@ -24,35 +23,23 @@ std::vector<std::string_view> lines_of(std::string_view bytes) {
 
 bool is_comment(std::string_view line) { return line.starts_with('#'); }
 
-// A first line that is longer than the opening may be all of a large document, which is not read for this.
-bool first_line_is_object(const Opening& opening) {
-  constexpr size_t kLongestRecord = 1 << 20;
-  if (!opening.text.starts_with("{\"")) return starts_with_json_line(opening);
-  std::string start;
-  ByteReader(opening.source).append_to(start, kLongestRecord);
-  const std::vector<std::string_view> lines = lines_of(start);
-  const auto first = std::ranges::find_if_not(lines, &std::string_view::empty);
-  return first != lines.end() && first + 1 != lines.end() && is_whole_object(*first);
-}
-
 Confidence recognise(const Opening& opening) {
-  static const Pattern export_start(R"x(^\{\s*"(?:resource_?(?i:spans|metrics|logs)|batches|result)")x");
-  if (opening.binary || contains(opening.text, "traceEvents")) return Confidence::none;
+  if (opening.binary) return Confidence::none;
+  const FirstLine first = first_line_of(opening.source);
+  if (first.has_events) return Confidence::none;
   if (opening.name.ends_with(".jsonl") || opening.name.ends_with(".ndjson")) return Confidence::certain;
-  const bool is_export = export_start.found_in(opening.text) && contains(lower_case(opening.text), "resource");
-  if (!is_export && !first_line_is_object(opening)) return Confidence::none;
+  if (!first.is_object || (first.is_last && !first.below_comment)) return Confidence::none;
   const std::string bytes = read_all(opening.source);
   size_t records = 0;
   bool has_comment = false;
   for (const std::string_view line : lines_of(bytes)) {
     has_comment = has_comment || is_comment(line);
     if (line.empty() || is_comment(line)) continue;
-    if (records == 0 && !is_whole_object(line)) return Confidence::none;
-    if (!line.starts_with('{') && !is_export) return Confidence::none;  // a log that has some records in it
+    if (!line.starts_with('{') && !first.is_export) return Confidence::none;  // a log that has some records in it
     ++records;
   }
   // Two in a file that is named as one document are more likely a report that was appended to.
-  const size_t enough = has_comment ? 1 : (opening.name.ends_with(".json") && !is_export ? 3 : 2);
+  const size_t enough = has_comment ? 1 : (opening.name.ends_with(".json") && !first.is_export ? 3 : 2);
   return records >= enough ? Confidence::certain : Confidence::none;
 }
 

@@ -4,6 +4,7 @@
 #include "base/text/utf8.hpp"
 #include "input/formats/format.hpp"
 #include "input/formats/unsupported.hpp"
+#include "input/io/decompressor.hpp"
 #include "model/golden_header.hpp"
 
 namespace tracegold {
@@ -15,7 +16,9 @@ namespace tracegold {
   FORMAT(json_lines)              \
   FORMAT(json)                    \
   FORMAT(otlp)                    \
+  FORMAT(otlp_protobuf)           \
   FORMAT(jaeger)                  \
+  FORMAT(zipkin)                  \
   FORMAT(cpuprofile)              \
   FORMAT(older_cpuprofile)        \
   FORMAT(heapprofile)             \
@@ -85,8 +88,7 @@ const Format* surest(Recognise Format::*recognise, const Evidence& evidence, boo
 
 const Format& choose_format(const Source& source, bool plain) {
   const std::string head = head_of(source);
-  std::string name = lower_case(source.name);
-  if (name.ends_with(".gz")) name.resize(name.size() - 3);
+  const std::string name(without_compression_suffix(lower_case(source.name)));
   const Opening opening{
       source, name, head,
       trim(std::string_view(head).substr(head.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0)),
@@ -100,7 +102,7 @@ const Format& choose_format(const Source& source, bool plain) {
   refuse_known_foreign(opening);
   const Format* format = surest(&Format::recognise, opening, plain);
   if (format != nullptr) return *format;
-  verify_gzip(source);
+  verify_compression(source);
   refuse_unknown(opening);
 }
 

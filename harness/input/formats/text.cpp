@@ -13,8 +13,7 @@ Confidence recognise(const Opening& opening) {
 }
 
 Document read(const Source& source, const ReadOptions& options) {
-  const std::string head = head_of(source);
-  if (starts_with_json_line({source, "", head, head})) verify_json_lines(source);
+  if (first_line_of(source).is_object) verify_json_lines(source);
   Document document;
   document.text = read_text(source, {options.decimal, options.layouts, options.row_patterns}, document.faults);
   document.figures = labelled_figures(document.text);

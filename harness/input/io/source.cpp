@@ -1,7 +1,6 @@
 #include "input/io/source.hpp"
 
 #include <fmt/format.h>
-#include <isa-l/igzip_lib.h>
 #include <rapidjson/encodedstream.h>
 #include <rapidjson/memorystream.h>
 
@@ -11,6 +10,7 @@
 #include <limits>
 
 #include "base/findings/interruption.hpp"
+#include "input/io/decompressor.hpp"
 
 namespace tracegold {
 namespace {
@@ -81,31 +81,11 @@ Source memory_source(std::string bytes, std::string name, const Limits& limits) 
   return source;
 }
 
-// ISA-L inflates several times as fast as zlib, which counts where both cores are parsing.
-struct ByteReader::Gzip {
-  // Prepares for one member. A file may have several, one after the other.
-  void start_member() {
-    isal_inflate_reset(&stream);
-    stream.crc_flag = ISAL_GZIP_NO_HDR_VER;
-    isal_gzip_header_init(&header);
-    in_header = true;
-  }
-  [[nodiscard]] bool member_ended() const { return stream.block_state == ISAL_BLOCK_FINISH; }
-
-  // Goes on until the input is used up, the output is full or the member ends. Negative for damage.
-  int advance() {
-    if (in_header) {  // read apart, since isal_inflate forgets a header's flags between two chunks
-      const int outcome = isal_read_gzip_header(&stream, &header);
-      if (outcome != ISAL_DECOMP_OK) return outcome;
-      in_header = false;
-    }
-    return isal_inflate(&stream);
-  }
-
-  inflate_state stream{};
-  isal_gzip_header header{};
-  bool in_header = true;
-  std::array<char, kChunk> compressed{};
+struct ByteReader::Compressed {
+  std::unique_ptr<Decompressor> decompressor;
+  std::array<char, kChunk> chunk{};
+  std::string_view unread;  // of the chunk
+  bool frame_ended = false;
 };
 
 ByteReader::~ByteReader() = default;
@@ -115,18 +95,18 @@ ByteReader::ByteReader(Source source) : source_(std::move(source)) {
     file_.open(source_.path, std::ios::binary);
     if (!file_) unreadable(source_.name, std::strerror(errno));
   }
-  std::string magic(2, '\0');
-  read_stored(magic.data(), magic.size());
-  seek_stored(0);
-  if (magic == "\x1F\x8B") start_inflating();
+  rewind();
 }
 
-void ByteReader::start_inflating() {
-  gzip_ = std::make_unique<Gzip>();
-  isal_inflate_init(&gzip_->stream);
-  gzip_->start_member();
+void ByteReader::rewind() {
+  std::string magic(kCompressionMagicBytes, '\0');
   seek_stored(0);
-  offset_ = 0;
+  magic.resize(read_stored(magic.data(), magic.size()));
+  seek_stored(offset_ = 0);
+  if (auto decompressor = decompressor_for(magic)) {
+    compressed_ = std::make_unique<Compressed>();
+    compressed_->decompressor = std::move(decompressor);
+  }
 }
 
 void ByteReader::seek_stored(std::uint64_t offset) {
@@ -147,40 +127,36 @@ size_t ByteReader::read_stored(char* out, size_t count) {
   return count;
 }
 
-size_t ByteReader::read_inflated(char* out, size_t count) {
-  inflate_state& stream = gzip_->stream;
-  const auto damaged = [&](std::string_view why) {
-    return Stop(Rule::file_malformed, {fmt::format("byte {}", stored_offset_ - stream.avail_in)}, std::string(why),
-                source_.name);
+size_t ByteReader::read_decompressed(char* out, size_t count) {
+  Decompressor& decompressor = *compressed_->decompressor;
+  std::string_view& unread = compressed_->unread;
+  const auto damaged = [&](std::string_view before, std::string_view after) {
+    return Stop(Rule::file_malformed, {fmt::format("byte {}", stored_offset_ - unread.size())},
+                fmt::format("{} {} stream{}.", before, decompressor.name(), after), source_.name);
   };
-  stream.next_out = reinterpret_cast<std::uint8_t*>(out);
-  stream.avail_out = static_cast<std::uint32_t>(count);
-  while (stream.avail_out > 0) {
-    if (stream.avail_in == 0) {
-      stream.next_in = reinterpret_cast<std::uint8_t*>(gzip_->compressed.data());
-      stream.avail_in = static_cast<std::uint32_t>(read_stored(gzip_->compressed.data(), kChunk));
-    }
-    const bool at_end = stream.avail_in == 0;
-    if (gzip_->member_ended()) {
+  std::span room(out, count);
+  while (!room.empty()) {
+    if (unread.empty()) unread = {compressed_->chunk.data(), read_stored(compressed_->chunk.data(), kChunk)};
+    const bool at_end = unread.empty();
+    if (compressed_->frame_ended) {
       if (at_end) break;
-      if (*stream.next_in != 0x1F) throw damaged("Other bytes follow the end of the gzip stream.");
-      gzip_->start_member();
+      if (!decompressor.may_start(unread[0])) throw damaged("Other bytes follow the end of the", "");
     }
-    const int outcome = gzip_->advance();
-    if (outcome == ISAL_INCORRECT_CHECKSUM) throw damaged("The gzip stream is damaged: its checksum is wrong.");
-    if (outcome < 0) throw damaged("The gzip stream is damaged: it cannot be decoded.");
-    if (at_end && stream.avail_out > 0 && !gzip_->member_ended()) {
-      throw damaged("The gzip stream ends early: the file is cut short.");
-    }
+    const size_t had_room = room.size();
+    const Decompressor::Step step = decompressor.advance(unread, room);
+    compressed_->frame_ended = step.frame_ended;
+    if (!step.damage.empty()) throw damaged("The", fmt::format(" is damaged: {}", step.damage));
+    if (at_end && room.size() == had_room && !step.frame_ended)
+      throw damaged("The", " ends early: the file is cut short");
   }
-  return count - stream.avail_out;
+  return count - room.size();
 }
 
 size_t ByteReader::append_to(std::string& out, size_t count) {
   if (offset_ >= kChunk) stop_if_interrupted();  // a small file, such as a case's, is read to its end
   const size_t had = out.size();
   out.resize(had + count);
-  count = gzip_ ? read_inflated(&out[had], count) : read_stored(&out[had], count);
+  count = compressed_ ? read_decompressed(&out[had], count) : read_stored(&out[had], count);
   out.resize(had + count);
   offset_ += count;
   if (offset_ > source_.limits.trace_bytes) refuse(source_.limits, &Limits::trace_bytes, {});
@@ -188,11 +164,11 @@ size_t ByteReader::append_to(std::string& out, size_t count) {
 }
 
 void ByteReader::seek(std::uint64_t offset) {
-  if (!gzip_) {
+  if (!compressed_) {
     seek_stored(offset_ = offset);
     return;
   }
-  if (offset < offset_) start_inflating();
+  if (offset < offset_) rewind();
   for (std::string passed; offset_ < offset; passed.clear()) {
     if (append_to(passed, std::min<size_t>(kChunk, offset - offset_)) == 0) break;
   }
@@ -208,8 +184,8 @@ std::string read_all(const Source& source) {
   return bytes;
 }
 
-void verify_gzip(const Source& source) {
-  if (ByteReader reader(source); reader.is_gzip()) reader.seek(std::numeric_limits<std::uint64_t>::max());
+void verify_compression(const Source& source) {
+  if (ByteReader reader(source); reader.is_compressed()) reader.seek(std::numeric_limits<std::uint64_t>::max());
 }
 
 }  // namespace tracegold

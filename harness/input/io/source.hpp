@@ -1,4 +1,4 @@
-// Where bytes come from: a file or memory, gzipped or not. A source can be read any number of times.
+// Where bytes come from: a file or memory, compressed or not. A source can be read any number of times.
 #pragma once
 
 #include <cstdint>
@@ -25,7 +25,7 @@ Source open_source(const std::filesystem::path& path, std::string name, const Li
 Source open_stored_file(const std::filesystem::path& path, const Limits& limits);
 Source memory_source(std::string bytes, std::string name, const Limits& limits = {});
 
-// The decompressed bytes of a source, in order. Throws Stop for damaged gzip and past the size limit.
+// The decompressed bytes of a source, in order. Throws Stop for a damaged stream and past the size limit.
 class ByteReader {
  public:
   explicit ByteReader(Source source);
@@ -34,27 +34,27 @@ class ByteReader {
   // Appends up to `count` bytes; fewer only at the end.
   size_t append_to(std::string& out, size_t count);
   void seek(std::uint64_t offset);
-  [[nodiscard]] bool is_gzip() const { return gzip_ != nullptr; }
+  [[nodiscard]] bool is_compressed() const { return compressed_ != nullptr; }
 
  private:
-  struct Gzip;
+  struct Compressed;
   size_t read_stored(char* out, size_t count);
-  size_t read_inflated(char* out, size_t count);
+  size_t read_decompressed(char* out, size_t count);
   void seek_stored(std::uint64_t offset);
-  void start_inflating();
+  void rewind();
 
   Source source_;
   std::ifstream file_;
   std::uint64_t stored_offset_ = 0;
   std::uint64_t offset_ = 0;
-  std::unique_ptr<Gzip> gzip_;
+  std::unique_ptr<Compressed> compressed_;
 };
 
 // Within the limit for documents that are held in memory.
 std::string read_all(const Source& source);
 
-// Throws Stop for damaged gzip. Damage inflates to wrong bytes, and only the checksum at the very end gives it away.
-void verify_gzip(const Source& source);
+// Throws Stop for a damaged stream. Damage gives wrong bytes, and only the checksum at the very end gives it away.
+void verify_compression(const Source& source);
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 

@@ -284,7 +284,7 @@ JsonDocument read_json(const Source& source, const JsonOptions& options) {
   } catch (const Stop& stop) {
     // A damaged file must not read as the profiler's fault. A refusal must not wait for the end of the file.
     const Rule rule = stop.finding().rule;
-    if (rule != Rule::file_malformed && rule != Rule::input_limit) verify_gzip(source);
+    if (rule != Rule::file_malformed && rule != Rule::input_limit) verify_compression(source);
     throw;
   }
 }

@@ -12,6 +12,7 @@
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/utf8.hpp"
+#include "input/io/decompressor.hpp"
 
 namespace tracegold {
 namespace {
@@ -85,8 +86,8 @@ Text read_text(const Source& source, const TextOptions& options, Findings& fault
   const bool has_patterns = !options.row_patterns.empty();
   if (!has_patterns) restore_case_of_units(bytes);
 
-  const std::string name = lower_case(source.name);
-  const bool named_csv = name.ends_with(".csv") || name.ends_with(".tsv") || name.ends_with(".csv.gz");
+  const std::string name(without_compression_suffix(lower_case(source.name)));
+  const bool named_csv = name.ends_with(".csv") || name.ends_with(".tsv");
   check_held_cells(bytes, !named_csv || has_patterns, source.limits);
   std::optional<Csv> csv = has_patterns ? std::nullopt : read_csv(bytes, named_csv);
   Findings syntax_faults;

@@ -1,4 +1,4 @@
-// Spans with ids and no threads, as OpenTelemetry and Jaeger record them.
+// Spans with ids and no threads, as OpenTelemetry, Jaeger and Zipkin record them.
 #include "input/dialects/describe.hpp"
 #include "input/dialects/guess/json_guess.hpp"
 
@@ -17,6 +17,7 @@ void describe(Profile& profile) {
   guess_varying_keys(profile);
   vary_keys(profile, kRenumbered,
             {"traceId", "spanId", "parentSpanId", "trace_id", "span_id", "traceID", "spanID", "parent_span_id"});
+  if (profile.trace->keys.parent == "parentId") vary_keys(profile, kRenumbered, {"id", "parentId"});
 }
 
 }  // namespace

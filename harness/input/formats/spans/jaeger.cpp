@@ -21,7 +21,16 @@ std::vector<JsonRecord> traces_in(const Value& tree) {
   return top.value->kind == Kind::array ? records_in(*top.value, top.path.str()) : std::vector{top};
 }
 
+// The query API's answer where it found no trace.
+bool is_empty_answer(const Value& tree) {
+  const Value& data = member(tree, "data");
+  const auto has = [&](std::string_view key) { return find(tree, key) != nullptr; };
+  return (data.kind == Kind::null || data.kind == Kind::array) && data.items.empty() && has("data") && has("total") &&
+         has("limit") && has("offset") && has("errors");
+}
+
 Confidence recognise(const Value& tree) {
+  if (is_empty_answer(tree)) return Confidence::likely;
   const auto is_span = [](const Value& span) { return find(span, "spanID") && find(span, kKeys.name); };
   const auto is_trace = [&](const JsonRecord& trace) {
     return std::ranges::any_of(member(*trace.value, "spans").items, is_span) ||
@@ -47,7 +56,7 @@ class JaegerReader {
       for (const Value& span : builder_.elements_of(member(*trace.value, "spans"), trace.path.str()))
         read_span(span, *trace.value, fmt::format("{}/spans/{}", trace.path, index++));
     }
-    return builder_.finish(traces.front().path.str() + "/spans", faults);
+    return builder_.finish(traces.empty() ? "/data" : traces.front().path.str() + "/spans", faults);
   }
 
  private:
@@ -70,9 +79,10 @@ class JaegerReader {
       });
     };
     const auto parent = first("CHILD_OF") != references.end() ? first("CHILD_OF") : first("FOLLOWS_FROM");
-    builder_.add_span(
-        record, {scope, member(span, "spanID").text.str(),
-                 (parent != references.end() ? member(*parent, "spanID") : member(span, "parentSpanID")).text.str()});
+    // The older "parentSpanID" is rightly zero in a root.
+    builder_.add_span(record, {scope, member(span, "spanID").text.str(),
+                               parent != references.end() ? member(*parent, "spanID").text.str()
+                                                          : plain_id(member(span, "parentSpanID").text.str())});
     for (auto other = references.begin(); other != references.end(); ++other) {
       if (other != parent) builder_.add_reference(scope_of(*other), member(*other, "spanID").text.str());
     }

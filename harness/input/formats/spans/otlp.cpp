@@ -1,11 +1,13 @@
 // OpenTelemetry's spans as JSON (opentelemetry-proto, trace/v1/trace.proto): one export, or a list of them.
 // Protobuf's JSON mapping allows either spelling of a key and 64-bit integers as text, and leaves out what is zero.
+// A null stands for a field that is left out, and a field that is not known is ignored.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 
+#include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "input/builders/span_tree.hpp"
 #include "input/formats/format.hpp"
@@ -15,7 +17,8 @@ namespace tracegold::format::otlp {
 namespace {
 
 const Value& first_of(const Value& object, std::initializer_list<std::string_view> keys) {
-  const auto* const key = std::ranges::find_if(keys, [&](std::string_view each) { return find(object, each); });
+  const auto* const key =
+      std::ranges::find_if(keys, [&](std::string_view each) { return member(object, each).kind != Kind::null; });
   return member(object, key == keys.end() ? *keys.begin() : *key);
 }
 
@@ -28,6 +31,7 @@ const Value& scopes_of(const Value& resource) {
 const Value* resources_of(const Value& request) {
   if (const Value& list = first_of(request, {"resourceSpans", "resource_spans"}); list.kind == Kind::array)
     return &list;
+  if (const Value* list = find(request, "resourceSpans"); list != nullptr && list->kind == Kind::null) return list;
   const Value& batches = member(request, "batches");
   const auto has_scopes = [](const Value& batch) { return scopes_of(batch).kind == Kind::array; };
   return batches.kind == Kind::array && std::ranges::any_of(batches.items, has_scopes) ? &batches : nullptr;
@@ -49,8 +53,10 @@ Value attributes_of(const Value& list);
 // An AnyValue has one member, which names its type.
 Value plain_value(const Value& any) {
   if (any.kind != Kind::object) return any;
-  if (any.items.empty()) return {};
-  const Value& held = any.items.front();
+  const Value& held = first_of(
+      any, {"stringValue", "string_value", "intValue", "int_value", "boolValue", "bool_value", "doubleValue",
+            "double_value", "arrayValue", "array_value", "kvlistValue", "kvlist_value", "bytesValue", "bytes_value"});
+  if (held.kind == Kind::null) return {};
   if (held.key.starts_with("kvlist")) return attributes_of(member(held, "values"));
   if (held.key.starts_with("array")) {
     Value list = make_array();
@@ -101,7 +107,11 @@ class OtlpReader {
       for (size_t i = 0; i < list.value->items.size(); ++i)
         read_resource(list.value->items[i], fmt::format("{}/{}", list.path, i));
     }
-    Trace trace = builder_.finish(lists.front().path.str(), faults);
+    dropped_.report(faults, Rule::trace_incomplete, Severity::warning,
+                    fmt::format("The writer says in {} that it dropped attributes, events or links.",
+                                counted(dropped_.count(), "place")),
+                    "Raise its limits, such as OTEL_SPAN_EVENT_COUNT_LIMIT, or record less.");
+    Trace trace = builder_.finish(lists.empty() ? "" : lists.front().path.str(), faults);
     if (is_snake_case_) trace.keys = kSnakeKeys;
     return trace;
   }
@@ -116,8 +126,10 @@ class OtlpReader {
 
   void read_resource(const Value& resource, const std::string& path) {
     service_ = member(attributes_of(member(member(resource, "resource"), "attributes")), "service.name").text;
+    note_dropped(member(resource, "resource"), path + "/resource");
     for_each_in(scopes_of(resource), path, [&](const Value& scope, const std::string& scope_path) {
       scope_ = member(first_of(scope, {"scope", "instrumentationLibrary", "instrumentation_library"}), "name").text;
+      note_dropped(member(scope, "scope"), scope_path + "/scope");
       for_each_in(member(scope, "spans"), scope_path,
                   [&](const Value& span, const std::string& span_path) { read_span(span, span_path); });
     });
@@ -139,12 +151,39 @@ class OtlpReader {
     note("(scope)", scope_);
     note("(status)", name_in(kStatuses, member(member(span, "status"), "code")));
     builder_.add_span(record, id_of_span(span), has_remote_parent(span));
+    check_ids(span, path);
     for_each_in(member(span, "events"), path, [&](const Value& event, const std::string& event_path) {
       builder_.add_event(record_of(event, first_of(event, {"timeUnixNano", "time_unix_nano"}), event_path));
     });
-    for (const Value& link : builder_.elements_of(member(span, "links"), path)) {
+    for_each_in(member(span, "links"), path, [&](const Value& link, const std::string& link_path) {
       const SpanId target = id_of_span(link);
       builder_.add_reference(target.scope, target.own);
+      check_ids(link, link_path);
+      note_dropped(link, link_path);
+    });
+  }
+
+  // OTLP asks for hexadecimal. Protobuf's own mapping to JSON, which Tempo uses, gives base64.
+  void check_ids(const Value& span, const std::string& path) {
+    static const Pattern of_16_bytes(R"([[:xdigit:]]{32}|[\w+/-]{22}==)");
+    static const Pattern of_8_bytes(R"([[:xdigit:]]{16}|[\w+/-]{11}=)");
+    builder_.check_id(first_of(span, {"traceId", "trace_id"}), of_16_bytes, "32", path);
+    builder_.check_id(first_of(span, {"spanId", "span_id"}), of_8_bytes, "16", path);
+    builder_.check_id(first_of(span, {kCamelKeys.parent, kSnakeKeys.parent}), of_8_bytes, "16", path);
+  }
+
+  void note_dropped(const Value& owner, const std::string& path) {
+    static const Pattern counter("dropped_?(?i:attributes|events|links)_?[Cc]ount");
+    for (const Value& count : owner.items) {
+      if (!count.key.starts_with("dropped") || !counter.matches_all_of(count.key) ||
+          std::strtod(count.text.str().c_str(), nullptr) <= 0)
+        continue;
+      dropped_.add([&] {
+        const std::string_view name = member(owner, "name").text;
+        return Example{{child_path(path, count.key), count.line},
+                       fmt::format("{} is {}{}.", in_quotes(count.key), abridge(count.text),
+                                   name.empty() ? "" : " in " + in_quotes(name))};
+      });
     }
   }
 
@@ -154,6 +193,7 @@ class OtlpReader {
   }
 
   TreeRecord record_of(const Value& value, const Value& start, const std::string& path) {
+    note_dropped(value, path);
     return {.name = member(value, "name").text.str(),
             .category = service_,
             .start = time_of(start, path),
@@ -174,6 +214,7 @@ class OtlpReader {
   std::string service_;
   std::string scope_;
   bool is_snake_case_ = false;
+  Instances dropped_;
 };
 
 Confidence recognise(const Value& tree) {
