@@ -2,14 +2,18 @@
 const fs = require("node:fs");
 const { setTimeout: sleep } = require("node:timers/promises");
 const { ROOT_CONTEXT, SpanKind, trace } = require("@opentelemetry/api");
-const { JsonTraceSerializer } = require("@opentelemetry/otlp-transformer");
+const { JsonTraceSerializer, ProtobufTraceSerializer } = require("@opentelemetry/otlp-transformer");
 const { resourceFromAttributes } = require("@opentelemetry/resources");
 const { BasicTracerProvider, SimpleSpanProcessor } = require("@opentelemetry/sdk-trace-base");
 
-// One export to a line, as the collector's file exporter writes.
+// As the collector's file exporter writes: JSON with one export to a line, and protobuf with a length before each.
 const exporter = {
   export(spans, done) {
     fs.appendFileSync("spans.jsonl", Buffer.from(JsonTraceSerializer.serializeRequest(spans)).toString() + "\n");
+    const request = ProtobufTraceSerializer.serializeRequest(spans);
+    const length = Buffer.alloc(4);
+    length.writeUInt32BE(request.length);
+    fs.appendFileSync("spans.binpb", Buffer.concat([length, request]));
     done({ code: 0 });
   },
   async shutdown() {},

@@ -8,6 +8,7 @@
 #include <map>
 #include <thread>
 
+#include "authoring/new/conversion_steps.hpp"
 #include "authoring/new/learning.hpp"
 #include "authoring/new/lesson_merging.hpp"
 #include "authoring/new/output_search.hpp"
@@ -72,13 +73,20 @@ std::string write_lesson(const Output& output, Lesson lesson) {
   return fmt::format("    {}: {{\n{}\n    }}", json_string(output.name), join(keys, ",\n"));
 }
 
-std::string write_case(const NewCase& request, const Arguments& command, const std::vector<std::string>& outputs) {
+std::string write_case(const NewCase& request, const Case& test, const std::vector<std::string>& outputs) {
   std::string text = "{\n  // Say here what the case proves.\n";
   const auto add_key = [&](std::string_view key, const std::string& json) {
     text += fmt::format("  \"{}\": {},\n", key, json);
   };
   add_key("description", json_string("The output of " + fs::path(request.command.back()).filename().string()));
-  add_key("run", to_json(make_strings(command)));
+  std::vector<std::string> requirements;
+  for (const Requirement& each : test.requirements)
+    requirements.push_back(
+        fmt::format(R"({{"program": {}, "remedy": {}}})", json_string(each.program), json_string(each.remedy)));
+  if (!requirements.empty()) add_key("requires", fmt::format("[{}]", join(requirements, ", ")));
+  std::vector<std::string> commands;
+  for (const Arguments& command : test.commands) commands.push_back(to_json(make_strings(command)));
+  add_key("run", commands.size() == 1 ? commands[0] : fmt::format("[\n    {}\n  ]", join(commands, ",\n    ")));
   if (request.scripted) add_key("clocks", json_string("scripted"));
   if (!request.timeout.empty()) add_key("timeout", json_string(request.timeout));
   return text + fmt::format("  \"outputs\": {{\n{}\n  }}\n}}\n", join(outputs, ",\n"));
@@ -127,17 +135,14 @@ class CaseMaker {
     case_.scripted = request.scripted;
     case_.commands = {relocate(request.command, suite, case_.folder)};
     if (!request.timeout.empty()) case_.timeout = std::min(*parse_duration(request.timeout), kDay);
-    padded_ = case_;
-    padded_.environment["A_LONGER_ENVIRONMENT"] = "1";
   }
 
   void run() {
-    // The last run starts in another second than the first, so that a clock of whole seconds shows.
-    const auto next_second = std::chrono::steady_clock::now() + std::chrono::milliseconds(1100);
-    while (runs_.size() < request_.runs) {
-      if (runs_.size() + 1 == request_.runs) std::this_thread::sleep_until(next_second);
-      runs_.emplace_back(suite_, case_).run(true);
-    }
+    make_runs();
+    recording_notes_ = add_conversion_steps(suite_, runs_, request_.command, case_);
+    if (case_.commands.size() > 1) make_runs();
+    padded_ = case_;
+    padded_.environment["A_LONGER_ENVIRONMENT"] = "1";
     // If a fresh run shows something new, it is one more to learn from.
     constexpr int kMostTries = 3;
     for (int tries = 1;; ++tries) {
@@ -162,10 +167,22 @@ class CaseMaker {
   }
 
  private:
+  void make_runs() {
+    runs_.clear();
+    // The last run starts in another second than the first, so that a clock of whole seconds shows.
+    const auto next_second = std::chrono::steady_clock::now() + std::chrono::milliseconds(1100);
+    while (runs_.size() < request_.runs) {
+      if (runs_.size() + 1 == request_.runs) std::this_thread::sleep_until(next_second);
+      runs_.emplace_back(suite_, case_).run(true);
+    }
+  }
+
   void refuse(Findings findings, Scenario& run, std::string_view why) {
     for (Finding& finding : findings) finding.stated_line = 0;
     result_.findings = std::move(findings);
-    result_.notes = {fmt::format("No case was written: {}", why), fmt::format("Outputs kept in {}.", run.keep())};
+    result_.notes = recording_notes_;
+    result_.notes.push_back(fmt::format("No case was written: {}", why));
+    result_.notes.push_back(fmt::format("Outputs kept in {}.", run.keep()));
   }
 
   // Tries it, since a scenario that spins on the clock or races its threads would gain nothing.
@@ -205,7 +222,7 @@ class CaseMaker {
 
   // The text of the case file, unless the outputs show a fault.
   std::optional<std::string> learn() {
-    result_.notes.clear();
+    result_.notes = recording_notes_;
     const std::vector<Output> found = find_outputs(runs_, request_.outputs, result_.notes);
     if (found.empty()) {
       refuse({error(Rule::scenario_no_output, {},
@@ -250,7 +267,7 @@ class CaseMaker {
       result_.notes.push_back(fmt::format("{} ({}): {}.", output.name, profile.roles.dialect, lesson.summary));
     }
 
-    return write_case(request_, case_.commands[0], entries);
+    return write_case(request_, case_, entries);
   }
 
   void write(const std::string& text, const Case& learned, Findings warnings) {
@@ -280,6 +297,7 @@ class CaseMaker {
   Case case_;
   Case padded_;  // with one more variable, which changes what the loader and getenv cost
   std::deque<Scenario> runs_;
+  std::vector<std::string> recording_notes_;
   std::vector<std::string> inexact_;   // outputs whose times are in no golden
   Scratch trial_root_{suite_, "new"};  // has the goldens until they are confirmed
 };

@@ -10,6 +10,42 @@ rows() { for op in load fft $EXTRA store; do echo "{\"op\": \"$op\", \"n\": 2, \
 echo "{\"tool\": \"abacus\", \"w\": $RANDOM$RANDOM, \"stages\": [$(rows | paste -sd,)]}" >"abacus-$$.json"
 )";
 
+// Stands in for nytprofcalls, and for a profiler that names its recording after its process.
+void add_recorder(const Project& project) {
+  project.write("record.sh",
+                R"sh(printf 'NYTProf 5 0\n#Perl profile database\nmain;work 30\nmain;rest 10\n' >"it's.$$.out")sh");
+  project.write("bin/nytprofcalls", "#!/bin/sh\ntail -n 2 \"$1\"\n");
+  REQUIRE(project.shell("chmod +x bin/nytprofcalls").status == 0);
+}
+
+TEST_CASE("the command that check prints for a recording works as it is pasted") {
+  const Project project;
+  add_recorder(project);
+  const std::string pack = GENERATE("cat", "gzip");
+  const Ran ran = project.shell("PATH=$PWD/bin:$PATH; sh record.sh && cat it* | " + pack + R"sh( >"-a b'" &&
+      sh -c "$(tracegold check -- "-a b'" | grep nytprofcalls)" && tracegold show --shape ./-a*.folded)sh");
+  CHECK_HAS(ran.printed, "work");
+  CHECK(ran.status == 0);
+}
+
+TEST_CASE("new converts a recording, or says why it passed it over") {
+  const Project project;
+  add_recorder(project);
+  const std::string with_tool = "PATH=$PWD/bin:$PATH tracegold ";
+  const Ran made = project.shell(with_tool + "new --runs 2 perl -- sh record.sh");
+  INFO(made.printed);
+  REQUIRE(made.status == 0);
+  CHECK_HAS(project.read("cases/perl/case.json"), R"("requires": [{"program": "nytprofcalls")");
+  CHECK_HAS(project.read("cases/perl/case.json"), R"("it's.out.folded")");
+  CHECK(project.shell(with_tool + "run").status == 0);
+
+  CHECK_HAS(
+      project.shell("PATH=$PWD/none \"$(command -v tracegold)\" new --runs 2 absent -- /bin/sh record.sh").printed,
+      R"("nytprofcalls" is not installed)");
+  project.write("bin/nytprofcalls", "#!/bin/sh\necho too old >&2; exit 1\n");
+  CHECK_HAS(project.shell(with_tool + "new --runs 2 broken -- sh record.sh").printed, "too old");
+}
+
 TEST_CASE("new learns what varies in an unknown format, and masks no more") {
   const Project project;
   project.write("abacus.sh", kProfiler);

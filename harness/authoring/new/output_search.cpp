@@ -60,7 +60,8 @@ bool is_in_every_run(const std::deque<Scenario>& runs, const std::string& name) 
       runs, [&](const Scenario& run) { return attempt(ignored, "", [&] { (void)run.open_output(name); }); });
 }
 
-// The name or glob by which a case will find this file of the first run in later ones.
+}  // namespace
+
 std::string lasting_name(const std::deque<Scenario>& runs, const std::string& file) {
   // A name with a date may hold for all these runs and change in the next second.
   static const Pattern dated(R"(\d{4}[-_]?\d\d[-_]?\d\d)");
@@ -76,7 +77,12 @@ std::string lasting_name(const std::deque<Scenario>& runs, const std::string& fi
   return (fs::path(generalise(file)).parent_path() / ("*" + fs::path(file).extension().string())).string();
 }
 
-}  // namespace
+const Conversion* recording_in(const Scenario& run, const std::string& file) {
+  const Conversion* conversion = nullptr;
+  Findings unreadable;
+  attempt(unreadable, "", [&] { conversion = conversion_for(run.open_output(file)); });
+  return conversion;
+}
 
 std::vector<Output> find_outputs(const std::deque<Scenario>& runs, const std::vector<std::string>& named,
                                  std::vector<std::string>& notes) {
@@ -116,7 +122,7 @@ std::vector<Output> find_outputs(const std::deque<Scenario>& runs, const std::ve
       outputs.push_back({.name = name, .files = files});
       taken.insert(matching.begin(), matching.end());
     }
-    if (!wanted && file != kStandardOutput) passed_over.push_back(file);
+    if (!wanted && file != kStandardOutput && recording_in(runs[0], file) == nullptr) passed_over.push_back(file);
   }
   // Text that is no table, such as a call tree, will do where there is nothing else.
   if (outputs.empty() && Pattern(R"(\d)").found_in(read_all(runs[0].open_output(std::string(kStandardOutput)))))

@@ -5,9 +5,16 @@
 #include <string>
 #include <vector>
 
+#include "input/formats/conversions.hpp"
 #include "run/scenario.hpp"
 
 namespace tracegold {
+
+// The name or glob by which a case will find this file of the first run in later ones.
+std::string lasting_name(const std::deque<Scenario>& runs, const std::string& file);
+
+// Null unless the file is a recording that has to be converted.
+const Conversion* recording_in(const Scenario& run, const std::string& file);
 
 // Names or globs that match as many traces, reports or tables in every run. Notes the files that it passes over.
 // The `named` ones come first, whatever they hold. Throws Stop where a run lacks one.

@@ -345,7 +345,7 @@ std::span<const RuleEntry> catalogue() {
        "Check the path and its permissions."},
       {Rule::input_unsupported, "input.unsupported", Category::refusal,
        "The file is in a format that tracegold does not read. That is no fault of the profiler.",
-       "Export it to one of the formats that are read."},
+       "Export it to one of the formats that are read. For a profiler's own recording, the finding has the command."},
       {Rule::input_limit, "input.limit", Category::refusal, "The input is past one of the limits.",
        "Raise the limit with --limit NAME=N if the input is meant to be so large."},
       {Rule::input_interrupted, "input.interrupted", Category::refusal,

@@ -35,6 +35,23 @@ TEST_CASE("malformed JSON does not pass for text") {
   CHECK(rules_of(check_named(name, bytes)) == "json.syntax");
 }
 
+TEST_CASE("JSON and JSON Lines are told apart by structure, wherever a word stands") {
+  const std::string pad = GENERATE(std::string("a"), std::string(5000, 'a'), std::string(1'100'000, 'a'));
+  const auto format_of = [](const std::string& name, const std::string& bytes) {
+    return read_document(memory_source(bytes, name)).format;
+  };
+  const std::string record =
+      R"({"pad": ")" + pad + R"(", "name": "parse traceEvents", "of": {"traceEvents": []}})" + "\n";
+  CHECK(format_of("out", record + record) == "json-lines");
+  CHECK(format_of("out.jsonl", record) == "json-lines");
+  CHECK(format_of("out", "# " + pad + "\n" + record) == "json-lines");
+  CHECK(format_of("out", "{ \"a\": 1 }\n" + record) == "json-lines");
+  CHECK(format_of("out", record + "wrote traceEvents\n") == "text");
+  const std::string trace = R"({"pad": ")" + pad + R"(", "traceEvents": []})" + "\n";
+  CHECK(format_of("out.jsonl", trace) == "trace-events");
+  CHECK(rules_of(check_named("out", trace + trace + trace)) == "json.syntax");
+}
+
 TEST_CASE("a zero byte is named with its offset") {
   const auto [bytes, rule, offset] = GENERATE(table<std::string, std::string, std::string>({
       {"{\"name\": \"a\0b\"}"s, "json.syntax", "offset 11."},

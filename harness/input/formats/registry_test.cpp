@@ -99,6 +99,10 @@ const std::vector<Sample>& samples() {
        R"({"resourceSpans":[{"scopeSpans":[{"spans":[{"traceId":"a1","spanId":"b2","name":"f","startTimeUnixNano":"1750000000000000001","endTimeUnixNano":"1750000000000000009"}]}]}]})"},
       {"jaeger",
        R"({"spans":[{"traceID":"a1","spanID":"b2","operationName":"f","startTime":1750000000000001,"duration":8}]})"},
+      {"zipkin", R"([{"traceId":"a1","id":"b2","name":"f","timestamp":1750000000000001,"duration":8}])"},
+      {"otlp-protobuf",
+       field(1, field(2, field(2, field(1, "a1") + field(2, "b2") + field(5, "f") + real(7, 1.5) + real(8, 2.5) +
+                                      field(9, field(1, "n") + field(2, integer(3, 7))) + integer(40, 1))))},
       {"json-lines", "{\"name\":\"relu\",\"start_ns\":15}\n{\"name\":\"add\",\"dims\":[64]}\n"},
       {"text", "Version: 1.25\nname,dims,time_ms\n1.75,\"64,128\",2.5\nrelu,\"2,3\",17\n"},
       {"text", "Run 12 of 13\nName  Calls  Time\nrelu      3  1.5ms\nadd      12  17us\n"},

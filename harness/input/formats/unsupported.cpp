@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text/utf8.hpp"
+#include "input/formats/conversions.hpp"
 #include "model/golden_header.hpp"
 
 namespace tracegold {
@@ -21,30 +22,26 @@ struct Foreign {
 };
 
 constexpr std::string_view kExport = "Export it as trace events, JSON, CSV or a table.";
-constexpr std::string_view kUnpack = "Unpack it first: only gzip is read as it is.";
+constexpr std::string_view kUnpack = "Unpack it first: only gzip, zstd and lz4 are read as they are.";
 constexpr std::string_view kWrongFile = "Check that this is the file that was meant.";
 
-constexpr std::array<Foreign, 19> kForeign{{
+constexpr auto kForeign = std::to_array<Foreign>({
     {"SQLite format 3\0"sv, "an SQLite database", kExport},
-    {"PERFILE2", "a perf.data recording", "Give the output of perf report --stdio."},
-    {"gmon", "a gmon.out recording", "Give the output of gprof -b -p."},
-    {"FLR\0"sv, "a Java Flight Recorder file", kExport},
-    {"NVIDIA Tegra Profiler Report", "an Nsight Systems report", kExport},
     {"NVR\0"sv, "an Nsight Compute report", kExport},
     {"\x80\x04\x95", "a Python pickle", kExport},
     {"\x80\x05\x95", "a Python pickle", kExport},
     {"PAR1", "a Parquet file", kExport},
     {"\x89HDF", "an HDF5 file", kExport},
     {"PK\3\4", "a ZIP archive", kUnpack},
-    {"\x28\xB5\x2F\xFD", "compressed with Zstandard", kUnpack},
     {"\xFD\x37zXZ", "compressed with xz", kUnpack},
+    {"\x02\x21\x4C\x18", "in lz4's legacy format", kUnpack},
     {"1AY&SY", "compressed with bzip2", kUnpack, 4},
     {"ustar\0"sv, "a tar archive", kUnpack, 257},
     {"ustar  \0"sv, "a tar archive", kUnpack, 257},  // GNU's
     {"\177ELF", "a program (ELF)", kWrongFile},
     {"\x89PNG", "a PNG image", kWrongFile},
     {"%PDF-", "a PDF document", kWrongFile},
-}};
+});
 
 [[noreturn]] void refuse(std::string_view name, std::string_view advice) {
   throw Stop(Rule::input_unsupported, {},
@@ -58,6 +55,8 @@ void refuse_known_foreign(const Opening& opening) {
     throw Stop(Rule::input_unreadable, {"", 1},
                "The file is a git-lfs pointer, not its content. Fetch it with git lfs pull.");
   }
+  if (const Conversion* conversion = conversion_for(opening.source))
+    throw Stop(Rule::input_unsupported, {}, conversion_advice(*conversion, opening.source));
   // Text may start with the same letters.
   if (!opening.binary && find_invalid_utf8(opening.head) == std::string_view::npos) return;
   if (find_golden_header(opening.text)) return;

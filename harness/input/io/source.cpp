@@ -109,6 +109,8 @@ void ByteReader::rewind() {
   }
 }
 
+std::string_view ByteReader::compression() const { return compressed_ ? compressed_->decompressor->name() : ""; }
+
 void ByteReader::seek_stored(std::uint64_t offset) {
   stored_offset_ = offset;
   if (source_.bytes) return;
@@ -185,7 +187,7 @@ std::string read_all(const Source& source) {
 }
 
 void verify_compression(const Source& source) {
-  if (ByteReader reader(source); reader.is_compressed()) reader.seek(std::numeric_limits<std::uint64_t>::max());
+  if (ByteReader reader(source); !reader.compression().empty()) reader.seek(std::numeric_limits<std::uint64_t>::max());
 }
 
 }  // namespace tracegold

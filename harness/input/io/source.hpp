@@ -34,7 +34,8 @@ class ByteReader {
   // Appends up to `count` bytes; fewer only at the end.
   size_t append_to(std::string& out, size_t count);
   void seek(std::uint64_t offset);
-  [[nodiscard]] bool is_compressed() const { return compressed_ != nullptr; }
+  // "gzip", "zstd" or "lz4", or empty.
+  [[nodiscard]] std::string_view compression() const;
 
  private:
   struct Compressed;

@@ -1,4 +1,8 @@
 #include "input/io/source.hpp"
+
+#include <lz4frame.h>
+#include <zstd.h>
+
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
 
@@ -6,6 +10,51 @@ namespace tracegold::testing {
 namespace {
 
 const std::string kTrace = trace_of({span("nap", "1", "-2")});
+
+std::string in_zstd(const std::string& bytes) {
+  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
+  ZSTD_CCtx* context = ZSTD_createCCtx();
+  ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
+  packed.resize(ZSTD_compress2(context, packed.data(), packed.size(), bytes.data(), bytes.size()));
+  ZSTD_freeCCtx(context);
+  return packed;
+}
+
+std::string in_lz4(const std::string& bytes) {
+  LZ4F_preferences_t preferences{};
+  preferences.frameInfo.contentChecksumFlag = LZ4F_contentChecksumEnabled;
+  std::string packed(LZ4F_compressFrameBound(bytes.size(), &preferences), '\0');
+  packed.resize(LZ4F_compressFrame(packed.data(), packed.size(), bytes.data(), bytes.size(), &preferences));
+  return packed;
+}
+
+TEST_CASE("zstd and lz4 are read as gzip is") {
+  const auto pack = GENERATE(&in_zstd, &in_lz4);
+  const std::string packed = pack(kTrace);
+  const std::string skipped("P*M\x18\2\0\0\0ab", 10);
+  CHECK(rules_of(check(pack(kTrace.substr(0, 20)) + skipped + pack("") + pack(kTrace.substr(20)))) == "time.negative");
+  CHECK(rules_of(check(skipped + in_zstd(kTrace))) == "time.negative");
+  for (size_t size = 4; size < packed.size(); ++size)
+    CHECK_HAS(messages_of(check(packed.substr(0, size))), "cut short");
+  CHECK_HAS(messages_of(check(packed + "junk")), "Other bytes follow");
+  std::string damaged = packed;
+  damaged.back() ^= 1;
+  CHECK_HAS(messages_of(check(damaged)), "its checksum is wrong");
+
+  std::string numbers;
+  for (std::uint64_t i = 0; numbers.size() < 2 << 20; ++i) numbers += std::to_string(i * i * 2654435761);
+  ByteReader reader(memory_source(pack(numbers), ""));
+  for (const size_t offset : {numbers.size() - 5, size_t{7}, size_t{1} << 20}) {
+    std::string read;
+    reader.seek(offset);
+    reader.append_to(read, 9);
+    CHECK(read == numbers.substr(offset, 9));
+  }
+  CHECK(rules_of(stop_of([&] { read_all(memory_source(pack(numbers), "", {.trace_bytes = 1 << 20})); })) ==
+        "input.limit");
+  CHECK(golden_name({.name = "trace.json.zst"}) == "trace.json");
+  CHECK(golden_name({.name = "trace.json.lz4"}) == "trace.json");
+}
 
 TEST_CASE("gzip is read by content, in one member or several") {
   CHECK(rules_of(check(gzipped(kTrace))) == "time.negative");

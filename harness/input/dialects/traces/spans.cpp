@@ -17,7 +17,10 @@ void describe(Profile& profile) {
   guess_varying_keys(profile);
   vary_keys(profile, kRenumbered,
             {"traceId", "spanId", "parentSpanId", "trace_id", "span_id", "traceID", "spanID", "parent_span_id"});
-  if (profile.trace->keys.parent == "parentId") vary_keys(profile, kRenumbered, {"id", "parentId"});
+  if (profile.document->format != "zipkin") return;
+  vary_keys(profile, kRenumbered, {"id", "parentId"});
+  // A span may rightly lack its duration, as a one-way message does.
+  profile.roles.trace.async_tracks.assign(profile.roles.trace.async_tracks.size(), true);
 }
 
 }  // namespace

@@ -1,14 +1,30 @@
-// OTLP, Jaeger and JSON Lines, from their bytes to findings and shapes.
+// OTLP, Jaeger, Zipkin and JSON Lines, from their bytes to findings and shapes.
 #include <fmt/format.h>
+
+#include <bit>
 
 #include "base/text/strings.hpp"
 #include "input/formats/format.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
 #include "testing/project.hpp"
+#include "testing/protobuf.hpp"
 
 namespace tracegold::testing {
 namespace {
+
+// The ids here are short, to be read. This gives them the leading zeros that OTLP asks for.
+std::string with_whole_ids(std::string bytes) {
+  for (const char* id : {"a1", "b2"})
+    bytes = replace_all(bytes, fmt::format(R"(d":"{}")", id), fmt::format(R"(d":"{:0>32}")", id));
+  for (const char* id : {"01", "02", "03", "99"})
+    bytes = replace_all(bytes, fmt::format(R"(d":"{}")", id), fmt::format(R"(d":"{:0>16}")", id));
+  return bytes;
+}
+
+std::string rules_in(const std::string& otlp, const std::string& settings = "{}") {
+  return rules_of(check(with_whole_ids(otlp), settings));
+}
 
 // Times are milliseconds into a second of 2025.
 std::string otlp_span(std::string_view name, std::string_view id, std::string_view parent, int start, int end,
@@ -40,7 +56,7 @@ const std::string kJaeger =
  "logs":[{"timestamp":1750000000000015,"fields":[{"key":"event","value":"woke"}]}]}]}]})";
 
 TEST_CASE("each fault of a span with ids has its rule") {
-  CHECK(rules_of(check_by(Rule::link_parent, kOtlp)).empty());
+  CHECK(rules_of(check_by(Rule::link_parent, with_whole_ids(kOtlp))).empty());
   const auto [from, to, rules] = GENERATE(table<std::string, std::string, std::string>({
       {"1750000000300000000", "1750000000119999999", "time.negative"},
       {"1750000000300000000", "0", "span.unclosed"},
@@ -52,6 +68,15 @@ TEST_CASE("each fault of a span with ids has its rule") {
       {R"("parentSpanId":"")", R"("parentSpanId":"03")", "link.parent clock.causality?"},
       {R"("parentSpanId":"")", R"("parentSpanId":"99")", "link.parent?"},
       {R"("parentSpanId":"")", R"("parentSpanId":"99","flags":769)", ""},
+      {R"("parentSpanId":"")", R"("parentSpanId":"0000000000000000")", "link.parent?"},
+      {R"("parentSpanId":"")", R"("parentSpanId":"AAAAAAAAAAA=")", "link.parent?"},
+      {R"("parentSpanId":"")", R"("parentSpanId":null,"links":null,"status":null,"later":[1])", ""},
+      {R"("spanId":"03")", R"("spanId":"12345")", "trace.malformed?"},
+      {R"("spanId":"03")", R"("spanId":"000000000000000g")", "trace.malformed?"},
+      {R"("spanId":"03")", R"("spanId":"00000000000000AB")", ""},
+      {R"("kind":2)", R"("kind":2,"droppedEventsCount":4)", "trace.incomplete?"},
+      {R"("name":"woke")", R"("name":"woke","dropped_attributes_count":"1")", "trace.incomplete?"},
+      {R"("kind":2)", R"("kind":2,"droppedEventsCount":0,"droppedLinksCount":null)", ""},
       {"1750000000150000000", "1750007200150000000", "clock.mixed?"},
       {"1750000000150000000", "1750000000161000000", ""},
       {"1750000000120000000", "1750000000020000000", "clock.causality?"},
@@ -59,13 +84,13 @@ TEST_CASE("each fault of a span with ids has its rule") {
        "clock.mixed"},
   }));
   INFO(to);
-  CHECK(rules_of(check(edited(kOtlp, from, to))) == rules);
+  CHECK(rules_in(edited(kOtlp, from, to)) == rules);
 }
 
 TEST_CASE("unrelated traces may be days apart, but all count from 1970") {
   const std::string earlier = replace_all(replace_all(kRequest, "a1", "b2"), "17500", "17490");
-  CHECK(rules_of(check_by(Rule::clock_mixed, otlp_of({kRequest, kFetch, earlier}))).empty());
-  CHECK(rules_of(check(replace_all(kOtlp, "1750000", "5"), kByShape)) == "clock.mixed?");
+  CHECK(rules_of(check_by(Rule::clock_mixed, with_whole_ids(otlp_of({kRequest, kFetch, earlier})))).empty());
+  CHECK(rules_in(replace_all(kOtlp, "1750000", "5"), kByShape) == "clock.mixed?");
   CHECK(rules_of(check(otlp_of({}))) == "trace.empty");
 }
 
@@ -86,12 +111,14 @@ track spans
     snake = replace_all(snake, from, to);
   for (const std::string& bytes :
        {kOtlp, snake, edited(kOtlp, "resourceSpans", "batches"),
-        edited(kOtlp, "scopeSpans", "instrumentationLibrarySpans"),
-        edited(kOtlp, R"("kind":2)", R"("kind":"SPAN_KIND_SERVER")"), replace_all(kOtlp, "\"01\"", "\"q+/A=\""),
+        edited(kOtlp, R"({"intValue")", R"({"later":"x","intValue")"),
+        edited(kOtlp, R"({"intValue")", R"({"stringValue":null,"intValue")"), "{\"resourceProfiles\":[]}\n" + kOtlp,
+        "{}\n" + kOtlp, edited(kOtlp, "scopeSpans", "instrumentationLibrarySpans"),
+        edited(kOtlp, R"("kind":2)", R"("kind":"SPAN_KIND_SERVER")"), replace_all(kOtlp, "\"01\"", "\"q+/Aq+/Aq+A=\""),
         edited(kOtlp, "\"1750000000120000000\"", "1750000000105000000"), R"({"result":)" + kOtlp + "}",
         otlp_of({kStore}) + "\r\n\r\n{\"resourceLogs\":[]}\n" + otlp_of({kRequest, kFetch})}) {
     INFO(bytes);
-    CHECK(rules_of(check(bytes)).empty());
+    CHECK(rules_in(bytes).empty());
     CHECK(golden_of(bytes, kByShape) == shape);
   }
   CHECK(has_error(diff(kOtlp, edited(kOtlp, R"("03","parentSpanId":"01")", R"("03","parentSpanId":"02")"), kByShape)));
@@ -99,8 +126,8 @@ track spans
 }
 
 TEST_CASE("inside follows the parents of spans, not their times") {
-  CHECK(rules_of(check(kOtlp, R"({"expect": [{"event": "store", "inside": "request", "min": "180ms"}]})")).empty());
-  CHECK(rules_of(check(kOtlp, R"({"expect": [{"event": "woke", "inside": "store"}]})")) == "expect.inside");
+  CHECK(rules_in(kOtlp, R"({"expect": [{"event": "store", "inside": "request", "min": "180ms"}]})").empty());
+  CHECK(rules_in(kOtlp, R"({"expect": [{"event": "woke", "inside": "store"}]})") == "expect.inside");
   CHECK(rules_of(check(kJaeger, R"({"expect": [{"category": "db", "inside": "request", "count": 2}]})")).empty());
 }
 
@@ -114,13 +141,104 @@ TEST_CASE("Jaeger's spans nest across services, whose clocks may differ") {
   CHECK(rules_of(check(edited(kJaeger, "\"0001\"", "\"0002\""))) == "link.parent");
 }
 
+TEST_CASE("an answer or an export without spans is empty") {
+  for (const char* bytes :
+       {R"({"data":[],"total":0,"limit":0,"offset":0,"errors":null})",
+        R"({"data":null,"total":0,"limit":0,"offset":0,"errors":[{"code":404}]})", R"({"resourceSpans":null})"})
+    CHECK(rules_of(check(bytes)) == "trace.empty");
+  CHECK(read_document(memory_source(R"({"data":[],"total":0})", "")).format == "json");
+  CHECK(check(edited(kJaeger, R"("references":null)", R"("parentSpanID":"0")")).empty());
+}
+
+const std::string kZipkin = R"([
+{"traceId":"00000000000000a1","id":"0000000000000001","name":"get","kind":"CLIENT","timestamp":1750000000100000,"duration":900,"localEndpoint":{"serviceName":"shop"}},
+{"traceId":"00000000000000a1","id":"0000000000000002","parentId":"0000000000000001","name":"query","timestamp":1750000000100200,"duration":30,"localEndpoint":{"serviceName":"db"}},
+{"traceId":"00000000000000a1","id":"0000000000000001","name":"serve","kind":"SERVER","shared":true,"timestamp":1750000000100100,"duration":700,"localEndpoint":{"serviceName":"db"}},
+{"traceId":"00000000000000a1","id":"0000000000000002","tags":{"rows":"4"},"annotations":[{"timestamp":1750000000100210,"value":"woke"}]}])";
+
+TEST_CASE("Zipkin's shared ids and parts of spans make one tree") {
+  for (const std::string& bytes : {kZipkin, "[" + kZipkin + "]", edited(kZipkin, R"("shared":true,)", ""),
+                                   replace_all(kZipkin.substr(2, kZipkin.size() - 3), ",\n", "\n")}) {
+    INFO(bytes);
+    CHECK(messages_of(check_by(Rule::link_duplicate_id, bytes)).empty());
+    CHECK(golden_of(bytes, kByShape) == R"(# tracegold shape 4
+track spans
+  get [shop]  (kind)="client"
+    serve [db]  (kind)="server"
+      query [db]  rows="4"
+        woke [db]  (phase)=i
+)");
+  }
+  const std::string logged = R"([{"traceId":"a1","id":"b2","timestamp":1750000000100000,"level":"info"}])";
+  CHECK(read_document(memory_source(logged, "")).format == "json");
+}
+
+TEST_CASE("each fault of a Zipkin span has its rule") {
+  const auto [from, to, rules] = GENERATE(table<std::string, std::string, std::string>({
+      {R"("duration":30)", R"("duration":-30)", "time.negative"},
+      {R"("duration":30)", R"("duration":"long")", "trace.malformed span.unclosed?"},
+      {R"("timestamp":1750000000100100,)", "", "span.unclosed?"},
+      {"1750000000100000", "7000", "clock.mixed"},
+      {R"("name":"get")", R"("name":"get","parentId":"0000000000000000")", "link.parent?"},
+      {R"("parentId":"0000000000000001")", R"("parentId":"1")", "trace.malformed?"},
+      {R"({"rows":"4"})", "[]", "trace.malformed"},
+      {"]}]", "]},7]", "trace.malformed"},
+  }));
+  INFO(to);
+  CHECK(rules_of(check(edited(kZipkin, from, to))) == rules);
+}
+
+std::string protobuf_span(const std::string& name, char id, char parent, std::int64_t start,
+                          const std::string& more = "") {
+  using namespace wire;
+  const auto time = [](std::uint32_t number, std::int64_t ms) {
+    return real(number, std::bit_cast<double>(1'750'000'000'000'000'000 + ms * 1'000'000));
+  };
+  return field(2, field(1, std::string(16, 'a')) + field(2, std::string(8, id)) +
+                      field(4, std::string(parent == 0 ? 0 : 8, parent)) + field(5, name) + time(7, start) +
+                      time(8, 200) + more);
+}
+
+std::string protobuf_of(const std::string& spans, const std::string& service = "shop") {
+  using namespace wire;
+  return field(1, field(1, field(1, field(1, "service.name") + field(2, field(1, service)))) + field(2, spans));
+}
+
+std::string with_length(const std::string& request) {
+  return std::string{0, 0, static_cast<char>(request.size() >> 8), static_cast<char>(request.size())} + request;
+}
+
+TEST_CASE("OTLP's protobuf has one shape, however its exports are framed") {
+  using namespace wire;
+  const std::string root = protobuf_span("request", 1, 0, 100, integer(6, 2) + integer(99, 1));
+  const std::string child = protobuf_span("fetch", 2, 1, 110, field(9, field(1, "shard") + field(2, integer(3, -7))));
+  const std::string first = protobuf_of(root);
+  const std::string second = protobuf_of(child);
+  const std::string logs = protobuf_of(field(2, real(1, 1.5) + field(5, field(1, "a line"))));
+  for (const std::string& bytes : {protobuf_of(child + root), first + second, with_length(first) + with_length(second),
+                                   with_length(logs) + with_length(first) + with_length("") + with_length(second),
+                                   with_length(gzipped(first)) + with_length(gzipped(second)),
+                                   field(1, first).substr(1) + field(1, second).substr(1),
+                                   protobuf_of("", std::string(9000, 'x')) + first + second}) {
+    CHECK(messages_of(check_by(Rule::link_parent, bytes)).empty());
+    CHECK(golden_of(bytes, kByShape) ==
+          "# tracegold shape 4\ntrack spans\n  request [shop]  (kind)=\"server\"\n    fetch [shop]  shard=-7\n");
+    CHECK(rules_of(check(bytes.substr(0, bytes.size() - 3))) == "file.malformed");
+    CHECK(rules_of(stop_of([&] { read_document(memory_source(bytes, "", {.events = 1})); })) == "input.limit");
+    CHECK(rules_of(stop_of([&] { read_document(memory_source(bytes, "", {.depth = 3})); })) == "input.limit");
+  }
+  CHECK(rules_of(check(protobuf_of(protobuf_span("late", 1, 0, 300)))) == "time.negative");
+  CHECK(rules_of(check(protobuf_of(protobuf_span("full", 1, 0, 100, integer(12, 5))))) == "trace.incomplete?");
+  CHECK(rules_of(check(logs)) == "input.unsupported");
+}
+
 TEST_CASE("a case that took spans for plain JSON keeps working") {
   for (const char* settings :
        {R"({"expect": [{"row": "fetch", "count": 1}]})", R"({"dialect": "plain"})",
         R"({"golden": "shape", "keep": ["startTimeUnixNano"]})",
         R"({"roles": {"tables": [{"at": "/resourceSpans/0/scopeSpans/0/spans", "columns": {"kind": "count"}}]}})"}) {
     INFO(settings);
-    CHECK(messages_of(check(kOtlp, settings)).empty());
+    CHECK(messages_of(check(with_whole_ids(kOtlp), settings)).empty());
   }
 }
 
@@ -152,7 +270,7 @@ TEST_CASE("one document in a file that is named as JSON Lines is called that") {
 
 TEST_CASE("spans past the limits are refused") {
   const std::string lines = kOtlp + "\n" + kOtlp;
-  for (const std::string& bytes : {kOtlp, kJaeger, lines}) {
+  for (const std::string& bytes : {kOtlp, kJaeger, kZipkin, lines}) {
     for (const Limits& limits : {Limits{.events = 2}, Limits{.document_bytes = 100}, Limits{.depth = 3}})
       CHECK(rules_of(stop_of([&] { read_document(memory_source(bytes, "", limits)); })) == "input.limit");
   }
@@ -162,11 +280,18 @@ TEST_CASE("audit plants its faults in spans with ids") {
   const Project project;
   project.write("cases/a/otlp.json", kOtlp);
   project.write("cases/a/jaeger.json", kJaeger);
-  project.add_case("a", R"({"outputs": {"otlp.json": {}, "jaeger.json": {}}, "off": {"agree.*": "two runs"}})");
+  project.write("cases/a/zipkin.json", kZipkin);
+  project.write("cases/a/otlp.binpb",
+                with_length(protobuf_of(protobuf_span("a", 1, 0, 100) + protobuf_span("b", 2, 1, 110))));
+  project.add_case(
+      "a",
+      R"({"outputs": {"otlp.json": {}, "jaeger.json": {}, "zipkin.json": {}, "otlp.binpb": {}}, "off": {"agree.*": "two runs"}})");
   REQUIRE(project.tracegold("update").status == 0);
   const Ran exact = project.tracegold("audit -v");
   CHECK(exact.status == 0);
   CHECK_HAS(exact.printed, "otlp.json: caught a lost parent");
+  CHECK_HAS(exact.printed, "zipkin.json: caught a lost parent");
+  CHECK_HAS(exact.printed, "otlp.binpb: caught a lost parent");
   CHECK_HAS(exact.printed, "jaeger.json: caught a doubled event");
   project.add_case("a", R"({"outputs": {"otlp.json": {"golden": "none"}}})");
   CHECK_HAS(project.tracegold("audit").printed, "would not notice a lost parent");
