@@ -1,6 +1,5 @@
 #include "input/formats/json_likeness.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "base/text/pattern.hpp"
@@ -11,10 +10,10 @@
 namespace tracegold {
 namespace {
 
-// The bytes of a source, one at a time, as far as a document may go.
+// The bytes of a source, one at a time.
 class ByteCursor {
  public:
-  explicit ByteCursor(const Source& source) : reader_(source), left_(source.limits.document_bytes) {
+  explicit ByteCursor(const Source& source) : reader_(source) {
     if (!at_end() && chunk_.starts_with(kByteOrderMark)) at_ = kByteOrderMark.size();
   }
   bool at_end() { return at_ == chunk_.size() && !refill(); }
@@ -26,15 +25,13 @@ class ByteCursor {
 
  private:
   bool refill() {
-    constexpr std::uint64_t kStep = 4096;
+    constexpr size_t kStep = 4096;
     chunk_.clear();
     at_ = 0;
-    left_ -= reader_.append_to(chunk_, std::min(kStep, left_));
-    return !chunk_.empty();
+    return reader_.append_to(chunk_, kStep) > 0;
   }
 
   ByteReader reader_;
-  std::uint64_t left_;
   std::string chunk_;
   size_t at_ = 0;
 };

@@ -1,3 +1,4 @@
+#include "input/formats/format.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
 
