@@ -109,6 +109,8 @@ class TracePlanter {
     add("a doubled event", where, counting, [=](TraceEditor& editor) { editor.repeat(index); });
     add("a renamed event", where, counting, [=](TraceEditor& editor) { editor.rename(index, "renamed " + name); });
     if (!trace_.ids || trace_.parents[index] == kNoEvent) return;
+    // A span that shares the id of its parent has no field that names it.
+    if (const SpanId& id = (*trace_.ids)[index]; id.own.starts_with(id.parent + " ")) return;
     add("a lost parent", where,
         fmt::format(R"("expect": [{{"event": {}, "inside": {}}}], or {})", json_string(name),
                     json_string(name_of(trace_, trace_.parents[index])), kGoldenAdvice),

@@ -34,6 +34,7 @@ namespace tracegold {
   FORMAT(stackprof)               \
   FORMAT(pyinstrument)            \
   FORMAT(scalene)                 \
+  FORMAT(gprof2dot)               \
   FORMAT(folded)                  \
   FORMAT(xplane)                  \
   FORMAT(op_stats)                \

@@ -94,6 +94,8 @@ const std::vector<Sample>& samples() {
        R"({"mode":"cpu","samples":2,"missed_samples":1,"frames":{"7":{"name":"f","samples":2,"total_samples":2}}})"},
       {"pyinstrument", R"({"duration":1.5,"sample_count":3,"root_frame":{"function":"f","time":1.25}})"},
       {"scalene", R"({"elapsed_time_sec":1.5,"files":{"w.py":{"percent_cpu_time":75,"lines":[]}}})"},
+      {"gprof2dot",
+       R"({"functions":[{"name":"f"},{"name":"g"}],"costs":[{"description":"Memory","unit":"bytes"}],"events":[{"callchain":[1,0],"cost":[8]}]})"},
       {"folded", "# mode: wall\nmain (w.py:12);heavy 1.25\nmain (w.py:12) 17\n 3\n"},
       {"otlp",
        R"({"resourceSpans":[{"scopeSpans":[{"spans":[{"traceId":"a1","spanId":"b2","name":"f","startTimeUnixNano":"1750000000000000001","endTimeUnixNano":"1750000000000000009"}]}]}]})"},

@@ -9,8 +9,8 @@ namespace tracegold::dialect::samplers {
 namespace {
 
 Confidence recognise(const Profile& profile) {
-  return certain_if(is_one_of(profile.document->format,
-                              {"jfr", "firefox", "gecko", "otlp-profiles", "stackprof", "pyinstrument", "scalene"}));
+  return certain_if(is_one_of(profile.document->format, {"jfr", "firefox", "gecko", "otlp-profiles", "stackprof",
+                                                         "pyinstrument", "scalene", "gprof2dot"}));
 }
 
 // A program marks what it likes, so spans overlap, and those at the ends of a recording have lost a half.

@@ -123,7 +123,7 @@ class ZipkinReader {
     return (says_shared(record) || record.kind == "server") && clients_.contains({record.id.scope, record.id.own});
   }
 
-  // A server that shares its client's id gets one of its own, and stands between the client and its own children.
+  // A server that shares its client's id gets "ID in SERVICE", and stands between the client and its children.
   [[nodiscard]] SpanId id_in_tree(const Record& record) const {
     const auto of_server = [&](const std::string& id) { return fmt::format("{} in {}", id, record.service); };
     if (shares_id(record)) return {record.id.scope, of_server(record.id.own), record.id.own};
