@@ -257,7 +257,7 @@ void read_rule_settings(const CaseField& owner, Output& output) {
 Output read_output(const CaseField& field, const Output& defaults, bool has_run) {
   field.allow({"golden",     "expect", "must_flag", "mask",       "mask_text", "tolerance",    "key",   "renumber",
                "keep",       "ignore", "arrange",   "round_trip", "dialect",   "decimal",      "roles", "off",
-               "thresholds", "root",   "measures",  "margin",     "drop",      "line_numbers", "files"});
+               "thresholds", "root",   "measures",  "margin",     "drop",      "line_numbers", "files", "labels"});
   Output output = defaults;
   output.name = field.key();
   output.line = field.line();

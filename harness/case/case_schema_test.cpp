@@ -25,9 +25,10 @@ const std::string kWholeCase = R"x({
           "roles": {"clock": "steady", "unit": "ns", "session": "s", "device_categories": ["k"], "pseudo_ops": ["gap"],
                     "tables": [{"at": "/ops", "columns": {"t": "self_time us"}, "total": "/t", "idle": "excluded", "complete": true, "row_limit": 5},
                                {"lines": "(?P<name>.+)"}]}},
-    "c": {"golden": "shape", "root": "main", "measures": ["cpu"], "margin": "10%",
+    "c": {"golden": "shape", "root": "main", "measures": ["cpu"], "labels": {"thread": "*"}, "margin": "10%",
           "roles": {"measure": "cpu", "counting": "sampled", "period": "10ms", "weight_unit": "us"},
           "expect": [{"frame": "f", "regex": true, "measure": "cpu", "share": "75%", "of": "g", "ratio": 3, "to": "h", "rank": 1, "inside": "g", "calls": 2, "margin": "5%"},
+                     {"stack": "f;g", "labels": {"a": "b"}, "share": "75%", "of": {"frame": "f", "stack": "f", "labels": {"a": 1}}, "min": "1ms/s"},
                      {"frame": "f", "absent": true}, {"each": "SELECT 1", "holds": "1"}, {"total": "cpu", "weight": "2s", "min": "1s", "max": "run"}]},
     "d*": {"files": 2},
     "b": {"golden": "shape", "keep": ["hits"], "ignore": ["gc"], "drop": ["import"], "line_numbers": true, "arrange": "counts"}}})x";

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "case/case_output.hpp"
+#include "model/stacks/labels.hpp"
 
 namespace tracegold {
 namespace {
@@ -36,14 +37,51 @@ std::optional<FrameName> read_other_name(const std::optional<CaseField>& field, 
   }
 }
 
+SampleChoice read_sample_choice(const CaseField& field, bool regex) {
+  SampleChoice choice;
+  const auto name_in = [&](const CaseField& name) {
+    return FrameName{name.name(), regex ? std::optional(name.pattern()) : std::nullopt};
+  };
+  if (const auto frame = field["frame"]) choice.frame = name_in(*frame);
+  if (const auto stack = field["stack"]) choice.stack = name_in(*stack);
+  for (const CaseField& label : field.members_of("labels")) {
+    const bool is_plain = !label.is(Kind::string) || label.text().empty() || label.text() == kAnyValue;
+    choice.labels.push_back({label.key(), is_plain ? FrameName{label.text_or_number()} : name_in(label)});
+  }
+  return choice;
+}
+
+// A function's name, or an object that chooses samples as an expectation does.
+std::optional<SampleChoice> read_other_choice(const std::optional<CaseField>& field, bool regex) {
+  if (!field) return std::nullopt;
+  if (!field->is(Kind::object)) return SampleChoice{read_other_name(field, regex)};
+  field->allow({"frame", "stack", "labels"});
+  SampleChoice choice = read_sample_choice(*field, regex);
+  if (!choice.frame && !choice.needs_stacks()) field->fail(R"(Give a "frame", a "stack" or "labels".)");
+  return choice;
+}
+
+std::optional<WeightLimit> read_weight_limit(const std::optional<CaseField>& field, bool has_run) {
+  constexpr std::string_view kPerSecond = "/s";
+  if (!field) return std::nullopt;
+  const std::string text = field->text_or_number();
+  if (!text.ends_with(kPerSecond)) return WeightLimit{read_bound(field, false, has_run).value()};
+  const auto amount = parse_amount(text.substr(0, text.size() - kPerSecond.size()));
+  if (!amount) field->fail(R"(A weight per second is written as "750ms/s", "2MB/s" or "100/s".)");
+  return WeightLimit{{*amount}, true};
+}
+
 void refuse_idle_keys(const CaseField& field, const FrameExpectation& expectation) {
   const auto has_any = [&](std::initializer_list<const char*> keys) {
     return std::ranges::any_of(keys, [&](const char* key) { return field[key].has_value(); });
   };
   const bool about_stacks = has_any({"share", "ratio", "rank", "inside", "calls"});
   const bool about_weight = has_any({"weight", "min", "max"});
-  if (field["total"] && (about_stacks || !about_weight || has_any({"frame", "measure", "regex", "absent"})))
+  if (field["total"] &&
+      (about_stacks || !about_weight || has_any({"frame", "stack", "labels", "measure", "regex", "absent"})))
     field.fail(R"("total" names a measure, and goes with "weight", "min" or "max".)");
+  if (has_any({"rank", "inside", "calls"}) && (!expectation.frame || expectation.needs_stacks()))
+    field.fail(R"("rank", "inside" and "calls" go with a "frame" alone, without "stack" or "labels".)");
   if (expectation.absent && (about_stacks || about_weight))
     field.fail(R"(Nothing else can be expected of a frame that is "absent".)");
   if (field["of"] && !field["share"]) field.fail(R"("of" goes with "share".)");
@@ -86,12 +124,15 @@ void read_stack_choice(const CaseField& field, Output& output) {
     choice.line = root->line();
   }
   for (const CaseField& measure : field.elements_of("measures")) choice.measures.push_back(measure.name());
+  for (const CaseField& label : field.members_of("labels"))
+    choice.labels.push_back({label.key(), label.text_or_number()});
+  choice.lines = field["line_numbers"] && field["line_numbers"]->flag();
   choice.margin = read_margin(field);
   if (choice.margin && output.golden != GoldenKind::shape)
     field["margin"]->fail(R"(This applies only where "golden" is "shape".)");
-  if (!choice.root.empty() || !choice.measures.empty()) {
+  if (choice.asks_for_tree()) {
     if (output.golden == GoldenKind::none)
-      field.fail(R"("root" and "measures" choose what a golden holds, but this output has none.)");
+      field.fail(R"("root", "measures" and "labels" choose what a golden holds, but this output has none.)");
     if (field["tolerance"] || field["key"] || field["renumber"])
       field.fail(
           R"(A call tree takes no "tolerance", "key" or "renumber". For weights that vary, give the output "golden": "shape".)");
@@ -103,21 +144,24 @@ void read_stack_choice(const CaseField& field, Output& output) {
 }
 
 bool is_about_frames(const CaseField& expectation) {
-  return expectation["frame"] || expectation["total"] || expectation["share"];
+  return expectation["frame"] || expectation["total"] || expectation["share"] || expectation["stack"] ||
+         expectation["labels"];
 }
 
 FrameExpectation read_frame_expectation(const CaseField& field, const Declaration& declaration, bool has_run) {
-  field.allow({"frame", "total", "regex", "measure", "share", "of", "ratio", "to", "rank", "inside", "absent", "calls",
-               "weight", "min", "max", "margin"});
-  if (!field["frame"] && !field["total"]) field.fail(R"(A share is expected of a "frame".)");
-  FrameExpectation expectation{.margin = read_margin(field), .line = field.line()};
+  field.allow({"frame", "stack", "labels", "total", "regex", "measure", "share", "of", "ratio", "to", "rank", "inside",
+               "absent", "calls", "weight", "min", "max", "margin"});
+  const bool regex = field["regex"] && field["regex"]->flag();
+  FrameExpectation expectation{read_sample_choice(field, regex)};
+  expectation.is_total = field["total"].has_value();
+  if (!expectation.frame && !expectation.needs_stacks() && !expectation.is_total)
+    field.fail(R"(A share is expected of a "frame", a "stack" or "labels".)");
+  expectation.margin = read_margin(field);
+  expectation.line = field.line();
   if (declaration.weights) {
     expectation.measure = declaration.weights->measure;
     expectation.period = declaration.weights->period;
   }
-  const bool regex = field["regex"] && field["regex"]->flag();
-  if (const auto frame = field["frame"])
-    expectation.frame = {frame->name(), regex ? std::optional(frame->pattern()) : std::nullopt};
   for (const char* key : {"measure", "total"}) {
     if (const auto measure = field[key]) expectation.measure = measure->name();
   }
@@ -133,12 +177,12 @@ FrameExpectation read_frame_expectation(const CaseField& field, const Declaratio
   }
   if (const auto calls = field["calls"]) expectation.calls = calls->whole_number();
   if (const auto absent = field["absent"]) expectation.absent = absent->flag();
-  expectation.of = read_other_name(field["of"], regex);
-  expectation.to = read_other_name(field["to"], regex);
+  expectation.of = read_other_choice(field["of"], regex);
+  expectation.to = read_other_choice(field["to"], regex);
   expectation.inside = read_other_name(field["inside"], regex);
-  expectation.weight = read_bound(field["weight"], false, has_run);
-  expectation.min = read_bound(field["min"], false, has_run);
-  expectation.max = read_bound(field["max"], false, has_run);
+  expectation.weight = read_weight_limit(field["weight"], has_run);
+  expectation.min = read_weight_limit(field["min"], has_run);
+  expectation.max = read_weight_limit(field["max"], has_run);
   refuse_idle_keys(field, expectation);
   return expectation;
 }

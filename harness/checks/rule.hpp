@@ -52,6 +52,8 @@ void check_memory(const Profile& profile, const RuleContext& context, Verdict& v
 void check_stack_total(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_stack_inclusive(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_stack_session(const Profile& profile, const RuleContext& context, Verdict& verdict);
+void check_stack_allocation(const Profile& profile, const RuleContext& context, Verdict& verdict);
+void check_stack_name(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_stack_start(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_trace_empty(const Profile& profile, const RuleContext& context, Verdict& verdict);
 

@@ -56,6 +56,7 @@ struct Options {
   std::vector<std::string> dropped;
   bool line_numbers = false;
   std::vector<std::string> measures;
+  std::vector<std::string> labels;
   std::vector<std::string> keys;
   std::string absolute;
   std::string relative;

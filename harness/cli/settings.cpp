@@ -99,8 +99,12 @@ Suite suite_from(const Options& options) {
 
 Output output_from(const Options& options) {
   Output output{.golden = options.shape ? GoldenKind::shape : GoldenKind::exact};
-  output.stacks = {.root = options.frame, .measures = options.measures};
-  output.stacks.exact = !options.shape && (!options.frame.empty() || !options.measures.empty());
+  output.stacks = {.root = options.frame, .measures = options.measures, .lines = options.line_numbers};
+  for (const std::string& assignment : options.labels) {
+    const auto [key, value] = split_assignment(assignment, "--label");
+    output.stacks.labels.push_back({key, value});
+  }
+  output.stacks.exact = !options.shape && output.stacks.asks_for_tree();
   if (output.stacks.exact) output.golden = GoldenKind::shape;
   if (!options.dialect.empty()) output.declaration.dialect = dialect_named(options.dialect).name;
   if (!options.decimal.empty())

@@ -27,6 +27,7 @@ std::string_view idle_choice(const Profile& profile, const Output& output, bool 
   if (!has_spans && !output.leeway.dropped.empty()) return R"("drop" leaves out spans, but the output is no trace.)";
   if (has_stacks) return "";
   if (!choice.measures.empty() && choice.exact) return "Measures are given, but the output has no stacks.";
+  if (!choice.labels.empty()) return "Labels are given, but the output has no stacks.";
   if (choice.margin) return "A margin is given, but the output has no stacks.";
   if (choice.root.empty()) return "";
   if (!has_spans) return "A root is given, but the output has no stacks and is no trace.";

@@ -138,7 +138,8 @@ struct StackRoles {
   // name are one. Empty for a frame that is no function, such as a thread's number, and that is left out.
   std::vector<std::string> names;
   std::vector<MeasureKind> measures;
-  bool complete = true;       // no caller is cut off or lost from a stack
+  std::vector<FunctionIndex> nameless;  // written without a name, by a profiler that gives every function one
+  bool complete = true;                 // no caller is cut off or lost from a stack
   bool may_be_empty = false;  // it records something that a healthy program need not do, such as waiting for a lock
 };
 

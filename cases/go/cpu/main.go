@@ -2,6 +2,7 @@
 package main
 
 import (
+	"context"
 	"log"
 	"math/rand"
 	"os"
@@ -46,10 +47,14 @@ func main() {
 	file, err := os.Create("cpu.pprof")
 	check(err)
 	check(pprof.StartCPUProfile(file))
+	gold := pprof.WithLabels(context.Background(), pprof.Labels("tenant", "gold"))
+	free := pprof.WithLabels(context.Background(), pprof.Labels("tenant", "free"))
 	// Short slices share the machine's load evenly, and uneven ones cannot fall in step with the sampler.
 	for cpuTime() < 2500*time.Millisecond {
 		steps := 100000 + rand.Intn(200000)
+		pprof.SetGoroutineLabels(gold)
 		heavy(first * steps)
+		pprof.SetGoroutineLabels(free)
 		light(second * steps)
 	}
 	pprof.StopCPUProfile()

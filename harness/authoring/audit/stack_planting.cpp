@@ -67,6 +67,12 @@ void swap_weights(CallGraph& graph, const NamedPath& first, const NamedPath& sec
   swap_by([&](NodeIndex node) -> std::uint64_t& { return graph.nodes[node].samples; });
   for (CallGraph::Measure& measure : graph.measures)
     swap_by([&](NodeIndex node) -> Weight& { return measure.self[node]; });
+  std::vector<NodeIndex> moved_to(graph.nodes.size(), CallGraph::kNoParent);
+  for (const NodeIndex node : first.nodes) moved_to[node] = other;
+  for (const NodeIndex node : second.nodes) moved_to[node] = one;
+  for (CallGraph::Part& part : graph.parts) {
+    if (moved_to[part.node] != CallGraph::kNoParent) part.node = moved_to[part.node];
+  }
   const auto into_one = std::ranges::find(graph.calls, one, &CallGraph::Call::callee);
   const auto into_other = std::ranges::find(graph.calls, other, &CallGraph::Call::callee);
   if (into_one != graph.calls.end() && into_other != graph.calls.end())
@@ -138,6 +144,8 @@ Planting wrong_period(const Profile& profile, size_t measure) {
           changed(profile, [measure, is_count](CallGraph& graph) {
             CallGraph::Measure& wrong = graph.measures[measure];
             for (Weight& weight : wrong.self) weight.trillionths *= kPeriodFactor;
+            for (Weight& weight : wrong.of_parts) weight.trillionths *= kPeriodFactor;
+            if (is_count) wrong.samples.reset();
             for (CallGraph::Call& call : graph.calls) call.inclusive[measure].trillionths *= kPeriodFactor;
             wrong.total.reset();
             if (!is_count) wrong.kind.period.trillionths *= kPeriodFactor;
@@ -149,7 +157,9 @@ Planting wrong_period(const Profile& profile, size_t measure) {
 
 std::vector<Planting> plant_in_stacks(const Profile& profile, const std::string& measure_name,
                                       const std::string& root) {
-  const size_t measure = find_measure(profile, measure_name, 0);
+  // Implied samples move with the weights that are swapped.
+  const bool is_implied = measure_name == kSamplesMeasure && implied_samples(profile.document->calls.value());
+  const size_t measure = find_measure(profile, is_implied ? "" : measure_name, 0);
   const std::vector<NamedPath> paths = named_paths(profile, measure, root);
   if (paths.empty()) return {};
   std::vector<Planting> plantings{swapped_weights(profile, measure, paths), lost_caller(profile, paths, root)};

@@ -12,10 +12,10 @@ namespace {
 
 void report_missing_frame(FrameCheck& check) {
   if (!check.has_enough(check.count.samples, kFewestSamples, fmt::format("whether {} occurs", check.name))) return;
-  check.fail(Rule::expect_count,
-             fmt::format("{} should occur, but no stack with any weight has it.{}", check.name,
-                         check.hint_at(*check.wanted.frame)),
-             "at least 1 time", "0");
+  check.fail(
+      Rule::expect_count,
+      fmt::format("{} should occur, but no stack with any weight has it.{}", check.name, check.hint_at(check.wanted)),
+      "at least 1 time", "0");
 }
 
 void check_frame_absent(FrameCheck& check) {
@@ -46,7 +46,7 @@ void check_frame_inside(FrameCheck& check) {
   }
   strays.report(check.findings, Rule::expect_inside, Severity::error,
                 fmt::format("{} should always be inside {}.{}", check.name, in_quotes(check.wanted.inside->name),
-                            check.hint_at(*check.wanted.inside)),
+                            check.hint_at({check.wanted.inside})),
                 check.profile.roles.stacks.complete ? "" : "This profiler can cut off or lose callers.");
 }
 
@@ -56,18 +56,19 @@ void check_frame_calls(FrameCheck& check) {
   for (const CallGraph::Call& call : check.graph.calls)
     calls += check.frames[check.graph.nodes[call.callee].function] ? call.count : 0;
   if (calls == *check.wanted.calls) return;
-  check.fail(
-      Rule::expect_count,
-      fmt::format("{} should be called {}, but is called {}.{}", check.name, counted(*check.wanted.calls, "time"),
-                  counted(calls, "time"), check.hint_at(*check.wanted.frame)),
-      std::to_string(*check.wanted.calls), std::to_string(calls));
+  check.fail(Rule::expect_count,
+             fmt::format("{} should be called {}, but is called {}.{}", check.name,
+                         counted(*check.wanted.calls, "time"), counted(calls, "time"), check.hint_at(check.wanted)),
+             std::to_string(*check.wanted.calls), std::to_string(calls));
 }
 
 Findings check_frame_keys(const FrameExpectation& wanted, const Profile& profile, const RuleContext& context) {
-  FrameCheck check(wanted, profile);
+  std::optional<Profile> with_samples;
+  if (wanted.measure == kSamplesMeasure) add_implied_measure(with_samples.emplace(profile), wanted.measure);
+  FrameCheck check(wanted, with_samples ? *with_samples : profile);
   if (wanted.absent) {
     check_frame_absent(check);
-  } else if (wanted.frame) {
+  } else if (!wanted.is_total) {
     if (wanted.share) check_frame_share(check);
     if (wanted.ratio) check_frame_ratio(check);
     const bool occurs = check.weight != Weight{};

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "checks/expect/expect.hpp"
 
@@ -13,22 +14,39 @@ struct FrameName {
   std::optional<Pattern> pattern;  // for whole names, besides the name itself
 };
 
-struct FrameExpectation {
-  std::optional<FrameName> frame;  // none for the total
-  std::string measure;             // empty for the main one
+// The samples that an expectation is about. With nothing in it, all of them.
+struct SampleChoice {
+  struct Label {
+    std::string key;
+    FrameName value;
+  };
+  std::optional<FrameName> frame;
+  std::optional<FrameName> stack;  // the whole of it, as in "main;work"
+  std::vector<Label> labels;
+
+  [[nodiscard]] bool needs_stacks() const { return stack || !labels.empty(); }
+};
+
+struct WeightLimit : Bound {
+  bool per_second = false;  // of the session
+};
+
+struct FrameExpectation : SampleChoice {
+  std::string measure;  // empty for the main one
   std::optional<Amount> share;
-  std::optional<FrameName> of;
+  std::optional<SampleChoice> of;
   std::optional<Amount> ratio;
-  std::optional<FrameName> to;
+  std::optional<SampleChoice> to;
   std::optional<std::uint64_t> rank;
   std::optional<FrameName> inside;
   bool absent = false;
   std::optional<std::uint64_t> calls;
-  std::optional<Bound> weight;
-  std::optional<Bound> min;
-  std::optional<Bound> max;
+  std::optional<WeightLimit> weight;
+  std::optional<WeightLimit> min;
+  std::optional<WeightLimit> max;
   std::optional<double> margin;  // points of a share, or a part of a ratio or weight
   std::optional<Amount> period;  // as the case declares it, by which a count of samples is a time
+  bool is_total = false;
   std::uint32_t line = 0;
 };
 

@@ -45,7 +45,7 @@ double needed_for(const Split& split) {
   }));
 }
 
-void check_split(FrameCheck& check, const Split& split, const std::optional<FrameName>& other) {
+void check_split(FrameCheck& check, const Split& split, const std::optional<SampleChoice>& other) {
   const double samples = check.samples_in(split.whole);
   const bool has_whole = split.whole > Weight{};
   const double needed = needed_for(split);
@@ -77,8 +77,9 @@ void check_split(FrameCheck& check, const Split& split, const std::optional<Fram
                   check.is_sampled() && !split.margin ? fmt::format("With {:.0f} samples, chance explains", samples)
                                                       : "The margin is",
                   split.spell(std::max(allowed.low, 0.0)), split.spell(std::min(allowed.high, 1.0)),
-                  check.hint_at(*check.wanted.frame), other ? check.hint_at(*other) : ""),
+                  check.hint_at(check.wanted), other ? check.hint_at(*other) : ""),
       split.spell(split.wanted), split.spell(seen));
+  if (check.wanted.needs_stacks()) return;
   check.findings.back().picture =
       flame_around(check.profile, check.measure, check.frames, other ? std::nullopt : std::optional(split.wanted));
 }
@@ -94,7 +95,7 @@ void warn_if_called_elsewhere(FrameCheck& check, const FrameSet& base) {
         Rule::check_partial, {"", check.graph.nodes[node].line},
         fmt::format("{} is also called from outside {}, and this profile has no whole stacks to tell the two apart.\n"
                     "All of its weight was counted, so the true share is smaller. A \"ratio\" says what is checked.",
-                    check.name, in_quotes(check.wanted.of->name))));
+                    check.name, spell_choice(*check.wanted.of))));
   }
 }
 
@@ -106,11 +107,11 @@ void check_frame_share(FrameCheck& check) {
       "share of " + check.name, share, as_rounded(*check.wanted.share), std::nullopt, check.weight, check.total};
   if (check.wanted.margin) split.margin = {share - *check.wanted.margin, share + *check.wanted.margin};
   if (check.wanted.of) {
-    const FrameSet base = check.select(*check.wanted.of);
-    split.subject += " in " + in_quotes(check.wanted.of->name);
-    split.part = inclusive_weight(check.graph, check.measure, check.frames, &base);
-    split.whole = inclusive_weight(check.graph, check.measure, base);
-    if (split.whole > Weight{}) warn_if_called_elsewhere(check, base);
+    const SampleChoice& base = *check.wanted.of;
+    split.subject += " in " + spell_choice(base);
+    split.part = weight_of_choice(check.profile, check.measure, check.wanted, base);
+    split.whole = weight_of_choice(check.profile, check.measure, base);
+    if (split.whole > Weight{} && base.frame) warn_if_called_elsewhere(check, check.select(*base.frame));
   }
   check_split(check, split, check.wanted.of);
 }
@@ -118,12 +119,12 @@ void check_frame_share(FrameCheck& check) {
 void check_frame_ratio(FrameCheck& check) {
   const double ratio = to_double(check.wanted.ratio->number);
   const Interval written = as_rounded(*check.wanted.ratio);
-  Split split{fmt::format("ratio of {} to {}", check.name, in_quotes(check.wanted.to->name)),
+  Split split{fmt::format("ratio of {} to {}", check.name, spell_choice(*check.wanted.to)),
               share_of_ratio(ratio),
               {share_of_ratio(written.low), share_of_ratio(written.high)},
               std::nullopt,
               check.weight,
-              check.weight + inclusive_weight(check.graph, check.measure, check.select(*check.wanted.to)),
+              check.weight + weight_of_choice(check.profile, check.measure, *check.wanted.to),
               spell_ratio};
   if (check.wanted.margin)
     split.margin = {share_of_ratio(ratio * (1 - *check.wanted.margin)),

@@ -17,6 +17,7 @@ namespace {
 struct WeightBound {
   Weight weight;
   bool is_run = false;
+  std::string rate;  // "750 ms a second for 2 s, so ", where it is worked out from that
 };
 
 // A bare number is in the measure's own unit.
@@ -51,15 +52,29 @@ Weight weight_of(const FrameCheck& check, const Bound& bound, const RuleContext&
       .value_or(kImpossibleWeight);
 }
 
+double seconds_of_session(const FrameCheck& check, const RuleContext& context) {
+  if (check.graph.duration && *check.graph.duration > Time{}) return in_seconds(*check.graph.duration);
+  if (!context.run)
+    check.refuse("A weight per second needs a length of time, but the profile states none and no run was measured.");
+  return in_seconds(elapsed(*context.run));
+}
+
+WeightBound stated_bound(const FrameCheck& check, const WeightLimit& limit, const RuleContext& context) {
+  const Weight weight = weight_of(check, limit, context);
+  if (!limit.per_second) return {weight, limit.is_run};
+  const double seconds = seconds_of_session(check, context);
+  return {.weight = parse_weight(fmt::format("{:.6g}", approximately(weight) * seconds)).value_or(kImpossibleWeight),
+          .rate = fmt::format("{} a second for {}, so ", check.spell_weight(weight), spell_seconds(seconds))};
+}
+
 void fail_bound(FrameCheck& check, std::string_view relation, const WeightBound& bound, Interval fitting) {
-  const std::string limit = (bound.is_run ? "the whole run, " : "") + check.spell_weight(bound.weight);
+  const std::string limit = (bound.is_run ? "the whole run, " : bound.rate) + check.spell_weight(bound.weight);
   const double seen = approximately(check.weight);
-  check.fail(
-      Rule::expect_bounds,
-      fmt::format("{} of {} should be {}{}, but is {}.{}{}", in_quotes(check.graph.measures[check.measure].name),
-                  check.name, relation, limit, check.spell_weight(check.weight), unit_slip_hint({seen, seen}, fitting),
-                  check.wanted.frame ? check.hint_at(*check.wanted.frame) : ""),
-      std::string(relation) + limit, check.spell_weight(check.weight));
+  check.fail(Rule::expect_bounds,
+             fmt::format("{} of {} should be {}{}, but is {}.{}{}", in_quotes(check.graph.measures[check.measure].name),
+                         check.name, relation, limit, check.spell_weight(check.weight),
+                         unit_slip_hint({seen, seen}, fitting), check.hint_at(check.wanted)),
+             std::string(relation) + limit, check.spell_weight(check.weight));
 }
 
 void check_weight_bound(FrameCheck& check, const WeightBound& bound, bool is_minimum) {
@@ -79,7 +94,9 @@ void check_weight_amount(FrameCheck& check, const WeightBound& bound) {
   const double expected = approximately(wanted);
   const double seen = approximately(check.weight);
   bool holds = check.weight == wanted;
-  if (check.count.counting != Counting::exact && expected > 0) {
+  // A rate moves with the machine's load, even where the weights are counted.
+  const bool is_exact = check.count.counting == Counting::exact && bound.rate.empty();
+  if (!is_exact && expected > 0) {
     const double samples = check.samples_in(wanted);
     const auto resolves_margin = [&](double n) { return count_differs(n * (1 + *check.wanted.margin), n); };
     const double needed = check.wanted.margin ? static_cast<double>(samples_needed(resolves_margin)) : kFewestSamples;
@@ -88,16 +105,16 @@ void check_weight_amount(FrameCheck& check, const WeightBound& bound) {
     if (holds && !check.has_enough(samples, needed, "the weight of " + check.name)) return;
   }
   if (check.wanted.margin) holds = std::abs(seen - expected) <= *check.wanted.margin * expected;
-  if (!holds)
-    fail_bound(check, check.count.counting == Counting::exact && !check.wanted.margin ? "" : "about ", bound,
-               {expected / 2, expected * 2});
+  if (!holds) fail_bound(check, is_exact && !check.wanted.margin ? "" : "about ", bound, {expected / 2, expected * 2});
 }
 
 }  // namespace
 
 void check_frame_weights(FrameCheck& check, const RuleContext& context) {
-  const auto stated = [&](const Bound& bound) { return WeightBound{weight_of(check, bound, context), bound.is_run}; };
-  const auto applies = [&](const std::optional<Bound>& bound) { return bound && (context.run || !bound->is_run); };
+  const auto stated = [&](const WeightLimit& limit) { return stated_bound(check, limit, context); };
+  const auto applies = [&](const std::optional<WeightLimit>& bound) {
+    return bound && (context.run || !bound->is_run);
+  };
   if (applies(check.wanted.weight)) check_weight_amount(check, stated(*check.wanted.weight));
   if (applies(check.wanted.min)) check_weight_bound(check, stated(*check.wanted.min), true);
   if (applies(check.wanted.max)) check_weight_bound(check, stated(*check.wanted.max), false);

@@ -6,13 +6,9 @@
 #include <cmath>
 
 #include "base/text/quoting.hpp"
-#include "base/text/suggestion.hpp"
+#include "model/stacks/labels.hpp"
 
 namespace tracegold {
-
-bool is_named(const FrameName& wanted, const std::string& name) {
-  return !name.empty() && (name == wanted.name || (wanted.pattern && wanted.pattern->matches_all_of(name)));
-}
 
 FrameCheck::FrameCheck(const FrameExpectation& expectation, const Profile& judged)
     : wanted(expectation),
@@ -23,24 +19,16 @@ FrameCheck::FrameCheck(const FrameExpectation& expectation, const Profile& judge
       count(count_samples(profile, measure)),
       total(total_weight(graph, measure)),
       frames(wanted.frame ? select(*wanted.frame) : FrameSet{}),
-      weight(wanted.frame ? inclusive_weight(graph, measure, frames) : total),
-      name(wanted.frame ? in_quotes(wanted.frame->name) : "the profile") {}
-
-FrameSet FrameCheck::select(const FrameName& function) const {
-  FrameSet selected;
-  for (const std::string& known : profile.roles.stacks.names) selected.push_back(is_named(function, known));
-  return selected;
+      weight(weight_of_choice(profile, measure, wanted)),
+      name(spell_choice(wanted)) {
+  const auto needs_stacks = [](const std::optional<SampleChoice>& other) { return other && other->needs_stacks(); };
+  if (!graph.calls.empty() && (wanted.needs_stacks() || needs_stacks(wanted.of) || needs_stacks(wanted.to)))
+    refuse(kOnlyCalls);
 }
 
 double FrameCheck::samples_in(Weight part) const {
   if (!is_sampled()) return kSamplesOfTimes;
   return total > Weight{} ? std::round(count.samples * approximately(part) / approximately(total)) : 0;
-}
-
-std::string FrameCheck::hint_at(const FrameName& function) const {
-  if (std::ranges::count(select(function), true) > 0) return "";
-  return fmt::format("\nThe profile has no function {}.{}", in_quotes(function.name),
-                     suggest(function.name, profile.roles.stacks.names));
 }
 
 void FrameCheck::fail(Rule rule, std::string message, std::string expected, std::string actual) {

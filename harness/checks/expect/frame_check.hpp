@@ -4,21 +4,18 @@
 #include <optional>
 #include <string>
 
-#include "checks/expect/expect_frame.hpp"
-#include "model/stacks/frames.hpp"
+#include "checks/expect/sample_choice.hpp"
 #include "model/stacks/sample_count.hpp"
 
 namespace tracegold {
 
-bool is_named(const FrameName& wanted, const std::string& name);
-
 struct FrameCheck {
-  // Throws Stop for a measure that the profile lacks.
+  // Throws Stop for a measure that the profile lacks, and for a choice among stacks that it does not have.
   FrameCheck(const FrameExpectation& expectation, const Profile& judged);
 
-  [[nodiscard]] FrameSet select(const FrameName& function) const;
-  // Nothing where the profile has the function.
-  [[nodiscard]] std::string hint_at(const FrameName& function) const;
+  [[nodiscard]] FrameSet select(const FrameName& function) const { return frames_named(profile, function); }
+  // Nothing where the profile has all that it names.
+  [[nodiscard]] std::string hint_at(const SampleChoice& choice) const { return hint_at_choice(profile, choice); }
 
   [[nodiscard]] bool is_sampled() const { return count.counting == Counting::sampled; }
   [[nodiscard]] double samples_in(Weight part) const;
@@ -41,7 +38,7 @@ struct FrameCheck {
   SampleCount count;
   Weight total;
   FrameSet frames;   // that are meant
-  Weight weight;     // of their stacks, or else the total
+  Weight weight;     // of the samples that are chosen
   std::string name;  // as a message calls them
   Findings findings;
 };

@@ -5,7 +5,6 @@
 #include <array>
 
 #include "base/text/strings.hpp"
-#include "model/stacks/frames.hpp"
 
 namespace tracegold {
 namespace {
@@ -32,41 +31,6 @@ void fill_metadata(const QueriedOutput& output, const RowSink& rows) {
     for (const auto& note : document.calls->notes) rows.add({{}, {}, {}, {}, note.first, note.second});
   }
   fill_metadata_events(output, rows);
-}
-
-Datum weight_datum(Weight weight) { return decimal_datum(parse_decimal(to_string(weight)).value()); }
-
-void fill_stacks(const QueriedOutput& output, const RowSink& rows) {
-  const Profile& profile = output.profile();
-  if (!profile.document->calls) return;
-  const CallGraph& graph = *profile.document->calls;
-  const bool wants_stack = rows.wants("stack");
-  for (size_t m = 0; m < graph.measures.size(); ++m) {
-    const CallGraph::Measure& measure = graph.measures[m];
-    std::vector<Weight> totals = subtree_weights(graph, m);
-    for (const CallGraph::Call& call : graph.calls) {
-      if (call.caller != call.callee) totals[call.caller] += call.inclusive[m];
-    }
-    for (NodeIndex i = 0; i < graph.nodes.size(); ++i) {
-      const CallGraph::Node& node = graph.nodes[i];
-      rows.add({output.id_of(Thing::stack, i),
-                node.parent == CallGraph::kNoParent ? Datum() : output.id_of(Thing::stack, node.parent),
-                profile.roles.stacks.names[node.function], graph.functions[node.function].name,
-                wants_stack ? join(stack_down_to(profile, i), ";") : "", measure.name,
-                symbol(profile.roles.stacks.measures[m].unit), weight_datum(measure.self[i]), weight_datum(totals[i]),
-                graph.counts_samples ? node.samples : Datum()});
-    }
-  }
-}
-
-void fill_calls(const QueriedOutput& output, const RowSink& rows) {
-  const std::optional<CallGraph>& graph = output.profile().document->calls;
-  for (size_t m = 0; graph && m < graph->measures.size(); ++m) {
-    for (const CallGraph::Call& call : graph->calls) {
-      rows.add({output.id_of(Thing::stack, call.caller), output.id_of(Thing::stack, call.callee),
-                integer_datum(call.count), graph->measures[m].name, weight_datum(call.inclusive[m])});
-    }
-  }
 }
 
 // All are NULL for a cell that holds no number, since SQL takes any text to be above every number.
@@ -160,6 +124,8 @@ const std::vector<QueryTable>& query_tables() {
       {"stacks", "a function under one chain of callers, in one measure",
        {"output", "id", "parent", "name", "frame", "stack", "measure", "unit", "self", "total", "samples"}, false,
        fill_stacks},
+      {"labels", "the weight of a row of stacks that has one label",
+       {"output", "id", "key", "value", "measure", "self"}, false, fill_labels},
       {"calls", "the calls of one function to another, where a profile has no whole stacks",
        {"output", "from_id", "to_id", "count", "measure", "total"}, false, fill_calls},
       {"cells", "a cell of a table",

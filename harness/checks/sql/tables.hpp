@@ -42,4 +42,9 @@ void fill_counters(const QueriedOutput& output, const RowSink& rows);
 void fill_fields(const QueriedOutput& output, const RowSink& rows);
 void fill_metadata_events(const QueriedOutput& output, const RowSink& rows);
 
+// Those of a call graph.
+void fill_stacks(const QueriedOutput& output, const RowSink& rows);
+void fill_labels(const QueriedOutput& output, const RowSink& rows);
+void fill_calls(const QueriedOutput& output, const RowSink& rows);
+
 }  // namespace tracegold

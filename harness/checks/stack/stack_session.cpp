@@ -1,4 +1,5 @@
 // stack.session: the samples stand for more time than there was, or for another period than the file states.
+// stack.period: only some stacks are at odds with that period.
 // And clock.mixed, for the start of a session that has no trace.
 #include <fmt/format.h>
 
@@ -12,6 +13,7 @@
 #include "checks/rule.hpp"
 #include "checks/stack/stack_weights.hpp"
 #include "model/stacks/frames.hpp"
+#include "model/stacks/sample_count.hpp"
 
 namespace tracegold {
 namespace {
@@ -77,6 +79,40 @@ bool check_room(const Profile& profile, size_t index, const Room& room, const Th
   return verdict.findings.back().severity == Severity::warning;
 }
 
+// Some profiles state a count beside each time, and work the time out from it. That shows where half of the stacks
+// have just that product, or all have whole periods. Times that were measured have neither.
+void check_products(const Profile& profile, size_t index, Verdict& verdict) {
+  const CallGraph& graph = *profile.document->calls;
+  const MeasureKind& kind = profile.roles.stacks.measures[index];
+  // A period of a few units divides measured times too.
+  constexpr Weight kFewUnits = whole_weight(100);
+  if (implied_samples(graph) || kind.period < kFewUnits) return;
+  size_t stacks = 0;
+  bool are_whole_periods = true;
+  Instances wrong;
+  for (NodeIndex node = 0; node < graph.nodes.size(); ++node) {
+    const Weight time = graph.measures[index].self[node];
+    const std::uint64_t samples = graph.nodes[node].samples;
+    if (samples == 0 && time == Weight{}) continue;
+    ++stacks;
+    const bool is_whole = time.trillionths % kind.period.trillionths == 0;
+    are_whole_periods = are_whole_periods && is_whole && time != Weight{};
+    if (is_whole && time.trillionths / kind.period.trillionths == samples) continue;
+    wrong.add([&] {
+      return Example{{"", graph.nodes[node].line},
+                     fmt::format("{} has {}, but weighs {}.", spell_stack(profile, node), counted(samples, "sample"),
+                                 spell_seconds(seconds_of(time, kind)))};
+    });
+  }
+  if (!are_whole_periods && wrong.count() * 2 > stacks) return;
+  count_looked_at(verdict, Rule::stack_period, stacks);
+  wrong.report(verdict.findings, Rule::stack_period, Severity::error,
+               fmt::format("The weight of {} is not the number of samples times the period of {}, in {} of {}.",
+                           in_quotes(graph.measures[index].name), spell_seconds(seconds_of(kind.period, kind)),
+                           wrong.count(), counted(stacks, "stack")),
+               "Add to a stack's count and to its time in one place.");
+}
+
 // Where every sample weighs the same, that is the period. Weights that were measured only tend towards it.
 void check_period(const Profile& profile, size_t index, Verdict& verdict) {
   constexpr double kRounding = 0.01;
@@ -99,10 +135,12 @@ void check_period(const Profile& profile, size_t index, Verdict& verdict) {
     first_count = first_count.value_or(graph.nodes[node].samples);
     counts_differ = counts_differ || first_count != graph.nodes[node].samples;
   }
-  if (!counts_differ || each->high <= 0) return;
+  if (!each || each->high <= 0) return;
+  if (!counts_differ) return check_products(profile, index, verdict);
   count_looked_at(verdict, Rule::stack_session, 1);
   const bool alike = each->high <= each->low * (1 + kDoubleNoise);
-  if (alike ? overlap(*each, widened(exactly(period), kRounding)) : each->high >= period * kLeastShareOfPeriod) return;
+  if (alike ? overlap(*each, widened(exactly(period), kRounding)) : each->high >= period * kLeastShareOfPeriod)
+    return check_products(profile, index, verdict);
   verdict.findings.push_back((alike ? error : warning)(
       Rule::stack_session, {},
       fmt::format("Each sample of {} weighs {}{}, but the period is stated as {}.{}\n"

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/text/quoting.hpp"
+#include "base/text/strings.hpp"
+#include "model/stacks/frames.hpp"
 
 namespace tracegold {
 
@@ -31,6 +33,10 @@ bool is_unusable_weight(std::string_view text) {
 
 std::optional<Time> stated_duration(const Profile& profile) {
   return profile.document->calls && !profile.trace ? profile.document->calls->duration : std::nullopt;
+}
+
+std::string spell_stack(const Profile& profile, NodeIndex node) {
+  return in_quotes(join(stack_down_to(profile, node), ";"));
 }
 
 std::string spell_weight(Weight weight, const MeasureKind& kind) {

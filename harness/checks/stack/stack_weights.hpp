@@ -23,6 +23,9 @@ bool is_unusable_weight(std::string_view text);
 // Nothing where the call graph comes with a trace, whose own rules judge the session.
 std::optional<Time> stated_duration(const Profile& profile);
 
+// The names down to the node, in quotes.
+std::string spell_stack(const Profile& profile, NodeIndex node);
+
 // "1.5 ms", "4096 B" or "12".
 std::string spell_weight(Weight weight, const MeasureKind& kind);
 

@@ -121,8 +121,9 @@ void add_form(CLI::App& command, Options& options) {
   add_list(command, "--ignore", options.ignored, "REGEX", "Leave out these events, rows and lines. Children stay.")
       ->needs("--shape");
   add_list(command, "--drop", options.dropped, "REGEX", "Leave out these spans and all inside them.")->needs("--shape");
-  command.add_flag("--line-numbers", options.line_numbers, "Keep the line numbers of Python frames.")->needs("--shape");
+  command.add_flag("--line-numbers", options.line_numbers, "Keep the line numbers of frames.")->needs("--shape");
   add_list(command, "--measure", options.measures, "NAME", "Of stacks: the call tree with these weights.");
+  add_list(command, "--label", options.labels, "KEY=VALUE", "Of stacks: only these samples. With *, each value apart.");
   add_reading(command, options);
 }
 

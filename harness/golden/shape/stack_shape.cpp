@@ -9,9 +9,11 @@
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/suggestion.hpp"
+#include "golden/shape/labelled_stacks.hpp"
 #include "golden/shape/shaping.hpp"
 #include "model/stacks/call_tree.hpp"
 #include "model/stacks/frames.hpp"
+#include "model/stacks/labels.hpp"
 #include "model/stacks/sample_count.hpp"
 
 namespace tracegold {
@@ -105,9 +107,28 @@ std::vector<size_t> chosen_measures(const Profile& profile, const StackChoice& c
   return measures;
 }
 
-}  // namespace
+CallTree chosen_tree(const CallGraph& graph, const StackChoice& choice, TreeRequest request, Shaper& shaper,
+                     const Limits& limits) {
+  if (choice.labels.empty()) return call_tree_of(graph, request);
+  if (!graph.calls.empty()) throw Stop(error_stated_at(choice.line, Rule::case_selector, kOnlyCalls));
+  const size_t functions = request.names.size();
+  const CallGraph sorted = stacks_with_labels(graph, choice.labels, request, limits);
+  for (size_t i = functions; i < request.names.size(); ++i) {
+    const std::string name = shaper.stable_text(request.names[i]);
+    request.names[i] = shaper.is_ignored(name) ? "" : name;
+  }
+  return tree_of_stacks(sorted, request);
+}
 
-StackShape shape_stacks(const Profile& profile, const Leeway& leeway, const StackChoice& choice, const Limits& limits) {
+const StackLabel* missing_label(const CallGraph& graph, const StackChoice& choice) {
+  const auto missing = std::ranges::find_if(choice.labels, [&](const StackLabel& wanted) {
+    return std::ranges::none_of(graph.label_sets, [&](const auto& labels) { return has_stack_label(labels, wanted); });
+  });
+  return missing != choice.labels.end() ? &*missing : nullptr;
+}
+
+StackShape shape_measures(const Profile& profile, const Leeway& leeway, const StackChoice& choice,
+                          const Limits& limits) {
   const CallGraph& graph = profile.document->calls.value();
   Shaper shaper(profile, leeway);
   TreeRequest request{.measures = chosen_measures(profile, choice), .root = choice.root};
@@ -120,7 +141,8 @@ StackShape shape_stacks(const Profile& profile, const Leeway& leeway, const Stac
                          return is_counted(profile, measure);
                        });
   request.folds_recursion = !counted;
-  const CallTree tree = call_tree_of(graph, request);
+  if (choice.lines) request.lines = source_lines(profile);
+  const CallTree tree = chosen_tree(graph, choice, request, shaper, limits);
 
   StackShape shaped{.unused = shaper.masker.unused()};
   const auto misfit = [&](Rule rule, std::string message) {
@@ -136,14 +158,27 @@ StackShape shape_stacks(const Profile& profile, const Leeway& leeway, const Stac
     if (request.measures.size() > 1)
       misfit(Rule::case_selector, "A golden holds the shares of one measure. Choose one.");
   }
-  if (!choice.root.empty() && tree.paths[0].callees.empty()) {
+  if (const StackLabel* label = missing_label(graph, choice)) {
+    misfit(Rule::case_selector, hint_at_label(graph, *label));
+  } else if (!choice.root.empty() && tree.paths[0].callees.empty()) {
     misfit(Rule::case_selector, fmt::format("The profile has no function {} to be the root.{}", in_quotes(choice.root),
                                             suggest(choice.root, request.names)));
     shaped.misfits.back().key = choice.root;
+  } else if (!choice.labels.empty() && tree.paths[0].callees.empty()) {
+    misfit(Rule::case_selector, "No sample has all of these labels together.");
   } else if (!leeway.ignored.empty() && shaper.kept == 0) {
     misfit(Rule::case_nothing, R"("ignore" leaves no function in this shape, so the golden would check nothing.)");
   }
   return shaped;
+}
+
+}  // namespace
+
+StackShape shape_stacks(const Profile& profile, const Leeway& leeway, const StackChoice& choice, const Limits& limits) {
+  if (std::ranges::count(choice.measures, kSamplesMeasure) == 0) return shape_measures(profile, leeway, choice, limits);
+  Profile with_samples = profile;
+  add_implied_measure(with_samples, kSamplesMeasure);
+  return shape_measures(with_samples, leeway, choice, limits);
 }
 
 }  // namespace tracegold

@@ -28,7 +28,11 @@ struct StackChoice {
   std::vector<std::string> measures;  // none for the main one, or for all if they are counted
   std::optional<double> margin;       // of shares, in the place of the sampling error
   bool exact = false;                 // however the weights were come by
+  std::vector<StackLabel> labels;     // that a sample must have; with kAnyValue, each value has a tree of its own
+  bool lines = false;                 // frames have their source lines
   std::uint32_t line = 0;
+
+  [[nodiscard]] bool asks_for_tree() const { return !root.empty() || !measures.empty() || !labels.empty(); }
 };
 
 // A lighter path comes and goes, and is not in a golden.

@@ -157,7 +157,12 @@ StoredGolden open_golden(Source golden, const Form& like, const Output& output) 
 }
 
 std::optional<Form> as_held_by(const StoredGolden& golden, const std::optional<Source>& source, const Output& output) {
-  return golden.held_as_plain && source ? std::optional(read_form(*source, output, true)) : std::nullopt;
+  // No earlier format held the source lines of stacks, even where a case asked for them.
+  const bool lacks_lines = golden.translation != nullptr && output.stacks.lines;
+  if (!source || !(golden.held_as_plain || lacks_lines)) return std::nullopt;
+  Output held = output;
+  held.stacks.lines = false;
+  return read_form(*source, held, golden.held_as_plain);
 }
 
 Findings compare_with_stored(const StoredGolden& golden, const Form& actual, const Leeway& leeway) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
+
 namespace tracegold {
 namespace {
 
@@ -10,6 +12,12 @@ bool is_plain_negative(const std::optional<Weight>& weight) {
 }
 
 }  // namespace
+
+std::uint32_t source_line_in(std::string_view number, int first) {
+  std::int32_t line = 0;
+  const bool is_line = std::from_chars(number.data(), number.data() + number.size(), line).ec == std::errc{};
+  return is_line && line >= first ? static_cast<std::uint32_t>(line - first) + 1 : 0;
+}
 
 size_t CallGraphBuilder::add_measure(std::string name, MeasureKind kind) {
   if (graph_.measures.size() == kMostMeasures)

@@ -17,6 +17,9 @@ constexpr size_t kMostMeasures = 256;
 // Whether the text is a number, be it an odd one such as "nan".
 inline bool spells_weight(std::string_view text) { return parse_weight(text) || is_non_finite(text); }
 
+// A line as a file writes it, for `function_for`. 0 for what is no line. `first` is the file's number for line 1.
+std::uint32_t source_line_in(std::string_view number, int first = 1);
+
 class CallGraphBuilder {
  public:
   explicit CallGraphBuilder(const Limits& limits) : limits_(limits) {}
@@ -47,6 +50,9 @@ class CallGraphBuilder {
     return true;
   }
 
+  // For a weight that was worked out, and cannot be odd.
+  void add(NodeIndex node, size_t measure, Weight weight);
+
   // For an odd number that is not a node's weight, such as a call's cost.
   void note_oddity(size_t measure, std::string text, Place place);
   // The weight that such a number stands for. Nothing where it is odd, which is then noted, or is no number.
@@ -64,7 +70,6 @@ class CallGraphBuilder {
 
  private:
   std::optional<size_t> part_for(NodeIndex node);
-  void add(NodeIndex node, size_t measure, Weight weight);
   bool add_plain(NodeIndex node, size_t measure, Weight weight);
   void add_odd(NodeIndex node, size_t measure, std::string text, Place place);
 

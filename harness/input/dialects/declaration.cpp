@@ -172,6 +172,7 @@ void keep(const Kept& kept, Profile& profile) {
 void declare_weights(const DeclaredWeights& declared, Profile& profile) {
   if (!profile.document->calls)
     matches_nothing(declared.line, "Roles are declared for weights, but the output has no stacks.");
+  add_implied_measure(profile, declared.measure);
   std::vector<MeasureKind>& measures = profile.roles.stacks.measures;
   MeasureKind& kind = measures[find_measure(profile, declared.measure, declared.line)];
   for (MeasureKind& measure : measures) measure.counting = declared.counting.value_or(measure.counting);

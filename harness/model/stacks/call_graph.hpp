@@ -84,6 +84,8 @@ struct CallGraph {
     std::vector<Written> oddities;
     std::deque<Weight> of_parts;  // for each part: its share of its node's `self`
     Weight rounding;              // how far each node's weight may be off, where the file rounds it
+    // How many samples lie behind these weights, where the format can tell and Node::samples does not.
+    std::optional<double> samples;
   };
 
   struct Call {

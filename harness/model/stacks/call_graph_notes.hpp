@@ -12,6 +12,9 @@ namespace tracegold {
 // The pattern of the frames that viewers are to leave out, giving their weight to their callers.
 constexpr std::string_view kDroppedFrames = "dropped frames";
 
+// The file says that it is the difference of two profiles.
+constexpr std::string_view kDifference = "difference";
+
 inline const std::string* find_note(const CallGraph& graph, std::string_view key) {
   const auto note = std::ranges::find_if(graph.notes, [&](const auto& entry) { return entry.first == key; });
   return note != graph.notes.end() ? &note->second : nullptr;

@@ -21,10 +21,21 @@ void add_to(std::vector<Weight>& sums, const std::vector<Weight>& more) {
   for (size_t i = 0; i < more.size(); ++i) sums[i] += more[i];
 }
 
+std::string with_line(const TreeRequest& request, FunctionIndex function) {
+  const std::string& name = request.names[function];
+  if (name.empty() || function >= request.lines.size() || request.lines[function] == 0) return name;
+  return name + ":" + std::to_string(request.lines[function]);
+}
+
 class CallUnfolder {
  public:
   CallUnfolder(const CallGraph& graph, const TreeRequest& request) : root_(request.root) {
-    const auto name_of = [&](size_t node) -> const std::string& { return request.names[graph.nodes[node].function]; };
+    std::vector<std::string> names;
+    for (const CallGraph::Node& node : graph.nodes) {
+      names.push_back(with_line(request, node.function));
+      if (request.names[node.function] == request.root) root_ = names.back();
+    }
+    const auto name_of = [&](size_t node) -> const std::string& { return names[node]; };
     for (size_t node = 0; node < graph.nodes.size(); ++node) {
       std::vector<Weight> self;
       for (const size_t measure : request.measures) self.push_back(graph.measures[measure].self[node]);
@@ -129,6 +140,19 @@ std::vector<std::string> steady_names(const Profile& profile) {
   return names;
 }
 
+std::vector<std::uint32_t> source_lines(const Profile& profile) {
+  // "work (w.py:12)", "w.py:work:12" and "work - w.rb:12", where the roles have taken that off the name.
+  static const Pattern line_at_end(R"(:(\d{1,9})\)?$)");
+  std::vector<std::uint32_t> lines;
+  for (const CallGraph::Function& function : profile.document->calls.value().functions) {
+    const bool is_whole = profile.roles.stacks.names[lines.size()] == function.name;
+    const auto written = function.source_line == 0 && !is_whole ? line_at_end.groups(function.name) : std::nullopt;
+    lines.push_back(written ? static_cast<std::uint32_t>(std::stoul(std::string(written->front())))
+                            : function.source_line);
+  }
+  return lines;
+}
+
 CallTree tree_of_stacks(const CallGraph& graph, const TreeRequest& request) {
   constexpr size_t kOutside = CallTree::kOutside;
   CallTree tree;
@@ -141,7 +165,7 @@ CallTree tree_of_stacks(const CallGraph& graph, const TreeRequest& request) {
     if (path == kOutside && name == request.root) path = 0;
     const bool is_folded = request.folds_recursion && path != kOutside && path != 0 && *name_of_path[path] == name;
     if (path != kOutside && !name.empty() && !is_folded) {
-      path = callee_of(tree, path, name);
+      path = callee_of(tree, path, with_line(request, node.function));
       name_of_path.resize(tree.paths.size(), &name);
     }
     for (size_t i = 0; path != kOutside && i < request.measures.size(); ++i)

@@ -30,10 +30,14 @@ struct TreeRequest {
   std::vector<size_t> measures;
   std::string root;  // only what is below this function, wherever it is called
   bool folds_recursion = false;
+  std::vector<std::uint32_t> lines;  // for each function, where they are to be shown, as in "work:12"; 0 for none
 };
 
 // The names of its functions, without those that its dialect knows to come and go.
 std::vector<std::string> steady_names(const Profile& profile);
+
+// For each function: the source line that its format or its written name gives, or 0.
+std::vector<std::uint32_t> source_lines(const Profile& profile);
 
 // Of the stacks alone, so that in a graph of calls every function is at the top.
 CallTree tree_of_stacks(const CallGraph& graph, const TreeRequest& request);

@@ -6,14 +6,6 @@
 namespace tracegold {
 namespace {
 
-// For each node: whether it or a caller is one of the frames.
-std::vector<bool> at_or_below(const CallGraph& graph, const FrameSet& frames) {
-  std::vector<bool> below;
-  for (const CallGraph::Node& node : graph.nodes)
-    below.push_back(frames[node.function] || (node.parent != CallGraph::kNoParent && below[node.parent]));
-  return below;
-}
-
 std::vector<bool> reached_by_calls(const CallGraph& graph, const FrameSet& callers) {
   std::vector<std::vector<NodeIndex>> callees(graph.nodes.size());
   std::vector<bool> reached(graph.nodes.size(), true);
@@ -39,16 +31,22 @@ std::vector<bool> reached_by_calls(const CallGraph& graph, const FrameSet& calle
 
 }  // namespace
 
+std::vector<bool> at_or_below(const CallGraph& graph, const FrameSet& frames) {
+  std::vector<bool> below;
+  for (const CallGraph::Node& node : graph.nodes)
+    below.push_back(frames[node.function] || (node.parent != CallGraph::kNoParent && below[node.parent]));
+  return below;
+}
+
 Weight total_weight(const CallGraph& graph, size_t measure) {
   return std::accumulate(graph.measures[measure].self.begin(), graph.measures[measure].self.end(), Weight{});
 }
 
-Weight inclusive_weight(const CallGraph& graph, size_t measure, const FrameSet& frames, const FrameSet* within) {
+Weight inclusive_weight(const CallGraph& graph, size_t measure, const FrameSet& frames) {
   const std::vector<bool> below = at_or_below(graph, frames);
-  const std::vector<bool> also = within != nullptr && graph.calls.empty() ? at_or_below(graph, *within) : below;
   Weight weight;
   for (size_t node = 0; node < below.size(); ++node) {
-    if (below[node] && also[node]) weight += graph.measures[measure].self[node];
+    if (below[node]) weight += graph.measures[measure].self[node];
   }
   if (graph.calls.empty()) return weight;
   for (const CallGraph::Call& call : graph.calls) {

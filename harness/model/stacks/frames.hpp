@@ -11,10 +11,11 @@ namespace tracegold {
 // For each function of the call graph, whether it is meant.
 using FrameSet = std::vector<bool>;
 
-// Of the stacks that have one of `frames`, and one of `within` if that is given. Where there are only calls and no
-// whole stacks, `within` cannot be asked.
-Weight inclusive_weight(const CallGraph& graph, size_t measure, const FrameSet& frames,
-                        const FrameSet* within = nullptr);
+// For each node: whether it or a caller is one of the frames.
+std::vector<bool> at_or_below(const CallGraph& graph, const FrameSet& frames);
+
+// Of the stacks that have one of `frames`.
+Weight inclusive_weight(const CallGraph& graph, size_t measure, const FrameSet& frames);
 Weight total_weight(const CallGraph& graph, size_t measure);
 
 // For each node: whether some chain of calls reaches it with none of `callers` above it.

@@ -43,7 +43,10 @@ SampleCount count_samples(const Profile& profile, size_t measure) {
   if (kind.counting == Counting::exact || kind.counting == Counting::timed) return {kind.counting};
   // A case that declares another unit or period knows better what the weights stand for.
   const MeasureKind& as_read = graph.measures[measure].kind;
-  if (graph.counts_samples && kind.period == as_read.period && kind.unit == as_read.unit) {
+  const bool is_as_read = kind.period == as_read.period && kind.unit == as_read.unit;
+  if (const std::optional<double>& samples = graph.measures[measure].samples; samples && is_as_read)
+    return {.samples = *samples};
+  if (graph.counts_samples && is_as_read) {
     double samples = 0;
     for (const CallGraph::Node& node : graph.nodes) samples += static_cast<double>(node.samples);
     return {.samples = samples};
@@ -69,6 +72,24 @@ std::string advice_on_samples(const SampleCount& count) {
              : "Let the workload run longer, or sample more often.";
 }
 
+std::optional<CallGraph::Measure> implied_samples(const CallGraph& graph) {
+  if (!graph.counts_samples || std::ranges::count(graph.measures, kSamplesMeasure, &CallGraph::Measure::name) > 0)
+    return std::nullopt;
+  CallGraph::Measure measure{std::string(kSamplesMeasure), {.counting = Counting::sampled}};
+  for (const CallGraph::Node& node : graph.nodes) measure.self.push_back(whole_weight(node.samples));
+  for (const CallGraph::Part& part : graph.parts) measure.of_parts.push_back(whole_weight(part.samples));
+  return measure;
+}
+
+void add_implied_measure(Profile& profile, std::string_view wanted) {
+  auto measure = wanted == kSamplesMeasure ? implied_samples(profile.document->calls.value()) : std::nullopt;
+  if (!measure) return;
+  Document document = *profile.document;
+  profile.roles.stacks.measures.push_back(measure->kind);
+  document.calls.value().measures.push_back(std::move(*measure));
+  profile.document = std::make_shared<const Document>(std::move(document));
+}
+
 size_t find_measure(const Profile& profile, std::string_view name, std::uint32_t line) {
   const CallGraph& graph = profile.document->calls.value();
   if (name.empty()) return graph.main_measure;
@@ -76,6 +97,7 @@ size_t find_measure(const Profile& profile, std::string_view name, std::uint32_t
   for (const CallGraph::Measure& measure : graph.measures) names.push_back(measure.name);
   if (const auto found = std::ranges::find(names, name); found != names.end())
     return static_cast<size_t>(found - names.begin());
+  if (implied_samples(graph)) names.emplace_back(kSamplesMeasure);
   throw Stop(error_stated_at(line, Rule::case_selector,
                              fmt::format("The profile has no measure {}.{}\nIts measures: {}.", in_quotes(name),
                                          suggest(name, names), abridge(join(names, ", "), 300))));

@@ -33,7 +33,12 @@ std::string function_in_austin_frame(std::string_view frame) {
 }
 
 void describe_austin(Profile& profile) {
+  static const Pattern nameless(R"(.*[^:]::-?\d+)");
   name_functions(profile, function_in_austin_frame);
+  const std::vector<CallGraph::Function>& functions = profile.document->calls.value().functions;
+  for (FunctionIndex i = 0; i < functions.size(); ++i) {
+    if (nameless.matches_all_of(functions[i].name)) profile.roles.stacks.nameless.push_back(i);
+  }
   profile.roles.stacks.complete = std::ranges::count(profile.roles.stacks.names, ":INVALID:") == 0;
 }
 

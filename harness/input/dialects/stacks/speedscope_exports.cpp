@@ -12,7 +12,7 @@ namespace {
 void check_py_spy_ends(Profile& profile) {
   const CallGraph& graph = *profile.document->calls;
   const MeasureKind& kind = graph.measures[0].kind;
-  if (!graph.counts_samples || !graph.duration || has_error(profile.document->faults)) return;
+  if (kind.period == Weight{} || !graph.duration || has_error(profile.document->faults)) return;
   const std::vector<Value>& threads = member(*profile.document->tree, "profiles").items;
   Instances short_of_end;
   for (size_t i = 0; i < threads.size(); ++i) {

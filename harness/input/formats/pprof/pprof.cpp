@@ -19,12 +19,34 @@ bool has_wire_type_of_profile(const Message::Field& field) {
   return field.wire == (field.number <= kString || field.number == kPeriodType ? Wire::delimited : Wire::varint);
 }
 
+bool is_string_index(const Message::Field& index) { return index.number <= 2 && index.wire == Wire::varint; }
+
 bool is_value_type(const Message::Field& field) {
   if (field.number != kSampleType && field.number != kPeriodType) return false;
   const Message type = Message::start_of(field.bytes);
-  return type.has(1) && std::ranges::all_of(type.fields(), [](const Message::Field& index) {
-           return index.number <= 2 && index.wire == Wire::varint;
-         });
+  return type.has(1) && std::ranges::all_of(type.fields(), is_string_index);
+}
+
+// The fields may come in any order, so this reads on until it has seen a sample type and the empty first string. Other
+// formats give themselves away within a field or two.
+bool has_types_and_strings(const Source& source) {
+  bool has_type = false;
+  bool has_strings = false;
+  try {
+    proto::FieldStream stream(source);
+    for (proto::Field field; !(has_type && has_strings) && stream.next(field);) {
+      if (!has_wire_type_of_profile(field) || (field.number == kString && !has_strings && !field.bytes.empty()))
+        return false;
+      if (field.number == kSampleType &&
+          !std::ranges::all_of(Message(field.bytes, field.bytes).fields(), is_string_index))
+        return false;
+      has_type |= field.number == kSampleType;
+      has_strings |= field.number == kString;
+    }
+  } catch (const Stop&) {
+    return false;  // the format that takes the file reports that
+  }
+  return has_type && has_strings;
 }
 
 bool is_sample(const Message::Field& field) {
@@ -34,11 +56,12 @@ bool is_sample(const Message::Field& field) {
          std::ranges::all_of(sample.fields(), [](const Message::Field& part) { return part.number <= kLabel; });
 }
 
-// Protobuf has no header. Some writers stream their samples or strings first, and come to the sample types late.
+// Protobuf has no header. A file that is cut short or damaged has to be told by its first fields.
 Confidence recognise(const Opening& opening) {
   const Message root = Message::start_of(opening.head);
   const std::vector<Message::Field>& fields = root.fields();
   if (!opening.binary || !std::ranges::all_of(fields, has_wire_type_of_profile)) return Confidence::none;
+  if (has_types_and_strings(opening.source)) return Confidence::likely;
   if (std::ranges::any_of(fields, is_value_type)) {
     return root.has(kSample) || root.has(kString) || root.has(kLocation) || root.has(kMapping) || root.has(kFunction)
                ? Confidence::likely

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text/quoting.hpp"
+#include "input/builders/call_graph_builder.hpp"
 
 namespace tracegold {
 namespace {
@@ -98,6 +99,8 @@ void PprofTables::report(Findings& faults) const {
                   fmt::format("The profile lacks what it refers to, in {}.", counted(missing_.count(), "place")));
   bad_ids_.report(faults, Rule::stack_reference, Severity::error,
                   fmt::format("An id is zero or is used twice, in {}.", counted(bad_ids_.count(), "place")));
+  nameless_.report(faults, Rule::stack_name, Severity::warning,
+                   fmt::format("A frame has an empty name, in {}.", counted(nameless_.count(), "place")));
 }
 
 void PprofTables::read_list(Message& root, PprofField field, const std::string& key, Positions& positions,
@@ -178,14 +181,23 @@ Value PprofTables::location(Message& message, std::string_view path) {
     Value& line = lines.items.emplace_back(make_object());
     const std::int64_t function_id = written.take_integer(1);
     add_integer(line, "function_id", function_id);
-    add_integer(line, "line", written.take_integer(2));
+    const std::int64_t number = written.take_integer(2);
+    add_integer(line, "line", number);
     add_integer(line, "column", written.take_integer(3));
     keep_other_fields(line, written.rest());
     const Value& function = entry("function", functions_, static_cast<std::uint64_t>(function_id), path);
     const Value* name = find(function, "name");
     if (name == nullptr) name = find(function, "system_name");
-    frames.push_back(name != nullptr ? CallGraph::Function{name->text.str(), member(function, "filename").text.str()}
-                                     : unnamed);
+    const std::string file = member(function, "filename").text.str();
+    frames.push_back(name != nullptr
+                         ? CallGraph::Function{name->text.str(), file, source_line_in(std::to_string(number))}
+                         : unnamed);
+    // Code that is still to be symbolised has an address, and no source file.
+    if (name == nullptr && function.kind == Kind::object && (!file.empty() || address == hexadecimal(0))) {
+      nameless_.add([&] {
+        return Example{{std::string(path)}, fmt::format("{} is in function {}, which has no name.", path, function_id)};
+      });
+    }
   }
   add(location, "line", std::move(lines));
   if (frames.empty()) frames.push_back(unnamed);

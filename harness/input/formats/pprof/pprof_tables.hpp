@@ -71,6 +71,7 @@ class PprofTables {
   Value tree_ = make_object();
   Instances missing_;
   Instances bad_ids_;
+  Instances nameless_;
 };
 
 // For a message inside a profile, whose place in the file is known only by what it is. Throws Stop.

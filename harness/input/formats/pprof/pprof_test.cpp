@@ -46,7 +46,6 @@ TEST_CASE("pprof: the period says how weights were counted") {
 
   const std::string heap = edited(edited(pprof_of(), field(6, "nanoseconds"), field(6, "bytes")), "samples", "objects");
   CHECK(graph_of(heap).measures[0].kind.counting == Counting::sampled);
-  CHECK_FALSE(graph_of(heap).counts_samples);
   CHECK(graph_of(edited(heap, integer(12, 10'000'000), integer(12, 1))).measures[0].kind.counting == Counting::exact);
 }
 
@@ -59,7 +58,27 @@ TEST_CASE("pprof: a profile is recognised whichever field comes first") {
   }
   CHECK(read_document(memory_source(samples + pprof_of(), "")).format == "pprof");
   CHECK(read_document(memory_source(strings + pprof_of(), "")).format == "pprof");
+  for (const std::uint32_t list : {3U, 5U}) {
+    std::string entries;
+    for (int id = 10; id < 2000; ++id) entries += field(list, integer(1, id));
+    CHECK(read_document(memory_source(entries + pprof_of(), "")).format == "pprof");
+  }
   CHECK(rules_of(check(field(1, integer(1, 1) + integer(2, 2)))) == "input.unsupported");
+}
+
+TEST_CASE("pprof: sample types are read as pprof reads them") {
+  const auto [spelling, unit] = GENERATE(table<std::string, Unit>({{"Nanosecond", Unit::ns},
+                                                                   {"MS", Unit::ms},
+                                                                   {"byte", Unit::byte},
+                                                                   {"kB", Unit::kilobyte},
+                                                                   {"frames", Unit::none}}));
+  CHECK(graph_of(edited(pprof_of(), field(6, "nanoseconds"), field(6, spelling))).measures[1].kind.unit == unit);
+
+  const std::string second_type = field(1, integer(1, 3) + integer(2, 4));
+  CHECK(graph_of(edited(pprof_of(), second_type, field(1, integer(1, 1))) + integer(14, 1)).main_measure == 0);
+  const std::string unnamed = edited(pprof_of(), field(1, integer(1, 1) + integer(2, 2)), field(1, ""));
+  CHECK(graph_of(unnamed).main_measure == 1);
+  CHECK(check(edited(unnamed, second_type, field(1, ""))).empty());
 }
 
 TEST_CASE("pprof: what pprof itself rejects is a finding") {

@@ -32,7 +32,9 @@ const Value& frame_of(const Value& node) {
 Confidence recognise_older(const Value& tree) {
   const std::vector<Value>& nodes = member(tree, "nodes").items;
   const Value& first = nodes.empty() ? member(tree, "head") : nodes.front();
-  const bool is_node = find(first, "hitCount") != nullptr && find(frame_of(first), "functionName") != nullptr;
+  const bool is_node =
+      (find(first, "hitCount") != nullptr || (!nodes.empty() && find(first, "callFrame") != nullptr)) &&
+      find(frame_of(first), "functionName") != nullptr;
   return is_node && find(tree, "startTime") != nullptr ? Confidence::likely : Confidence::none;
 }
 
@@ -53,13 +55,13 @@ class CpuProfileReader {
   }
 
   void read() {
-    const Value* times = find(root_, "timeDeltas");
-    if (times == nullptr) times = find(root_, "timestamps");
+    const Value* times = optional_list("timeDeltas");
+    if (times == nullptr) times = optional_list("timestamps");
     if (times != nullptr) check_lengths(*times);
     list_nodes();
     link_nodes();
     number_nodes();
-    if (times == nullptr && samples_.items.empty()) {
+    if (samples_.items.empty() && (times == nullptr || has_hits())) {
       count_hits();
     } else {
       const std::vector<NodeIndex> sampled = count_samples();
@@ -74,6 +76,17 @@ class CpuProfileReader {
     std::optional<NodeIndex> number;  // in the call graph
     size_t samples = 0;
   };
+
+  [[nodiscard]] const Value* optional_list(std::string_view key) const {
+    const Value* list = find(root_, key);
+    return list != nullptr && list->kind != Kind::null ? list : nullptr;
+  }
+  // Converters from other formats leave every count at zero.
+  [[nodiscard]] bool has_hits() const {
+    return std::ranges::any_of(listed_, [](const NestedNode& node) {
+      return parse_weight(member(*node.value, "hitCount").text).value_or(Weight{}) != Weight{};
+    });
+  }
 
   [[nodiscard]] Place place_of(size_t node) const {
     return {is_nested_ ? "/head" + path_of_node(listed_, node) : fmt::format("/nodes/{}", node),
@@ -154,8 +167,11 @@ class CpuProfileReader {
       NodeIndex caller = above ? *nodes_[*above].number : CallGraph::kNoParent;
       for (; !chain.empty(); chain.pop_back()) {
         const Value& frame = frame_of(*listed_[chain.back()].value);
+        // Only a "callFrame" counts its lines from zero.
+        const std::uint32_t line = source_line_in(member(frame, "lineNumber").text, frame.key == "callFrame" ? 0 : 1);
         caller = builder_.node_for(
-            caller, builder_.function_for(member(frame, "functionName").text, member(frame, "url").text), frame.line);
+            caller, builder_.function_for(member(frame, "functionName").text, member(frame, "url").text, line),
+            frame.line);
         nodes_[chain.back()].number = caller;
       }
     }
@@ -165,7 +181,7 @@ class CpuProfileReader {
     for (size_t i = 0; i < listed_.size(); ++i) {
       const Value* hits = find(*listed_[i].value, "hitCount");
       const auto place = [&] { return Place{place_of(i).path + "/hitCount", hits->line}; };
-      if (hits != nullptr && !builder_.add_weight(*nodes_[i].number, 0, hits->text, place))
+      if (hits != nullptr && hits->kind != Kind::null && !builder_.add_weight(*nodes_[i].number, 0, hits->text, place))
         throw Stop(Rule::trace_malformed, place(),
                    fmt::format("A count is needed here, not {}.", abridge(to_json(*hits))));
     }
@@ -194,11 +210,7 @@ class CpuProfileReader {
 
   void compare_hits() {
     const auto hits_of = [](const NestedNode& node) { return parse_weight(member(*node.value, "hitCount").text); };
-    // Converters from other formats leave every count at zero.
-    if (samples_.items.empty() || std::ranges::all_of(listed_, [&](const NestedNode& node) {
-          return hits_of(node).value_or(Weight{}) == Weight{};
-        }))
-      return;
+    if (samples_.items.empty() || !has_hits()) return;
     // DevTools gives samples of "(program)" to the function around them, and leaves its hit count as it was.
     const auto is_program = [&](size_t node) {
       return member(frame_of(*listed_[node].value), "functionName").text == "(program)";

@@ -7,12 +7,15 @@
 #include <algorithm>
 #include <numeric>
 #include <optional>
+#include <unordered_map>
+#include <utility>
 
 #include "base/text/pattern.hpp"
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/utf8.hpp"
 #include "input/builders/call_graph_builder.hpp"
+#include "input/builders/thread_names.hpp"
 #include "input/formats/format.hpp"
 #include "input/formats/stacks/austin_header.hpp"
 #include "input/formats/stacks/folded_lines.hpp"
@@ -148,13 +151,31 @@ class FoldedReader {
     if (!typed_) return true;
 
     const NodeIndex node = node_of(parts->stack);
+    use_thread(last_path_.empty() ? nullptr : last_path_.back().thread);
     for (size_t i = 0; i < weights_.size(); ++i) builder_.add_weight(node, i, weights_[i], [&] { return place(); });
     all_end_with_separator_ = all_end_with_separator_ && (parts->stack.empty() || parts->stack.ends_with(';'));
     if (header_) {
-      ++builder_.graph().nodes[node].samples;
+      builder_.add_samples(node);
       header_->note_thread(parts->stack);
     }
     return true;
+  }
+
+  // For the frame that comes next in the path. A thread is named above the functions, though perhaps below processes.
+  const std::string* thread_at(FunctionIndex function, std::string_view frame) {
+    constexpr size_t kMostProcessesAbove = 4;
+    const std::string* above = last_path_.empty() ? nullptr : last_path_.back().thread;
+    if (above != nullptr || last_path_.size() > kMostProcessesAbove) return above;
+    const auto [entry, added] = threads_.try_emplace(function);
+    std::optional<std::string>& thread = entry->second;
+    if (added) thread = thread_named_by(frame);
+    return thread ? &*thread : nullptr;
+  }
+
+  void use_thread(const std::string* thread) {
+    if (std::exchange(thread_, thread) == thread) return;
+    builder_.set_labels(thread != nullptr ? std::vector<StackLabel>{{kThreadLabel, *thread}}
+                                          : std::vector<StackLabel>{});
   }
 
   // Neighbouring lines mostly start alike, and those frames need no look-up.
@@ -165,8 +186,10 @@ class FoldedReader {
     const auto innermost = [&] { return last_path_.empty() ? CallGraph::kNoParent : last_path_.back().node; };
     for (size_t start = last_path_.empty() ? 0 : last_path_.back().end + 1; start < stack.size();) {
       const size_t end = std::min(stack.find(';', start), stack.size());
-      if (const std::string_view frame = trim(stack.substr(start, end - start)); !frame.empty())
-        last_path_.push_back({end, builder_.node_for(innermost(), builder_.function_for(frame), line_)});
+      const std::string_view frame = trim(stack.substr(start, end - start));
+      if (frame.empty() && end == stack.size()) break;  // only blanks before the weight
+      const FunctionIndex function = builder_.function_for(frame);
+      last_path_.push_back({end, builder_.node_for(innermost(), function, line_), thread_at(function, frame)});
       if (last_path_.size() > limits_.depth) refuse(limits_, &Limits::depth, place());
       start = end + 1;
     }
@@ -184,11 +207,14 @@ class FoldedReader {
                            std::ranges::all_of(measure.self, is_whole) && std::ranges::any_of(measure.self, is_rare);
     for (size_t i = 0; graph.counts_samples && i < graph.nodes.size(); ++i)
       graph.nodes[i].samples = static_cast<std::uint64_t>(measure.self[i].trillionths / kOne);
+    for (size_t i = 0; graph.counts_samples && i < graph.parts.size(); ++i)
+      graph.parts[i].samples = static_cast<std::uint64_t>(measure.of_parts[i].trillionths / kOne);
   }
 
   struct Step {
     size_t end;  // of its frame in the stack
     NodeIndex node;
+    const std::string* thread;  // that it or a frame above it names
   };
 
   Limits limits_;
@@ -208,6 +234,8 @@ class FoldedReader {
   std::vector<std::string_view> weights_;  // of the present line
   std::string last_stack_;
   std::vector<Step> last_path_;
+  std::unordered_map<FunctionIndex, std::optional<std::string>> threads_;  // that frames name
+  const std::string* thread_ = nullptr;                                    // of the last stack
 };
 
 Document read(const Source& source, const ReadOptions& options) {

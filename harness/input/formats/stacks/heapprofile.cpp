@@ -62,9 +62,11 @@ class HeapReader {
   void add_node(size_t index) {
     const Value& node = *nodes_[index].value;
     const Value& frame = member(node, "callFrame");
-    const NodeIndex number = numbers_.emplace_back(builder_.node_for(
-        nodes_[index].parent ? numbers_[*nodes_[index].parent] : CallGraph::kNoParent,
-        builder_.function_for(member(frame, "functionName").text, member(frame, "url").text), node.line));
+    const NodeIndex number = numbers_.emplace_back(
+        builder_.node_for(nodes_[index].parent ? numbers_[*nodes_[index].parent] : CallGraph::kNoParent,
+                          builder_.function_for(member(frame, "functionName").text, member(frame, "url").text,
+                                                source_line_in(member(frame, "lineNumber").text, 0)),
+                          node.line));
     const Value& size = member(node, "selfSize");
     if (!builder_.add_weight(number, 0, size.text, [&] { return place_of_size(index); }))
       malformed_.add([&] {

@@ -9,7 +9,9 @@
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "input/builders/call_graph_builder.hpp"
+#include "input/builders/thread_names.hpp"
 #include "input/formats/format.hpp"
+#include "input/formats/stacks/listed_samples.hpp"
 
 namespace tracegold::format::speedscope {
 namespace {
@@ -35,10 +37,15 @@ class SpeedscopeReader {
     for (size_t i = 0; i < frames.items.size(); ++i) {
       const Value& frame = frames.items[i];
       if (find(frame, "name") == nullptr) lacks(frame, fmt::format("/shared/frames/{}", i), "a \"name\"");
-      functions_.push_back(builder_.function_for(member(frame, "name").text, member(frame, "file").text));
+      functions_.push_back(builder_.function_for(member(frame, "name").text, member(frame, "file").text,
+                                                 source_line_in(member(frame, "line").text)));
     }
     const Value& profiles = list_in(root_, "profiles", "");
-    for (size_t i = 0; i < profiles.items.size(); ++i) read_profile(profiles.items[i], fmt::format("/profiles/{}", i));
+    const auto active = parse_weight(member(root_, "activeProfileIndex").text);
+    for (size_t i = 0; i < profiles.items.size(); ++i) {
+      read_profile(profiles.items[i], fmt::format("/profiles/{}", i));
+      if (active == whole_weight(i)) builder_.graph().main_measure = measure_;
+    }
     if (measures_.empty()) builder_.add_measure("weight");
     report(faults);
 
@@ -47,9 +54,7 @@ class SpeedscopeReader {
       graph.notes.emplace_back("exporter", exporter);
     // The rules would only say it again.
     if (overrun_.count() > 0 || disordered_.count() > 0) graph.duration.reset();
-    graph.counts_samples = weights_alike_ && first_weight_ && graph.measures.size() == 1;
-    if (graph.counts_samples) graph.measures[0].kind.period = *first_weight_;
-    for (CallGraph::Node& node : graph.nodes) node.samples = graph.counts_samples ? node.samples : 0;
+    for (size_t i = 0; i < listed_.size(); ++i) listed_[i].describe(graph, i);
     return graph;
   }
 
@@ -109,7 +114,8 @@ class SpeedscopeReader {
     const bool sampled = type == "sampled";
     choose_measure({unit.value_or(Unit::none), sampled ? Counting::sampled : Counting::timed});
     CallGraph& graph = builder_.graph();
-    graph.threads.push_back(member(profile, "name").text.str());
+    const std::string& title = graph.threads.emplace_back(member(profile, "name").text.str());
+    builder_.set_labels({{kThreadLabel, thread_named_by(title).value_or(title)}});
 
     const auto start = moment_in(profile, "startValue", [&] { return path; });
     const auto end = moment_in(profile, "endValue", [&] { return path; });
@@ -130,7 +136,7 @@ class SpeedscopeReader {
     const Weight sum = read_samples(profile, path);
     // The rules bound all threads together, which one thread alone may not exceed either.
     constexpr double kRateSlack = 1.05;
-    const Weight room = has_range ? *end - *start + first_weight_.value_or(Weight{}) : Weight{};
+    const Weight room = has_range ? *end - *start + listed_[measure_].first() : Weight{};
     if (is_time && profiles > whole_weight(1) && room > Weight{} &&
         approximately(sum) > approximately(room) * kRateSlack) {
       overrun_.add([&] {
@@ -151,6 +157,7 @@ class SpeedscopeReader {
     if (std::ranges::count(builder_.graph().measures, name, &CallGraph::Measure::name) > 0)
       name += fmt::format(" {}", measure_ + 1);
     builder_.add_measure(std::move(name), kind);
+    listed_.emplace_back();
   }
 
   Weight read_samples(const Value& profile, const std::string& path) {
@@ -174,15 +181,14 @@ class SpeedscopeReader {
           node = builder_.node_for(node, functions_[*frame], stack.line);
       }
       if (node == CallGraph::kNoParent) node = builder_.node_for(node, builder_.function_for(""), stack.line);
-      ++builder_.graph().nodes[node].samples;
+      builder_.add_samples(node);
 
       const Value& weight = weights.items[i];
       const auto place = [&] { return Place{fmt::format("{}/weights/{}", path, i), weight.line}; };
       if (!builder_.add_weight(node, measure_, weight.text, place)) lacks(weight, place().path, "a number");
       const Weight value = parse_weight(weight.text).value_or(Weight{});
       if (value < kImpossibleWeight) sum += value;
-      if (!first_weight_) first_weight_ = value;
-      weights_alike_ = weights_alike_ && value == first_weight_ && value > Weight{} && value < kImpossibleWeight;
+      listed_[measure_].add(value);
     }
     return sum;
   }
@@ -200,7 +206,6 @@ class SpeedscopeReader {
     const auto name_of = [&](size_t frame) { return in_quotes(builder_.graph().functions[functions_[frame]].name); };
     const std::vector<Value>& events = list_in(profile, "events", path).items;
     const size_t faults_before = dangling_.count() + malformed_.count();
-    weights_alike_ = false;
     std::vector<Open> open;
     std::optional<Weight> now;
     for (size_t i = 0; i < events.size(); ++i) {
@@ -214,7 +219,7 @@ class SpeedscopeReader {
           disorder({at_event(), event.line},
                    fmt::format("{} is at {}, after an event at {}.", at_event(), to_string(*at), to_string(*now)));
         } else if (now && !open.empty()) {
-          builder_.graph().measures[measure_].self[open.back().node] += *at - *now;
+          builder_.add(open.back().node, measure_, *at - *now);
         }
         now = at;
         if (range && is_outside(*at, *range)) {
@@ -275,9 +280,7 @@ class SpeedscopeReader {
   std::map<std::pair<Unit, Counting>, size_t> measures_;
   size_t measure_ = 0;  // of the present profile
   bool all_have_duration_ = true;
-  // A weight may stand for any number of samples. Only where all are alike is each taken for one.
-  std::optional<Weight> first_weight_;
-  bool weights_alike_ = true;
+  std::vector<ListedSamples> listed_;  // for each measure
   Instances malformed_;
   Instances dangling_;
   Instances unequal_;

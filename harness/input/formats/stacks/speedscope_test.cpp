@@ -29,6 +29,12 @@ TEST_CASE("speedscope's samples and events become weights") {
     CHECK(messages_of(check_by(Rule::stack_session, bytes)).empty());
 }
 
+TEST_CASE("speedscope's active profile gives the main measure") {
+  const std::string file = file_of(kThread + "," + kThread + "," + edited(kThread, "seconds", "bytes"));
+  CHECK(graph_of(edited(file, R"("shared")", R"("activeProfileIndex": 2, "shared")")).main_measure == 1);
+  CHECK(graph_of(edited(file, R"("shared")", R"("activeProfileIndex": 1, "shared")")).main_measure == 0);
+}
+
 TEST_CASE("each fault in a speedscope file is one finding") {
   const auto [bytes, rules] = GENERATE(table<std::string, std::string>({
       {edited(kSampled, "[2, 1]", "[3, 1]"), "stack.reference"},
@@ -64,7 +70,7 @@ TEST_CASE("a call graph inside JSON is refused past a limit") {
   };
   CHECK(refusal({.depth = 7}) == "input.limit");
   CHECK(refusal({.events = 9}) == "input.limit");
-  CHECK(refusal({.depth = 8, .events = 10}).empty());
+  CHECK(refusal({.depth = 8, .events = 12}).empty());
 }
 
 TEST_CASE("a case that treats a file of stacks as plain JSON keeps working") {

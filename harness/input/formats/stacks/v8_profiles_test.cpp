@@ -62,5 +62,20 @@ TEST_CASE("each fault in V8's profiles is one finding") {
   CHECK(rules_of(check(bytes)) == rules);
 }
 
+TEST_CASE("a cpuprofile may lack hit counts, samples or their times") {
+  const auto file = [](const std::string& hits, const std::string& more) {
+    return R"({"nodes": [{"id": 1, "callFrame": {"functionName": "f"})" + hits +
+           R"(}], "startTime": 1, "endTime": 900)" + more + "}";
+  };
+  for (const std::string& bytes :
+       {file(R"(, "hitCount": 2)", R"(, "samples": [], "timeDeltas": [])"),
+        file(R"(, "hitCount": 2)", R"(, "samples": null, "timeDeltas": null)"), file("", R"(, "samples": [1, 1])")}) {
+    CHECK(check(bytes).empty());
+    CHECK(weights_of(bytes) == "f 2/2");
+  }
+  CHECK(rules_of(check(file("", R"(, "samples": [1, 2])"))) == "trace.malformed");
+  CHECK(rules_of(check(file("", ""))) == "trace.empty");
+}
+
 }  // namespace
 }  // namespace tracegold::testing

@@ -66,6 +66,53 @@ TEST_CASE("callgrind: cachegrind's last summary is its total") {
   CHECK(rules_of(check(edited(file, "summary: 15\n", ""))) == "file.malformed");
 }
 
+TEST_CASE("callgrind: each part has a header of its own, in any order") {
+  const std::string first = "# callgrind format\npositions: instr line\nevents: Ir\nfn=(1) a\n0x1 2 30\n";
+  for (const char* next : {"summary: 4\npart: 2\nsummary: 4\nevents: Ir\n", "thread: 2\ntotals: 4\nevents: Ir\n",
+                           "==== NEW ====\nversion: 1\nevents: Ir\n"}) {
+    const Inspected result = inspected(edited(first + next + "fn=(1) b\n7 4\n", "30", "4"));
+    CHECK(messages_of(result.findings).empty());
+    CHECK(totals_of(result.profile.value(), 0).functions.at("b").self == whole_weight(4));
+  }
+  CHECK(rules_of(check(first + "jcnd=1/x +2 3\n")) == "file.malformed");
+  CHECK(check(first + "jcnd=1/2 +2 3\n* *\njcnd=2 1 +2 3\n").empty());
+}
+
+TEST_CASE("callgrind: a header may be of any length") {
+  const std::string body = "events: Ir Dr\nfl=w.c\nfn=main\n3 15 .\nsummary: 16 0\n";
+  CHECK(rules_of(check("cmd: ./w " + std::string(9000, 'x') + "\n" + body)) == "stack.total");
+  CHECK(rules_of(check(replace_all(std::string(900, '#'), "#", "# a note\n") + "cmd: w\n" + body)) == "stack.total");
+  CHECK_FALSE(inspected("name: party\nevents: many\nguests: 12\n").profile.value().document->calls);
+}
+
+TEST_CASE("callgrind: only a difference has negative costs") {
+  for (const char* costs : {"0 -7\nsummary: -7\n", "0 -7\nfn=b\n0 9\nsummary: 2\n"}) {
+    const std::string file = std::string("cmd: a; b\nevents: Ir\nfl=w.c\nfn=a\n") + costs;
+    CHECK(check_by(Rule::stack_total, "desc: Files compared: a; b\n" + file).empty());
+    CHECK(rules_of(check(file)) == "time.negative");
+  }
+}
+
+TEST_CASE("callgrind: a summary without signal handlers does not accuse the last calls") {
+  const std::string file = edited(kCallgrind, "summary: 75", "summary: 70");
+  CHECK(rules_of(check(edited(file, "+4 * 60", "+4 * 62"))) == "stack.total?");
+  CHECK(rules_of(check(edited(file, "+4 * 60", "+4 * 65"))) == "stack.total?");
+  CHECK(rules_of(check(edited(file, "+4 * 60", "+4 * 600"))) == "stack.total? stack.inclusive");
+}
+
+TEST_CASE("callgrind: a function is named without its callers") {
+  const auto [written, name] = GENERATE(table<std::string, std::string>({
+      {"leaf'work'main", "leaf"},
+      {"fib'2'fib", "fib"},
+      {"(2) (1)'(1)", "main"},
+      {"A::operator<'main", "A::operator<"},
+      {"Parser<'a>::next(&'a str)'main", "Parser<'a>::next(&'a str)"},
+      {"go'", "go'"},
+  }));
+  const Inspected result = inspected("events: Ir\nfn=(1) main\n1 1\nfn=" + written + "\n1 1\n");
+  CHECK(result.profile.value().roles.stacks.names.at(1) == name);
+}
+
 TEST_CASE("callgrind: yappi leaves out built-in functions, and gives every other its costs") {
   const Inspected result = inspected(kYappi);
   CHECK(result.findings.empty());

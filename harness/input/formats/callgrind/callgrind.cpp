@@ -4,62 +4,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
+#include <set>
 #include <unordered_map>
 
-#include "base/text/pattern.hpp"
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/utf8.hpp"
 #include "input/builders/call_graph_builder.hpp"
-#include "input/formats/format.hpp"
+#include "input/formats/callgrind/callgrind_words.hpp"
 #include "model/stacks/call_graph_notes.hpp"
 
 namespace tracegold::format::callgrind {
 namespace {
 
-using Words = std::vector<std::string_view>;
-
-Confidence recognise(const Opening& opening) {
-  static const Pattern header(R"(^(?:[ \t]*(?:#.*|[a-z]+ ?:.*)?\r?\n)*events: *\pL.*\n(?s:.*\n)?(?:fl|fn|ob)=)");
-  if (opening.binary) return Confidence::none;
-  return opening.text.starts_with("# callgrind format") || header.found_in(opening.text) ? Confidence::certain
-                                                                                         : Confidence::none;
-}
-
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
-
-// Simulated cache misses and mispredictions depend on addresses, so they are not taken to be exact.
-MeasureKind kind_of(std::string_view event) {
-  if (is_among(event, {"Ir", "Dr", "Dw", "Bc", "Bi", "Ge", "sysCount"})) return {.counting = Counting::exact};
-  const std::string name = lower_case(event);
-  if (is_among(name, {"ns", "nanoseconds"})) return {Unit::ns, Counting::timed};
-  if (is_among(name, {"us", "microseconds"})) return {Unit::us, Counting::timed};
-  if (is_among(name, {"ms", "milliseconds"})) return {Unit::ms, Counting::timed};
-  if (name == "ticks" || contains(name, "time")) return {.counting = Counting::timed};
-  // What a function frees is a negative cost.
-  if (name.starts_with("memory")) return {.unit = Unit::byte, .may_be_signed = true};
-  return {};
-}
-
-std::optional<std::uint64_t> parse_number(std::string_view word) {
-  const bool hexadecimal = word.starts_with("0x");
-  if (hexadecimal) word.remove_prefix(2);
-  std::uint64_t number = 0;
-  const auto parsed = std::from_chars(word.data(), word.data() + word.size(), number, hexadecimal ? 16 : 10);
-  return parsed.ec == std::errc{} && parsed.ptr == word.data() + word.size() ? std::optional(number) : std::nullopt;
-}
-
-bool is_position(std::string_view word) {
-  return word == "*" || parse_number(word.substr(word.starts_with('+') || word.starts_with('-') ? 1 : 0));
-}
-
-std::string in_decimal(std::string_view word) {
-  const auto number = word.starts_with("0x") ? parse_number(word) : std::nullopt;
-  return number ? std::to_string(*number) : std::string(word);
-}
+// Valgrind's cache simulator counts a thread's last basic block in the calls that lead to it, and in the summary only.
+constexpr Weight kLongestBasicBlock = whole_weight(100);
 
 class Reader {
  public:
@@ -68,15 +27,12 @@ class Reader {
   void read_line(std::string_view text, std::uint32_t line) {
     line_ = line;
     if (text.starts_with('#')) return;
-    const size_t key_end = std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyz"), text.size());
-    if (key_end == 0 && contains("0123456789+-*", text.substr(0, 1))) return read_costs(text);
+    if (contains("0123456789+-*", text.substr(0, 1))) return read_costs(text);
     if (call_) malformed("A line of costs must follow \"calls=\".");
-    const std::string_view rest = trim(text.substr(key_end));
-    if (key_end > 0 && rest.starts_with('=')) return read_statement(text.substr(0, key_end), trim(rest.substr(1)));
-    if (key_end > 0 && rest.starts_with(':')) return read_header(text.substr(0, key_end), trim(rest.substr(1)));
-    // Xdebug starts each request with a banner.
-    if (!text.starts_with("===="))
-      malformed(fmt::format("This is no line of the callgrind format: {}.", in_quotes(text)));
+    const auto keyed = split_keyed_line(text);
+    if (keyed && keyed->separator == '=') return read_statement(keyed->key, keyed->value);
+    if (keyed) return read_header(keyed->key, keyed->value);
+    if (!is_banner(text)) malformed(fmt::format("This is no line of the callgrind format: {}.", in_quotes(text)));
   }
 
   CallGraph finish(Findings& faults) {
@@ -96,6 +52,8 @@ class Reader {
     for (size_t i = 0; i < unlisted_.size(); ++i) {
       if (unlisted_[i] > Weight{}) note_unlisted_weight(graph, i, unlisted_[i]);
     }
+    for (CallGraph::Measure& measure : graph.measures) measure.kind.may_be_signed |= is_difference_;
+    if (is_difference_) graph.notes.emplace_back(kDifference, "Files compared");
     if (!creator_.empty()) graph.notes.emplace_back("creator", creator_);
     return graph;
   }
@@ -103,14 +61,22 @@ class Reader {
  private:
   using Names = std::unordered_map<std::uint64_t, std::string>;
 
+  using Keys = std::set<std::string, std::less<>>;
+
+  struct Sums {
+    std::vector<Weight> costs;
+    std::uint32_t line = 0;
+  };
+
   // A file may hold several dumps or threads, each with a header of its own.
   struct Part {
     std::vector<size_t> measures;  // of its events, in their order
     std::vector<Weight> sums;      // likewise
-    std::vector<Weight> summary;
-    std::uint32_t summary_line = 0;
+    Keys keys;                     // of its header
+    Sums summary;
+    std::optional<Sums> totals;
     bool ends_with_summary = false;
-    bool has_totals = false;
+    bool has_body = false;
   };
 
   [[noreturn]] void malformed(std::string message) const {
@@ -121,24 +87,36 @@ class Reader {
     faults_.push_back(error(Rule::file_malformed, {"", line_}, fmt::format("The file is cut short: {}.", why)));
   }
 
+  // The lines of a header have no set order. Only "summary" and "totals" may also follow their part's costs.
+  [[nodiscard]] bool starts_next_part(std::string_view key) const {
+    if (!part_.keys.contains("events") && parts_ == 0) return false;
+    if (is_among(key, {"part", "positions", "events", "summary"}) && part_.keys.contains(key)) return true;
+    return part_.has_body && is_among(key, {"version", "creator", "pid", "cmd", "part", "thread", "desc", "positions",
+                                            "event", "events"});
+  }
+
   void read_header(std::string_view key, std::string_view value) {
+    if (starts_next_part(key)) end_part();
+    part_.keys.emplace(key);
     if (key == "creator") creator_ = value;
     if (key == "desc" && value.starts_with("I1 cache")) describes_caches_ = true;
+    if (key == "desc" && value.starts_with("Files compared")) is_difference_ = true;
+    if (key == "thread") builder_.set_labels({{kThreadLabel, std::string(value)}});
     if (key == "positions") positions_ = split_words(value).size();
-    if (key == "events") start_part(split_words(value));
-    if (key == "totals") add_totals(weights_of(split_words(value)));
+    if (key == "events") read_events(split_words(value));
+    if (key == "totals") part_.totals = {weights_of(split_words(value)), line_};
     if (key == "summary") {
-      part_.summary = weights_of(split_words(value));
-      part_.summary_line = line_;
+      part_.summary = {weights_of(split_words(value)), line_};
       part_.ends_with_summary = true;
     }
   }
 
-  void start_part(const Words& events) {
+  void read_events(const Words& events) {
     if (events.empty()) malformed("The line \"events:\" names no event.");
     if (events.size() > kMostMeasures)
       throw Stop(Rule::input_unsupported, {"", line_}, fmt::format("At most {} events are read.", kMostMeasures));
-    if (!part_.measures.empty()) end_part();
+    if (!part_.keys.contains("positions")) positions_ = 1;
+    part_.measures.clear();
     const std::vector<CallGraph::Measure>& measures = builder_.graph().measures;
     for (const std::string_view event : events) {
       const auto known = std::ranges::find(measures, event, &CallGraph::Measure::name);
@@ -148,39 +126,56 @@ class Reader {
     part_.sums.resize(events.size());
   }
 
+  // Cachegrind names no creator, and its last line is a summary that is the total. Without its cache simulator, it has
+  // only a command above its events.
+  bool is_by_cachegrind() {
+    const bool is_bare = part_.keys == Keys{"cmd", "events", "summary"} && builder_.graph().calls.empty();
+    return creator_.empty() && (describes_caches_ || is_difference_ || (is_bare && part_.ends_with_summary));
+  }
+
   void end_part() {
-    // Cachegrind names no creator, and its last line is a summary that is the total.
-    const bool by_cachegrind = creator_.empty() && describes_caches_;
-    if (by_cachegrind && !part_.has_totals && part_.ends_with_summary) add_totals(part_.summary);
-    if (!part_.has_totals && (by_cachegrind || creator_.starts_with("callgrind-")))
+    const bool by_cachegrind = is_by_cachegrind();
+    if (by_cachegrind && !part_.totals && part_.ends_with_summary) part_.totals = part_.summary;
+    if (part_.totals) {
+      add_totals(*part_.totals);
+    } else if (by_cachegrind || creator_.starts_with("callgrind-")) {
       cut_short(
           fmt::format("its writer ends with a line \"{}:\", and there is none", by_cachegrind ? "summary" : "totals"));
-    lacks_totals_ |= !part_.has_totals;
+    }
+    lacks_totals_ |= !part_.totals;
     if (!by_cachegrind) check_summary();
-    part_ = {};
+    // A part that names no events has those of the one before.
+    part_ = {.measures = part_.measures, .sums = std::vector<Weight>(part_.sums.size())};
+    builder_.set_labels({});
+    ++parts_;
   }
 
   // It may exceed the sum. The specification only says that it should not be less, and clocks and peaks often are.
   void check_summary() {
+    const std::vector<Weight>& summary = part_.summary.costs;
     unlisted_.resize(builder_.graph().measures.size());
-    for (size_t i = 0; i < std::min(part_.summary.size(), part_.sums.size()); ++i)
-      unlisted_[part_.measures[i]] += std::max(part_.summary[i] - part_.sums[i], Weight{});
-    for (size_t i = 0; i < std::min(part_.summary.size(), part_.sums.size()); ++i) {
-      const CallGraph::Measure& measure = builder_.graph().measures[part_.measures[i]];
-      if (measure.kind.counting != Counting::exact || part_.summary[i] >= part_.sums[i]) continue;
-      faults_.push_back(warning(Rule::stack_total, {"", part_.summary_line},
-                                fmt::format("The summary of {} is {}, which is less than the sum of the costs, {}.",
-                                            measure.name, to_string(part_.summary[i]), to_string(part_.sums[i]))));
-      return;
+    std::optional<size_t> short_one;
+    for (size_t i = 0; i < std::min(summary.size(), part_.sums.size()); ++i) {
+      unlisted_[part_.measures[i]] += std::max(summary[i] - part_.sums[i], Weight{});
+      const bool is_exact = builder_.graph().measures[part_.measures[i]].kind.counting == Counting::exact;
+      if (!short_one && is_exact && summary[i] < part_.sums[i]) short_one = i;
     }
+    if (!short_one) return;
+    const bool by_valgrind = creator_.starts_with("callgrind-");
+    // Then the summary no longer tells how much is in calls only.
+    for (const size_t measure : part_.measures) unlisted_[measure] += by_valgrind ? kLongestBasicBlock : Weight{};
+    faults_.push_back(warning(Rule::stack_total, {"", part_.summary.line},
+                              fmt::format("The summary of {} is {}, which is less than the sum of the costs, {}.{}",
+                                          builder_.graph().measures[part_.measures[*short_one]].name,
+                                          to_string(summary[*short_one]), to_string(part_.sums[*short_one]),
+                                          by_valgrind ? "\nLook for signal handlers, which it may leave out." : "")));
   }
 
-  void add_totals(const std::vector<Weight>& totals) {
-    require_events(totals.size());
+  void add_totals(const Sums& totals) {
+    require_events(totals.costs.size(), totals.line);
     stated_.resize(builder_.graph().measures.size());
-    for (size_t i = 0; i < totals.size(); ++i) stated_[part_.measures[i]] += totals[i];
-    part_.has_totals = true;
-    totals_line_ = line_;
+    for (size_t i = 0; i < totals.costs.size(); ++i) stated_[part_.measures[i]] += totals.costs[i];
+    totals_line_ = totals.line;
   }
 
   [[nodiscard]] std::vector<Weight> weights_of(const Words& words) const {
@@ -193,10 +188,10 @@ class Reader {
     return weights;
   }
 
-  void require_events(size_t costs) const {
+  void require_events(size_t costs, std::uint32_t line) const {
     if (costs <= part_.measures.size()) return;
     throw Stop(
-        Rule::stack_length, {"", line_},
+        Rule::stack_length, {"", line},
         fmt::format("The line has {}, but \"events:\" names {}.", counted(costs, "cost"), part_.measures.size()));
   }
 
@@ -208,10 +203,25 @@ class Reader {
     const std::string_view given = trim(text.substr(close + 1));
     const auto [known, added] = names.try_emplace(*number, given.empty() ? text : given);
     // A later part may number its names anew.
-    if (given.empty() ? added : given != known->second && totals_line_ == 0)
+    if (given.empty() ? added : given != known->second && parts_ == 0)
       undefined_.add([&] { return Example{{"", line_}, fmt::format("line {}: {}", line_, in_quotes(text))}; });
-    if (!given.empty()) known->second = given;
+    if (!given.empty()) known->second = with_parts_named(given, names);
     return known->second;
+  }
+
+  // With --compress-mangled, "(7)'(2)" is the function 7 as called from the function 2.
+  static std::string with_parts_named(std::string_view name, const Names& names) {
+    if (!name.starts_with('(') || !contains(name, ")'")) return std::string(name);
+    std::vector<std::string> parts;
+    for (const std::string_view part : split(name, '\'')) {
+      const bool is_reference = part.starts_with('(') && part.ends_with(')');
+      const auto number = is_reference ? parse_number(part.substr(1, part.size() - 2)) : std::nullopt;
+      const auto known = number ? names.find(*number) : names.end();
+      // Only the function itself is spelled out, so that names cannot double from line to line.
+      const bool is_spelled = parts.empty() && known != names.end() && !contains(known->second, "'(");
+      parts.emplace_back(is_spelled ? std::string_view(known->second) : part);
+    }
+    return join(parts, "'");
   }
 
   // By name alone: where code is inlined, a call names another file than its callee does.
@@ -225,6 +235,7 @@ class Reader {
   }
 
   void read_statement(std::string_view key, std::string_view value) {
+    part_.has_body = true;
     if (is_among(key, {"fl", "fi", "fe"})) {
       file_ = name_of(value, files_);
     } else if (is_among(key, {"cfi", "cfl"})) {
@@ -235,15 +246,23 @@ class Reader {
       callee_ = node_named(name_of(value, functions_), called_file_.empty() ? file_ : called_file_);
       called_file_.clear();
     } else if (key == "calls") {
-      const Words words = split_words(value);
-      call_ = words.empty() ? std::nullopt : parse_number(words[0]);
-      if (!call_) malformed(fmt::format("The number of calls is needed here, not {}.", in_quotes(value)));
+      call_ = count_before_target(key, value);
       if (!callee_) throw Stop(Rule::stack_reference, {"", line_}, "No line \"cfn=\" says which function is called.");
     } else if (is_among(key, {"ob", "cob", "jfi", "jfn", "frfn"})) {
       name_of(value, key.ends_with("ob") ? objects_ : key == "jfi" ? files_ : functions_);
-    } else if (!is_among(key, {"jump", "jcnd", "rec"})) {
+    } else if (is_among(key, {"jump", "jcnd"})) {
+      count_before_target(key, replace_all(value, "/", " "));  // valgrind has "jcnd=3/4" for the grammar's two numbers
+    } else if (key != "rec") {
       malformed(fmt::format("The callgrind format has no line {}.", in_quotes(fmt::format("{}=", key))));
     }
+  }
+
+  std::uint64_t count_before_target(std::string_view key, std::string_view value) {
+    const Words words = split_words(value);
+    const auto count = words.empty() ? std::nullopt : parse_number(words[0]);
+    if (!count || !std::ranges::all_of(words, is_position))
+      malformed(fmt::format("A count and a position must follow \"{}=\", not {}.", key, in_quotes(value)));
+    return *count;
   }
 
   void read_costs(std::string_view text) {
@@ -253,8 +272,9 @@ class Reader {
       malformed(
           fmt::format("A line of costs starts with {}, unlike {}.", counted(positions_, "position"), in_quotes(text)));
     if (!function_) throw Stop(Rule::stack_reference, {"", line_}, "No line \"fn=\" says whose costs these are.");
-    require_events(words.size() - positions_);
+    require_events(words.size() - positions_, line_);
     part_.ends_with_summary = false;
+    part_.has_body = true;
     has_costs_[*function_] = true;
     CallGraph::Call* call = call_ ? &call_to_callee() : nullptr;
     for (size_t i = 0; i + positions_ < words.size(); ++i) {
@@ -303,7 +323,9 @@ class Reader {
 
   std::string creator_;
   bool describes_caches_ = false;
+  bool is_difference_ = false;
   size_t positions_ = 1;
+  size_t parts_ = 0;  // that have ended
   Part part_;
   std::vector<Weight> stated_;    // for each measure, over all parts
   std::vector<Weight> unlisted_;  // likewise, what summaries have beyond the costs
