@@ -10,4 +10,4 @@ jfr print --json --stack-depth 64 run.jfr >run.json
 jfr print --stack-depth 64 run.jfr | awk '
   /stackTrace = \[/ { stack = ""; inside = 1; next }
   inside && /^ *\]$/ { print stack, 1; inside = 0 }
-  inside { sub(/\(.*/, "", $1); stack = $1 (stack == "" ? "" : ";" stack) }' >printed.folded
+  inside && $1 != "..." { sub(/\(.*/, "", $1); stack = $1 (stack == "" ? "" : ";" stack) }' >printed.folded

@@ -190,13 +190,15 @@ class RecordingReader {
     NodeIndex node = CallGraph::kNoParent;
     for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
       const Value& method = member(*frame, "method");
+      // Such as the glue of method handles, which Java's stack traces and jfr's own text leave out too.
+      if (member(method, "hidden").text == "true") continue;
       std::string name = class_name(member(method, "type"));
       if (!name.empty()) name += '.';
       name += method.kind == Kind::null ? "(unknown)" : reader_.need(method, "name", Kind::string).text.view();
       node = stacks.node_for(node, stacks.function_for(name, "", source_line_in(member(*frame, "lineNumber"))),
                              frame->line);
     }
-    return frames.empty() ? stacks.node_for(node, stacks.function_for("(no stack)"), stack.line) : node;
+    return node == CallGraph::kNoParent ? stacks.node_for(node, stacks.function_for("(no stack)"), stack.line) : node;
   }
 
   Document& document_;

@@ -34,6 +34,8 @@ const std::string kJfr =
 TEST_CASE("JFR's events become stacks and a trace") {
   CHECK(weights_of(kJfr) == "Main$$Lambda.run 0/2 shop.Cart.add 2/2 shop.Cart.grow 0/0");
   CHECK(weights_of(kJfr, 1) == "Main$$Lambda.run 0/4096 shop.Cart.add 0/0 shop.Cart.grow 4096/4096");
+  const std::string hidden = edited(java_sample("jdk.ExecutionSample", "add"), R"("run")", R"("run", "hidden": true)");
+  CHECK(weights_of(R"({"recording": {"events": [)" + hidden + "]}}") == "shop.Cart.add 1/1");
   CHECK(labels_of(kJfr) == "thread=pool-1;");
   CHECK(graph_of(kJfr).functions.at(1).source_line == 12);
   const Trace trace = trace_in(kJfr);
