@@ -180,7 +180,7 @@ class ProfileReader {
     for (size_t row = 0; row < table.size(); ++row) {
       const auto [name, file] = is_gecko ? std::pair(string_at(owner, function[row]), std::string_view())
                                          : functions[reader_.index_in(function[row], functions.size(), "function")];
-      const std::uint32_t line = is_set(lines[row], flags[row], kFrameHasLine) ? source_line_in(lines[row]) : 0;
+      const std::uint32_t line = is_set(lines[row], flags[row], kFrameHasLine) ? source_line_in(lines[row].text) : 0;
       frames.push_back(reader_.stacks().function_for(name, file, line));
     }
     return frames;

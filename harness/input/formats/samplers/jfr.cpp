@@ -195,7 +195,7 @@ class RecordingReader {
       std::string name = class_name(member(method, "type"));
       if (!name.empty()) name += '.';
       name += method.kind == Kind::null ? "(unknown)" : reader_.need(method, "name", Kind::string).text.view();
-      node = stacks.node_for(node, stacks.function_for(name, "", source_line_in(member(*frame, "lineNumber"))),
+      node = stacks.node_for(node, stacks.function_for(name, "", source_line_in(member(*frame, "lineNumber").text)),
                              frame->line);
     }
     return node == CallGraph::kNoParent ? stacks.node_for(node, stacks.function_for("(no stack)"), stack.line) : node;

@@ -222,7 +222,7 @@ class ExportReader {
     const std::string_view name = string_of(function, {"nameStrindex", "name"});
     return reader_.stacks().function_for(
         name.empty() ? string_of(function, {"systemNameStrindex", "systemName"}) : name,
-        string_of(function, {"filenameStrindex", "filename"}), source_line_in(field(line, {"line"})));
+        string_of(function, {"filenameStrindex", "filename"}), source_line_in(field(line, {"line"}).text));
   }
 
   FunctionIndex function_of_address(const Value& location) {

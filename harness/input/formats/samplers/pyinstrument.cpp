@@ -33,7 +33,7 @@ void read_report(const Value& root, TreeReader& reader) {
     const Value& file = member(*frame, "file_path");
     const FunctionIndex function = stacks.function_for(reader.need(*frame, "function", Kind::string).text,
                                                        file.kind == Kind::string ? file.text.view() : "",
-                                                       source_line_in(member(*frame, "line_no")));
+                                                       source_line_in(member(*frame, "line_no").text));
     nodes.push_back(stacks.node_for(parent ? nodes[*parent] : CallGraph::kNoParent, function, frame->line));
     times.push_back(reader.amount_in(reader.need(*frame, "time", Kind::number), 0));
     if (parent) of_callees[*parent] += times.back().value_or(Weight{});
@@ -76,8 +76,7 @@ void read_session(const Value& records, TreeReader& reader) {
       for (size_t i = 1; i < attributes.size(); ++i) {
         if (attributes[i].starts_with('l')) parts[2] = attributes[i].substr(1);
       }
-      node = stacks.node_for(node, stacks.function_for(parts[0], parts[1], source_line_in(make_string(parts[2]))),
-                             frame.line);
+      node = stacks.node_for(node, stacks.function_for(parts[0], parts[1], source_line_in(parts[2])), frame.line);
     }
     if (node == CallGraph::kNoParent) node = stacks.node_for(node, stacks.function_for("(no stack)"), record.line);
     reader.add_weight(node, 0, record.items[1]);

@@ -102,7 +102,7 @@ class ReportReader {
     for (const Value& function : reader_.elements_of(member(file, "functions"))) {
       const Cost cost = cost_of(function);
       add(reader_.stacks().function_for(reader_.need(function, "line", Kind::string).text, file.key,
-                                        source_line_in(member(function, "lineno"))),
+                                        source_line_in(member(function, "lineno").text)),
           cost, function.line);
       rest.add(cost, -1);
     }

@@ -66,7 +66,7 @@ class ResultReader {
 
   NodeIndex node_of(const Frame& frame, NodeIndex caller = CallGraph::kNoParent, std::uint32_t line = 0) {
     CallGraphBuilder& stacks = reader_.stacks();
-    const std::uint32_t source_line = line != 0 ? line : source_line_in(member(*frame.value, "line"));
+    const std::uint32_t source_line = line != 0 ? line : source_line_in(member(*frame.value, "line").text);
     return stacks.node_for(caller, stacks.function_for(frame.name, frame.file, source_line), frame.value->line);
   }
 
@@ -101,7 +101,8 @@ class ResultReader {
       }
       NodeIndex node = CallGraph::kNoParent;
       for (const size_t count_at = ++at + depth; at < count_at; ++at)
-        node = node_of(frame_with(raw.items[at].text, raw.items[at]), node, has_lines ? source_line_in(lines[at]) : 0);
+        node = node_of(frame_with(raw.items[at].text, raw.items[at]), node,
+                       has_lines ? source_line_in(lines[at].text) : 0);
       const Weight count = reader_.amount_in(raw.items[at], 0).value_or(Weight{});
       reader_.stacks().graph().measures[0].self[node] += count;
       frame_with(raw.items[at - 1].text, raw.items[at - 1]).in_stacks += count;

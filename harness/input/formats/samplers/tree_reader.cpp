@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <limits>
 
 #include "base/text/quoting.hpp"
 
@@ -35,11 +34,6 @@ std::optional<std::uint64_t> whole_number_in(const Value& value) {
   std::uint64_t number = 0;
   const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
   return parsed.ec == std::errc{} && parsed.ptr == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
-
-std::uint32_t source_line_in(const Value& value) {
-  const std::uint64_t line = whole_number_in(value).value_or(0);
-  return line < std::numeric_limits<std::int32_t>::max() ? static_cast<std::uint32_t>(line) : 0;
 }
 
 Place TreeReader::place_of(const Value& value) {

@@ -17,8 +17,6 @@ constexpr MeasureKind kCountOfSamples{.counting = Counting::sampled, .period = w
 
 // Nothing for anything but a whole number from zero up, which may be written as text.
 std::optional<std::uint64_t> whole_number_in(const Value& value);
-// Zero where it is not known.
-std::uint32_t source_line_in(const Value& value);
 
 // A value that is not what the format needs ends the reading: each of these then throws a Stop with its place.
 class TreeReader {
