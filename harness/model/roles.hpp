@@ -121,6 +121,7 @@ struct TraceRoles {
   std::vector<bool> async_tracks;     // their spans overlap by design
   std::set<EventIndex> unfinished;    // spans that the profiler cut off when it stopped
   std::string correlation_key;        // the argument that a launch shares with its work, if any
+  std::string launcher_key;           // the argument by which device work names its launch, where they share no id
   std::optional<LinkRoles> links;     // there where any flow is whole
   std::optional<MemoryRoles> memory;  // there where any label is an allocation
 

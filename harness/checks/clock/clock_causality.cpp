@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include "base/text/quoting.hpp"
 #include "checks/drawn_instances.hpp"
@@ -16,19 +17,29 @@ namespace {
 class CausalityCheck {
  public:
   CausalityCheck(const Profile& profile, const Thresholds& thresholds)
-      : trace_(*profile.trace), thresholds_(thresholds), launches_(launches_of(profile)) {
+      : trace_(*profile.trace),
+        thresholds_(thresholds),
+        launches_(launches_of(profile)),
+        named_launches_(named_launches_of(profile)) {
     find_barriers(profile.roles.trace);
   }
 
   void run(Verdict& verdict) {
     for (const Link& launch : launches_) check_work(launch.from, launch.to);
     const bool launches_hold = early_.count() == 0;
-    for (const Link& flow : trace_.flows) check_flow(flow, "The flow {0} arrives {1} before it sets out.");
+    for (const Link& launch : named_launches_) check_order(early_by_name_, launch, "{} starts {} before {} does.");
+    check_flows();
     for (const Link& flow : trace_.span_flows)
-      check_flow(flow, "A flow leads from {2} to {0}, which starts {1} earlier.");
-    count_looked_at(verdict, Rule::clock_causality, launches_.size() + trace_.flows.size() + trace_.span_flows.size());
+      check_order(backwards_, flow, "A flow leads from {2} to {0}, which starts {1} earlier.");
+    count_looked_at(verdict, Rule::clock_causality,
+                    launches_.size() + named_launches_.size() + trace_.flows.size() + trace_.span_flows.size());
     report(early_, verdict, "of device work that starts before its launch",
            "The device's clock is behind the host's, or is converted wrongly.");
+    early_by_name_.report(
+        verdict.findings, Rule::clock_causality, Severity::warning,
+        fmt::format("The trace has {} of device work that starts before the span that it names as its launch.",
+                    counted(early_by_name_.count(), "event")),
+        "The device's clock is behind the host's, or the offset between them is measured badly.");
     report(late_, verdict, "of device work that outlasts a later synchronisation",
            "The device's clock is ahead of the host's, or is converted wrongly.");
     // Flows join launches to their work, and would say the same again.
@@ -105,9 +116,31 @@ class CausalityCheck {
       add(late_, index, *barrier, lag, "{} ends {} after {} returns.");
   }
 
-  void check_flow(const Link& flow, std::string_view form) {
-    if (const Time lead = trace_.events[flow.from].start() - trace_.events[flow.to].start(); is_fault(lead))
-      add(backwards_, flow.to, flow.from, lead, form);
+  void check_order(DrawnInstances& fault, const Link& link, std::string_view form) {
+    if (const Time lead = trace_.events[link.from].start() - trace_.events[link.to].start(); is_fault(lead))
+      add(fault, link.to, link.from, lead, form);
+  }
+
+  // The links of one flow stand together.
+  void check_flows() {
+    const std::vector<Link>& flows = trace_.flows;
+    for (size_t first = 0, next = 0; first < flows.size(); first = next) {
+      const size_t earlier = backwards_.count();
+      for (; next < flows.size() && flows[next].from == flows[first].from; ++next)
+        check_order(backwards_, flows[next], "The flow {0} arrives {1} before it sets out.");
+      if (next - first > 1 && backwards_.count() == earlier) check_steps(std::span(flows).subspan(first, next - first));
+    }
+  }
+
+  // Steps are taken in the order of their times, so only the end can come too soon.
+  void check_steps(std::span<const Link> flow) {
+    Link last{kNoEvent, kNoEvent};
+    for (const Link& link : flow) {
+      EventIndex& latest = trace_.events[link.to].kind == EventKind::flow_step ? last.from : last.to;
+      if (latest == kNoEvent || trace_.events[link.to].start() > trace_.events[latest].start()) latest = link.to;
+    }
+    if (last.from != kNoEvent && last.to != kNoEvent)
+      check_order(backwards_, last, "The flow {0} arrives {1} before its last step.");
   }
 
   static void report(const DrawnInstances& fault, Verdict& verdict, std::string_view when, std::string_view hint) {
@@ -118,9 +151,11 @@ class CausalityCheck {
   const Trace& trace_;
   const Thresholds& thresholds_;
   std::vector<Link> launches_;
+  std::vector<Link> named_launches_;
   std::map<std::string_view, std::vector<EventIndex>> barriers_;  // by the process of their device
 
   DrawnInstances early_;
+  DrawnInstances early_by_name_;
   DrawnInstances late_;
   DrawnInstances backwards_;
 };

@@ -9,6 +9,7 @@
 #include "checks/clock/clock_length.hpp"
 #include "checks/clock/clock_reference.hpp"
 #include "checks/clock/scripted_clocks.hpp"
+#include "checks/clock/session_fit.hpp"
 #include "checks/clock/stray_groups.hpp"
 #include "checks/role_advice.hpp"
 
@@ -178,6 +179,8 @@ void check_clock_mixed(const Profile& profile, const RuleContext& context, Verdi
   if (run) report_late_ends(profile, context, *run, Severity::error, verdict.findings);
   if (session && verdict.findings.size() == before)
     report_late_ends(profile, context, *session, Severity::warning, verdict.findings);
+  if (verdict.findings.empty()) report_starts_below_zero(profile, context.thresholds, verdict.findings);
+  if (verdict.findings.empty()) report_bare_session(profile, context, verdict.findings);
 }
 
 }  // namespace tracegold

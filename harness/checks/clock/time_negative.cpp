@@ -30,7 +30,8 @@ size_t check_trace(const Profile& profile, Instances& negative, Instances& doubt
   EventIndex index = 0;
   for (const Event& event : trace.events) {
     spans += event.is_span() ? 1 : 0;
-    if (event.duration() < Time{}) {
+    // Two halves may have been rounded apart, each by the clock of its own writer.
+    if (event.duration() < Time{} && (!event.paired || magnitude(event.duration()) >= trace.tick)) {
       (may_be_two_spans(profile, index) ? doubtful : negative).add([&] {
         const Time duration =
             event.paired ? trace.events[end_of(trace, index)].start() - event.start() : event.duration();

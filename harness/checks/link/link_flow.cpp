@@ -1,12 +1,14 @@
-// link.flow: a flow lacks an end, lies on no span, or joins spans that do not belong together.
+// link.flow: a flow lacks an end, shares its start, lies on no span, or joins spans that do not belong together.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/text/quoting.hpp"
 #include "checks/drawn_instances.hpp"
 #include "checks/rule.hpp"
+#include "model/trace/launches.hpp"
 
 namespace tracegold {
 namespace {
@@ -14,7 +16,11 @@ namespace {
 class FlowCheck {
  public:
   explicit FlowCheck(const Profile& profile)
-      : profile_(profile), trace_(*profile.trace), roles_(profile.roles.trace), linked_(trace_.events.size()) {
+      : profile_(profile),
+        trace_(*profile.trace),
+        roles_(profile.roles.trace),
+        linked_(trace_.events.size()),
+        tallies_(trace_.labels.size()) {
     for (const Link& flow : trace_.flows) linked_[flow.from] = linked_[flow.to] = true;
   }
 
@@ -23,7 +29,11 @@ class FlowCheck {
     EventIndex next = 0;
     for (const Event& event : trace_.events) {
       const EventIndex index = next++;
-      if (!event.timed || !event.is_flow() || roles_.labels[event.label].flow_ends == FlowEnds::loose) continue;
+      if (!event.timed || !event.is_flow()) continue;
+      if (roles_.labels[event.label].flow_ends == FlowEnds::loose) {
+        if (tallies_[event.label].first_start == kNoEvent) tally(index);  // one start clears its kind
+        continue;
+      }
       ++parts;
       if (is_whole(index)) {
         spans_at_[spot_of(index)];
@@ -33,6 +43,7 @@ class FlowCheck {
       }
     }
     count_looked_at(verdict, Rule::link_flow, parts);
+    if (parts > 0) check_ends_of_each_start();
     if (!spans_at_.empty()) check_spans();
     const auto report = [&](const DrawnInstances& faults, Severity severity, std::string_view noun,
                             std::string_view what) {
@@ -44,6 +55,9 @@ class FlowCheck {
     report(lone_, severity, "flow event", "without the other end of the flow");
     report(adrift_, severity, "flow event", "where no span with a " + key + " starts");
     report(misled_, severity, "flow", "between spans that differ in " + key);
+    report(shared_, severity, "flow", "whose start belongs to another flow as well");
+    report(forked_, Severity::warning, "flow end", "whose start has an end already");
+    report(never_started(), Severity::warning, "kind", "of flow with ends and not one start");
     report(never_joined(), Severity::warning, "kind", "of flow whose starts and ends never share an id");
   }
 
@@ -57,6 +71,7 @@ class FlowCheck {
   struct Tally {
     EventIndex first_start = kNoEvent;
     EventIndex last_end = kNoEvent;
+    size_t ends = 0;
     bool joined = false;
   };
 
@@ -65,6 +80,10 @@ class FlowCheck {
   [[nodiscard]] bool is_whole(EventIndex index) const {
     const Event& event = trace_.events[index];
     return event.is_flow() && roles_.labels[event.label].flow_ends == FlowEnds::whole;
+  }
+
+  [[nodiscard]] bool is_loose(EventIndex part) const {
+    return roles_.labels[trace_.events[part].label].flow_ends == FlowEnds::loose;
   }
 
   void add(DrawnInstances& faults, EventIndex part, std::string_view what) const {
@@ -80,9 +99,9 @@ class FlowCheck {
   }
 
   void tally(EventIndex part) {
-    tallies_.resize(trace_.labels.size());
     Tally& tally = tallies_[trace_.events[part].label];
     tally.joined = tally.joined || linked_[part];
+    if (trace_.events[part].kind == EventKind::flow_end) ++tally.ends;
     if (trace_.events[part].kind == EventKind::flow_start) {
       if (tally.first_start == kNoEvent || start_of(part) < start_of(tally.first_start)) tally.first_start = part;
     } else if (tally.last_end == kNoEvent || start_of(part) > start_of(tally.last_end)) {
@@ -95,10 +114,48 @@ class FlowCheck {
     DrawnInstances kinds;
     for (const Tally& tally : tallies_) {
       if (!tally.joined && tally.first_start != kNoEvent && tally.last_end != kNoEvent &&
-          start_of(tally.first_start) < start_of(tally.last_end))
+          !is_loose(tally.first_start) && start_of(tally.first_start) < start_of(tally.last_end))
         add(kinds, tally.first_start, "has no end");
     }
     return kinds;
+  }
+
+  // The start of a session may cut one flow, or any number where it starts in mid-task. A loose flow has to start only
+  // where the trace has both a launch and its work.
+  [[nodiscard]] DrawnInstances never_started() const {
+    DrawnInstances kinds;
+    if (roles_.recording == Recording::cut_at_edges) return kinds;
+    const auto add_kind = [&](EventIndex end, size_t ends) {
+      add(kinds, end, fmt::format("is one of {} that no arrow leads to", counted(ends, "end")));
+    };
+    for (const Tally& tally : tallies_) {
+      if (tally.first_start == kNoEvent && tally.ends > 1 &&
+          (!is_loose(tally.last_end) || !launches_of(profile_).empty()))
+        add_kind(tally.last_end, tally.ends);
+    }
+    if (trace_.span_flows.empty() && trace_.unstarted_flows.size() > 1)
+      add_kind(trace_.unstarted_flows.front(), trace_.unstarted_flows.size());
+    return kinds;
+  }
+
+  // The links of one start stand together. One launch may start several kernels, and a recording that is cut may have
+  // lost the second start of an id.
+  void check_ends_of_each_start() {
+    EventIndex ended = kNoEvent;
+    for (size_t i = 0; i < trace_.flows.size(); ++i) {
+      const Link& flow = trace_.flows[i];
+      const bool is_alone =
+          flow.from != ended && (i + 1 == trace_.flows.size() || trace_.flows[i + 1].from != flow.from);
+      if (is_alone || trace_.events[flow.to].kind != EventKind::flow_end) continue;
+      if (std::exchange(ended, flow.from) != flow.from) continue;
+      const BrokenLink link{flow.from, "also leads to", flow.to};
+      if (is_whole(flow.to)) {
+        add(shared_, flow.to, "is a further end of one start", link);
+      } else if (!is_loose(flow.to) && !roles_.device_tracks[trace_.events[flow.to].track] &&
+                 roles_.recording != Recording::cut_at_edges) {
+        add(forked_, flow.to, "is a further end of one start", link);
+      }
+    }
   }
 
   // Where times are coarse, several spans start at one spot, and any of them may be meant.
@@ -107,6 +164,8 @@ class FlowCheck {
       const auto spot = trace_.events[span].is_span() ? spans_at_.find(spot_of(span)) : spans_at_.end();
       if (spot != spans_at_.end()) spot->second.push_back({span, number});
     });
+    std::map<Spot, size_t> starts_at;
+    EventIndex last_start = kNoEvent;
     for (const Link& flow : trace_.flows) {
       if (!is_whole(flow.from) || !is_whole(flow.to)) continue;
       const std::vector<Numbered>& from = spans_at_[spot_of(flow.from)];
@@ -115,9 +174,12 @@ class FlowCheck {
         add(adrift_, flow.from, "comes from nowhere", {kNoEvent, "leads to", to.empty() ? flow.to : to.front().span});
       if (to.empty())
         add(adrift_, flow.to, "leads nowhere", {from.empty() ? flow.from : from.front().span, "leads to", kNoEvent});
-      if (from.empty() || to.empty() ||
-          std::ranges::find_first_of(from, to, {}, &Numbered::number, &Numbered::number) != from.end())
+      if (from.empty() || to.empty()) continue;
+      if (std::ranges::find_first_of(from, to, {}, &Numbered::number, &Numbered::number) != from.end()) {
+        if (std::exchange(last_start, flow.from) != flow.from && ++starts_at[spot_of(flow.from)] > from.size())
+          add(shared_, flow.from, "starts on a span that has a flow already");
         continue;
+      }
       misled_.add_link(trace_, {from.front().span, "leads to", to.front().span}, [&] {
         return Example{place_of(trace_, to.front().span),
                        fmt::format("It leads from {} to {}.", tell(from.front()), tell(to.front()))};
@@ -139,6 +201,8 @@ class FlowCheck {
   DrawnInstances lone_;
   DrawnInstances adrift_;
   DrawnInstances misled_;
+  DrawnInstances shared_;  // whole flows
+  DrawnInstances forked_;  // others
 };
 
 }  // namespace

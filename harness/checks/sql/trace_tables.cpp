@@ -1,4 +1,6 @@
 // The tables that come from a trace's events.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
@@ -43,6 +45,15 @@ class SpanTree {
       if (trace_.events[span].is_span() && trace_.events[span].end() >= event.start()) return span;
     }
     return kNoEvent;
+  }
+
+  // The first span that starts on the event's track at its time or later.
+  [[nodiscard]] EventIndex span_after(EventIndex index) const {
+    const std::vector<EventIndex>& track = tracks_[trace_.events[index].track];
+    const auto from = std::ranges::lower_bound(track, trace_.events[index].start(), {},
+                                               [&](EventIndex other) { return trace_.events[other].start(); });
+    const auto span = std::find_if(from, track.end(), [&](EventIndex other) { return trace_.events[other].is_span(); });
+    return span == track.end() ? kNoEvent : *span;
   }
 
  private:
@@ -154,13 +165,30 @@ void fill_args(const QueriedOutput& output, const RowSink& rows) {
 void fill_counters(const QueriedOutput& output, const RowSink& rows) {
   if (!output.profile().trace) return;
   const Trace& trace = *output.profile().trace;
+  const CounterNotes& notes = trace.counter_notes;
+  auto carried = notes.carried.begin();
+  const auto add_carried_before = [&](EventIndex end) {
+    for (; carried != notes.carried.end() && carried->event < end; ++carried) {
+      const CounterNotes::Counter& counter = notes.counters[carried->counter];
+      rows.add({event_id(output, output.owner_of(carried->event)), counter.pid, counter.tid, counter.name, counter.key,
+                output.since_start(trace.events[carried->event].start()),
+                value_datum(make_number(carried->value.str()))});
+    }
+  };
+  auto id = notes.ids.begin();
   for_each_argument(trace, [&](EventIndex index, const std::string& key, ArgumentStore::Code code) {
     const Event& event = trace.events[index];
     if (event.kind != EventKind::counter) return;
-    rows.add({event_id(output, index), trace.tracks[event.track].pid, trace.tracks[event.track].tid,
-              name_of(trace, index), key, output.since_start(event.start()),
-              value_datum(trace.arguments.value_of(code))});
+    add_carried_before(index);
+    while (id != notes.ids.end() && id->first < index) ++id;
+    std::string name = name_of(trace, index);
+    if (id != notes.ids.end() && id->first == index) name += fmt::format("[{}]", id->second.view());
+    Value value = trace.arguments.value_of(code);
+    if (value.kind == Kind::string && parse_decimal(value.text)) value.kind = Kind::number;
+    rows.add({event_id(output, index), trace.tracks[event.track].pid, trace.tracks[event.track].tid, name, key,
+              output.since_start(event.start()), value_datum(value)});
   });
+  add_carried_before(kNoEvent);
 }
 
 void fill_links(const QueriedOutput& output, const RowSink& rows) {
@@ -168,7 +196,8 @@ void fill_links(const QueriedOutput& output, const RowSink& rows) {
   const Trace& trace = *output.profile().trace;
   const auto tree = trace.flows.empty() ? std::nullopt : std::optional<SpanTree>(output.profile());
   const auto span_at = [&](EventIndex end) {
-    return event_id(output, tree && trace.events[end].is_flow() ? tree->span_around(end) : end);
+    if (!tree || !trace.events[end].is_flow()) return event_id(output, end);
+    return event_id(output, trace.events[end].binds_to_next ? tree->span_after(end) : tree->span_around(end));
   };
   const auto add_links = [&](std::string_view kind, const std::vector<Link>& links) {
     for (const Link& link : links) {
@@ -180,6 +209,7 @@ void fill_links(const QueriedOutput& output, const RowSink& rows) {
   add_links("flow", trace.flows);
   add_links("flow", trace.span_flows);
   add_links("launch", launches_of(output.profile()));
+  add_links("launch", named_launches_of(output.profile()));
   add_links("reference", trace.references);
 }
 

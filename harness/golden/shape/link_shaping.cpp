@@ -32,7 +32,7 @@ Shape::Runs lines_of(Shape& shape, const ShapedEvents& events, const JoinCounts&
 }
 
 // For each event the label that stands for it. That of a flow's part is of the innermost span around it, or else,
-// for an end, of the next span to start. The part is in scope where that span is.
+// for an end, of the next span to start, which an end may also ask for. The part is in scope where that span is.
 std::vector<std::uint32_t> bind_flows(const Profile& profile, const ShapedEvents& events,
                                       std::vector<bool>& out_of_scope) {
   const Trace& trace = *profile.trace;
@@ -63,7 +63,7 @@ std::vector<std::uint32_t> bind_flows(const Profile& profile, const ShapedEvents
         if (trace.events[*next].is_span() && trace.events[*next].end() >= at) open.push_back(*next);
       }
       while (!open.empty() && trace.events[open.back()].end() < at) open.pop_back();
-      if (!open.empty()) {
+      if (!open.empty() && (!trace.events[part].binds_to_next || start_of(open.back()) == at)) {
         bind(part, open.back());
       } else if (next != last && trace.events[part].kind == EventKind::flow_end) {
         bind(part, *next);

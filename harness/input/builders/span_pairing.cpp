@@ -86,8 +86,23 @@ Pairing pair_async(const Trace& trace, const std::vector<EventIndex>& halves) {
   return best;
 }
 
-// For a format whose events are in no set order. A track that the recording cut has flaws either way, so the order
-// with fewer is taken.
+bool nests(const Trace& trace, const Pairing& pairing) {
+  std::vector<Window> spans;
+  spans.reserve(pairing.pairs.size());
+  for (const auto& [begin, end] : pairing.pairs)
+    spans.push_back({trace.events[begin].start(), trace.events[end].start()});
+  std::ranges::sort(spans, {}, [](const Window& span) { return std::pair(span.begin, Time{} - span.end); });
+  std::vector<Time> open;
+  for (const Window& span : spans) {
+    while (!open.empty() && open.back() <= span.begin) open.pop_back();
+    if (!open.empty() && span.end > open.back()) return false;
+    open.push_back(span.end);
+  }
+  return true;
+}
+
+// For a format whose events are in no set order, so that their times decide. File order still settles ties, and is
+// taken where it has fewer flaws, as for a span that ends before it starts.
 Pairing pair_unsorted(const Trace& trace, std::vector<EventIndex> events) {
   const auto start_of = [&](EventIndex index) { return trace.events[index].start(); };
   const auto flaws = [&](const Pairing& pairing) {
@@ -95,10 +110,10 @@ Pairing pair_unsorted(const Trace& trace, std::vector<EventIndex> events) {
     return std::ssize(events) - 2 * std::ssize(pairing.pairs) + std::ranges::count_if(pairing.pairs, is_backwards);
   };
   Pairing pairing = pair_in_order(trace, events);
-  if (pairing.flawless || std::ranges::is_sorted(events, {}, start_of)) return pairing;
+  if (std::ranges::is_sorted(events, {}, start_of) || (pairing.flawless && nests(trace, pairing))) return pairing;
   std::ranges::stable_sort(events, {}, start_of);
   Pairing by_time = pair_in_order(trace, events);
-  return flaws(by_time) < flaws(pairing) ? std::move(by_time) : std::move(pairing);
+  return flaws(by_time) <= flaws(pairing) ? std::move(by_time) : std::move(pairing);
 }
 
 void record(Trace& trace, const Pairing& pairing) {
@@ -164,6 +179,7 @@ void link_flowing_spans(Trace& trace, std::vector<FlowingSpan> spans) {
     const bool backwards = !latest.in && std::count_if(first, last, std::mem_fn(&FlowingSpan::out)) == 1;
     for (EventIndex from = backwards ? latest.event : kNoEvent; first != last; ++first) {
       if (first->in && from != kNoEvent) trace.span_flows.push_back({from, first->event});
+      if (first->in && !first->out && from == kNoEvent) trace.unstarted_flows.push_back(first->event);
       if (first->out) from = first->event;
     }
   }

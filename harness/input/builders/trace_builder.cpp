@@ -22,6 +22,7 @@ void TraceBuilder::add(const NewEvent& given) {
   event.track = track_for(given.pid, given.tid);
   event.timed = given.start.has_value();
   event.lacks_duration = given.lacks_duration;
+  event.binds_to_next = given.binds_to_next;
   has_halves_ = has_halves_ || event.is_begin() || event.is_end();
   if (given.start) {
     event.set_start(*given.start);
@@ -37,6 +38,8 @@ void TraceBuilder::add(const NewEvent& given) {
   if (event.timed && (event.is_flow() || (event.is_async() && event.kind != EventKind::async_instant))) {
     (event.is_flow() ? flow_parts_ : async_halves_)
         .push_back({number_for_own_id(given), static_cast<EventIndex>(size())});
+  } else if (given.id != nullptr && event.kind == EventKind::counter && trace_.arguments.keeps_all()) {
+    trace_.counter_notes.ids.emplace_back(static_cast<EventIndex>(size()), given.id->text);
   }
   if (given.flow_id != nullptr && event.timed && (given.flows_in || given.flows_out))
     flowing_spans_.push_back(

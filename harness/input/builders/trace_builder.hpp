@@ -31,7 +31,8 @@ struct NewEvent {
   const FlatValue* id = nullptr;  // shared by the parts of one async span or flow
   const FlatValue* arguments = nullptr;
   std::uint32_t line = 0;
-  bool id_is_local = false;  // to its process
+  bool id_is_local = false;    // to its process
+  bool binds_to_next = false;  // as Event's
   // A span may itself be an end of a flow.
   bool flows_in = false;
   bool flows_out = false;

@@ -140,12 +140,12 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     }
     Open& parent = open_.back();
     const bool first_of_root =
-        open_.size() == 1 && parent.value.kind == Kind::array && parent.value.items.size() == blank_offsets_.size();
+        open_.size() == 1 && parent.value.kind == Kind::array && parent.value.items.size() == leading_offsets_.size();
     if (first_of_root && !parent.holds_events) {
-      if (member(item.value, "ph").kind == Kind::string) {
+      if (has_phase(item.value)) {
         begin_bare_events(parent);
-      } else if (item.value.kind == Kind::object && item.value.items.empty()) {
-        blank_offsets_.push_back(item.offset);
+      } else if (may_lead_events(item.value)) {
+        leading_offsets_.push_back(item.offset);
       }
     }
     if (parent.holds_events && item.value.kind != Kind::object) {
@@ -163,15 +163,31 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     parent.value.items.push_back(std::move(item.value));
   }
 
-  // A writer may begin its list with {}, so that every event can follow a comma.
+  // After records without a phase it takes more, since they may be a table that has a column "ph".
+  [[nodiscard]] bool has_phase(const Value& record) const {
+    const Value& phase = member(record, "ph");
+    return phase.kind == Kind::string && (phaseless_ == 0 || phase.text.view().size() == 1);
+  }
+
+  // A writer may begin its list with {}, so that every event can follow a comma, or its first events may lack a phase.
+  bool may_lead_events(const Value& record) {
+    constexpr size_t kMostPhaseless = 1000;
+    if (record.kind != Kind::object) return false;
+    if (record.items.empty()) return true;
+    const auto has = [&](std::string_view key) { return find(record, key) != nullptr; };
+    return (has("ts") || has("pid") || has("tid")) && ++phaseless_ <= kMostPhaseless;
+  }
+
   void begin_bare_events(Open& list) {
     list.holds_events = true;
     document_.events_path = "";
-    events_ = blank_offsets_.size();
+    events_ = leading_offsets_.size();
     if (!options_.events) return;
-    const FlatValue blank{.kind = Kind::object};
-    for (size_t i = 0; i < blank_offsets_.size(); ++i)
-      options_.events({blank, blank_offsets_[i], list.value.items[i].line, *document_.events_path});
+    for (size_t i = 0; i < leading_offsets_.size(); ++i) {
+      flat_.clear();
+      flatten(list.value.items[i], flat_);
+      options_.events({flat_[0], leading_offsets_[i], list.value.items[i].line, *document_.events_path});
+    }
     list.value.items.clear();
   }
 
@@ -224,7 +240,8 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   std::vector<FlatValue> flat_;
   std::uint64_t events_ = 0;
   std::uint64_t try_blocks_at_ = 0;
-  std::vector<std::uint64_t> blank_offsets_;  // of the empty objects that the root array begins with
+  std::vector<std::uint64_t> leading_offsets_;  // of the objects without a phase that the root array begins with
+  size_t phaseless_ = 0;                        // those of them that are not empty
   Instances repeated_keys_;
   Instances repeated_members_;  // the value is the same too
   Instances bad_strings_;

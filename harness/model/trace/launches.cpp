@@ -1,6 +1,8 @@
 #include "model/trace/launches.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <unordered_map>
 
 namespace tracegold {
 namespace {
@@ -64,6 +66,26 @@ std::vector<Link> launches_of(const Profile& profile) {
     while (call != calls.end() && call->id < launched.id) ++call;
     if (call != calls.end() && call->id == launched.id) links.push_back({call->event, launched.event});
   }
+  return links;
+}
+
+std::vector<Link> named_launches_of(const Profile& profile) {
+  const Trace& trace = *profile.trace;
+  const TraceRoles& roles = profile.roles.trace;
+  if (roles.launcher_key.empty()) return {};
+  const auto is_on_device = [&](EventIndex index) { return roles.labels[trace.events[index].label].is_on_device(); };
+  std::unordered_map<std::string_view, std::vector<EventIndex>> by_name;
+  for (EventIndex index = 0; index < trace.events.size(); ++index) {
+    if (trace.events[index].timed && trace.events[index].is_span() && !is_on_device(index))
+      by_name[name_of(trace, index)].push_back(index);
+  }
+  std::vector<Link> links;
+  trace.arguments.for_each_value(roles.launcher_key, [&](EventIndex work, ArgumentStore::Code name) {
+    const auto named = by_name.find(trace.arguments.value_of(name).text.view());
+    if (named == by_name.end() || !is_on_device(work)) return;
+    const auto after = std::ranges::upper_bound(named->second, work);
+    links.push_back({after == named->second.begin() ? *after : *std::prev(after), work});
+  });
   return links;
 }
 

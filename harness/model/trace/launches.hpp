@@ -11,4 +11,8 @@ namespace tracegold {
 // earliest is taken. Work without a launch is left out.
 std::vector<Link> launches_of(const Profile& profile);
 
+// The same for work that has the name of its launch. That is the last span of the name before it in the file, or else
+// the first.
+std::vector<Link> named_launches_of(const Profile& profile);
+
 }  // namespace tracegold

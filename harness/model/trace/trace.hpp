@@ -12,6 +12,7 @@
 
 #include "base/findings/finding.hpp"
 #include "base/numbers/time.hpp"
+#include "base/text/small_string.hpp"
 #include "model/trace/argument_store.hpp"
 
 namespace tracegold {
@@ -95,6 +96,7 @@ class Event {
   bool timed : 1 = false;           // it has a start, and is not metadata
   bool paired : 1 = false;          // a begin or end that found its other half
   bool lacks_duration : 1 = false;  // a span without one
+  bool binds_to_next : 1 = false;   // a flow's end that means the next span to start, not the one around it
 };
 #pragma pack(pop)
 static_assert(sizeof(Event) == 36);
@@ -146,6 +148,25 @@ struct StatedDuration {
   Time doubt;  // how far rounding may part it from the end less the start
 };
 
+// What the arguments of counter events do not say of their counters. It is kept only where all arguments are.
+struct CounterNotes {
+  struct Counter {
+    std::string pid;
+    std::string tid;
+    std::string name;
+    std::string key;
+  };
+  struct Reading {
+    EventIndex event = 0;
+    std::uint32_t counter = 0;
+    SmallString value;
+  };
+
+  std::vector<Counter> counters;
+  std::deque<Reading> carried;                         // by events of other tracks, in their order
+  std::deque<std::pair<EventIndex, SmallString>> ids;  // which part counters of one name, in the same order
+};
+
 struct Trace {
   std::string path;                      // JSON pointer of the list of events
   std::vector<std::string> event_paths;  // in its place, where the events come from several lists
@@ -167,7 +188,9 @@ struct Trace {
   std::vector<Link> references;            // from a span to one that it names without being its child
   std::vector<StatedDuration> stated_durations;
   std::vector<Oddity> oddities;
-  std::vector<Link> span_flows;     // flows that spans state themselves, with no flow event between them
+  std::vector<Link> span_flows;             // flows that spans state themselves, with no flow event between them
+  std::vector<EventIndex> unstarted_flows;  // spans that end such a flow where none has started
+  CounterNotes counter_notes;
   bool has_unread_records = false;  // the file has samples or system events beside its list of events
 };
 

@@ -14,12 +14,15 @@ bool is_legacy(const Profile& profile) {
 
 bool is_session(const Label& label) { return label.name.starts_with("PyTorch Profiler ("); }
 
+bool says_so(const Profile& profile) {
+  return (has_key(profile, "schemaVersion") && has_key(profile, "deviceProperties")) || is_legacy(profile) ||
+         has_label(profile, is_session);
+}
+
 // Other profilers record CUDA's calls too, under the same category.
 Confidence recognise(const Profile& profile) {
   if (!is_trace(profile)) return Confidence::none;
-  if ((has_key(profile, "schemaVersion") && has_key(profile, "deviceProperties")) || is_legacy(profile) ||
-      has_label(profile, is_session))
-    return Confidence::certain;
+  if (says_so(profile)) return Confidence::certain;
   if (!has_label(profile, [](const Label& label) { return is_one_of(label.category, {"cpu_op", "cuda_runtime"}); }))
     return Confidence::none;
   return by_share_of_events(profile, [](const Label& label) {
@@ -33,7 +36,7 @@ bool marks_session(const Label& label) {
 }
 
 // Operators, Python frames and driver calls are recorded by three different parties, and nest only among themselves.
-enum Source : std::uint8_t { kOperators, kPython, kRuntime, kOther };
+enum Source : std::uint8_t { kOperators, kPython, kRuntime, kOther, kForeign };
 
 SpanKind kind_of(const Label& label) {
   if (label.category == "python_function") return SpanKind::frame;
@@ -80,6 +83,15 @@ void describe_span(const Label& label, SpanRole& role) {
     role.nests = Nests::loosely;
   if (is_gpu_call(label)) role.nests = Nests::in_caller;
   if (category == "cuda_sync") role.nests = Nests::never;  // drawn on the stream, but timed by the host's call
+}
+
+// Where only some categories point to Kineto, the rest may be another writer's, and get none of its excuses.
+void describe_foreign_span(const Label& label, SpanRole& role) {
+  const bool is_known = role.runs_on != RunsOn::unknown || role.gpu != GpuRole::none || !role.is_activity() ||
+                        is_one_of(label.category, {"overhead", "collective_comm", "ac2g", "fwdbwd"});
+  if (is_known || role.source != kOther) return;
+  role.nests = Nests::strictly;
+  role.source = kForeign;
 }
 
 bool has_one_session(const Trace& trace) {
@@ -160,6 +172,7 @@ void describe_shape(Profile& profile) {
 void describe(Profile& profile) {
   TraceRoles& roles = profile.roles.trace;
   set_span_roles(profile, describe_span);
+  if (!says_so(profile)) set_span_roles(profile, describe_foreign_span);
   if (is_legacy(profile)) {
     roles.clock = Clock::relative;
     for (size_t i = 0; i < roles.device_tracks.size(); ++i)

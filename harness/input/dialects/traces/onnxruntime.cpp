@@ -17,6 +17,7 @@ Confidence recognise(const Profile& profile) {
 void describe(Profile& profile) {
   profile.roles.trace.clock = Clock::relative;
   profile.roles.trace.order = FileOrder::children_first;
+  profile.roles.trace.launcher_key = "parent_name";
   set_span_roles(profile, [](const Label& label, SpanRole& role) {
     if (label.category == "Kernel") role.runs_on = RunsOn::device;
   });
@@ -25,6 +26,6 @@ void describe(Profile& profile) {
 
 }  // namespace
 
-Dialect entry() { return {"onnxruntime", recognise, describe, is_trace}; }
+Dialect entry() { return {"onnxruntime", recognise, describe, is_trace, {}, {"parent_name"}}; }
 
 }  // namespace tracegold::dialect::onnxruntime

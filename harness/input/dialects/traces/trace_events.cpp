@@ -9,10 +9,9 @@ namespace {
 
 void describe(Profile& profile) {
   static const Pattern device_work("(?i)kernel|gpu|device|memcpy|memset");
-  static const Pattern device_track(R"((?i)\b(?:gpu|tpu|device|stream|async))");
-  // A process is often named by its command line, as "app --disable-gpu" is, so a device's name must have its number.
-  static const Pattern numbered_device(
-      R"((?i)^/device:|^(?:gpu|tpu|device)$|(?:^|[ /(])(?:gpu|tpu|device|stream)[ :#]*\d)");
+  // Names such as "app --disable-gpu" and "stream reader" are the host's, so a device's has its number or little else.
+  static const Pattern device(
+      R"((?i)^/device:|^(?:(?:cuda|hip|gpu|default) )?(?:gpu|tpu|device|stream|gpu queue)$|(?:^|[ /(])(?:gpu|tpu|device|stream)[ :#]*\d)");
 
   TraceRoles& roles = profile.roles.trace;
   bool has_device = false;
@@ -25,7 +24,7 @@ void describe(Profile& profile) {
   for (size_t i = 0; i < roles.device_tracks.size(); ++i) {
     const Track& track = profile.trace->tracks[i];
     roles.device_tracks[i] =
-        device_track.found_in(track.name + " " + track.tid) || numbered_device.found_in(track.process_name);
+        device.found_in(track.name) || device.found_in(track.tid) || device.found_in(track.process_name);
     has_device = has_device || roles.device_tracks[i];
   }
   roles.subject = kUnknownSubject;

@@ -20,12 +20,12 @@ enum : std::uint8_t { kFirstOfSequence = 64, kLastOfSequence = 127 };
 // Real chains have two links: from a sequence's clock to MONOTONIC, and from there to BOOTTIME.
 constexpr size_t kLongestChain = 16;
 
+}  // namespace
+
 bool is_of_sequence(ClockKey clock) {
   const auto id = static_cast<std::uint32_t>(clock);
   return id >= kFirstOfSequence && id <= kLastOfSequence;
 }
-
-}  // namespace
 
 ClockKey clock_key(std::uint32_t id, std::uint32_t sequence) {
   return is_of_sequence(id) ? ClockKey{sequence} << 32 | id : id;
@@ -76,10 +76,7 @@ void Clocks::link(ClockKey clock, ClockKey next) {
   for (const size_t index : domain.snapshots) {
     const std::map<ClockKey, Time>& times = snapshots_[index];
     if (!times.contains(next)) continue;
-    const Time offset = times.at(next) - times.at(clock);
-    // Chromium's clock of microseconds is MONOTONIC without its last digits. Adding those that the snapshot happened to
-    // have would move each thread by another part of a microsecond.
-    domain.steps.push_back({times.at(clock), offset > Time{} && offset < domain.unit ? Time{} : offset});
+    domain.steps.push_back({times.at(clock), times.at(next) - times.at(clock)});
   }
   std::ranges::stable_sort(domain.steps, {}, &Step::from);
 }
@@ -89,6 +86,9 @@ void Clocks::connect(ClockKey used) {
   if (trace_clock_ == 0) {
     const bool stands_for_another = is_of_sequence(used) && domains_.contains(used);
     trace_clock_ = stands_for_another ? snapshots_[domains_[used].snapshots[0]].begin()->first : used;
+    // A clock that is not built in means nothing until a snapshot defines it.
+    if (is_of_sequence(trace_clock_) || (trace_clock_ > kLastOfSequence && !domains_.contains(trace_clock_)))
+      trace_clock_ = kBoottime;
   }
   // Breadth first, so that each clock gets the shortest chain.
   std::vector<bool> followed(snapshots_.size());

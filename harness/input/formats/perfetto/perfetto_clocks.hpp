@@ -18,6 +18,7 @@ enum : std::uint8_t { kRealtime = 1, kMonotonic = 3, kBoottime = 6 };
 // A clock's id, with its sequence where the id is one of those that each sequence defines for itself.
 using ClockKey = std::uint64_t;
 ClockKey clock_key(std::uint32_t id, std::uint32_t sequence);
+bool is_of_sequence(ClockKey clock);
 std::string spell_clock(ClockKey clock);
 
 struct Snapshot {

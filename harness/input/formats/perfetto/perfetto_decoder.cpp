@@ -20,11 +20,14 @@ enum : std::uint8_t {
   kLegacyBindId = 8,
   kLegacyLocalId = 10,
   kLegacyGlobalId = 11,
+  kLegacyBindsToEnclosing = 12,
   kLegacyFlowDirection = 13,
+  kLegacyInstantScope = 14,
   kLegacyPid = 18,
   kLegacyTid = 19
 };
 enum : std::uint8_t { kFlowIn = 1, kFlowOut = 2 };
+enum : std::uint8_t { kScopeGlobal = 1, kScopeProcess = 2 };
 
 // By TrackEvent.Type, each with the letter that Chrome's JSON has for it.
 constexpr std::array<std::pair<EventKind, char>, 5> kTypes{{{EventKind::other, '?'},
@@ -50,21 +53,6 @@ EventKind on_own_track(EventKind kind) {
 
 }  // namespace
 
-struct Decoder::Fields {
-  std::uint64_t type = 0;
-  std::optional<std::uint64_t> track;
-  std::optional<std::int64_t> delta_us;
-  std::optional<std::int64_t> absolute_us;
-  std::optional<Field> value;
-  std::optional<std::string_view> legacy;
-};
-
-void Decoder::note(Flaw flaw, std::string text) {
-  if (decoded_.flaw != Flaw::none) return;
-  decoded_.flaw = flaw;
-  decoded_.flaw_text = std::move(text);
-}
-
 bool Decoder::next() {
   const Packet& packet = decoded_.packet;
   if (!packets_.next(decoded_.packet)) return false;
@@ -78,7 +66,7 @@ bool Decoder::next() {
   if (packet.machine != survey_.machine) return true;
 
   Sequence& sequence = sequences_[packet.sequence];
-  sequence.update(packet);
+  sequence.update(packet, survey_.tracks);
   if (!sequence.can_read(packet)) {
     if (packet.kind == kPacketEvent)
       note(Flaw::lost_state, fmt::format("needs the state of sequence {}", packet.sequence));
@@ -87,6 +75,8 @@ bool Decoder::next() {
   // Any packet but a snapshot advances an incremental clock.
   const auto time = packet.snapshot && packet.kind != kPacketEvent ? std::nullopt : packet_time(sequence);
   if (packet.kind == kPacketEvent) read_event(sequence, time);
+  if (!sequence.is_cleared && !packet.interned.empty())
+    note(Flaw::never_cleared, fmt::format("interns data on sequence {}", packet.sequence));
   return true;
 }
 
@@ -175,7 +165,7 @@ void Decoder::read_field(const Field& field, const Sequence& sequence, Fields& f
     case kEventOldEndingFlows:
       return append_numbers(field, Wire::varint, decoded_.ending_flows);
     default:
-      return;
+      return check_details(field, sequence);
   }
 }
 
@@ -196,12 +186,16 @@ void Decoder::read_event(Sequence& sequence, std::optional<Time> time) {
   if (!time && !has_own_time && decoded_.packet.timestamp) {
     note(Flaw::unknown_clock, fmt::format("is on {}", spell_clock(clock_)));
   } else if (!time) {
-    note(Flaw::no_time, "has no timestamp");
+    note(Flaw::unplaced,
+         fields.delta_us ? "counts its time from a thread descriptor that is not there" : "has no timestamp");
+  } else if (*time < Time{}) {
+    note(Flaw::unplaced, fmt::format("is {} before zero on the trace's clock", spell(magnitude(*time))));
   }
 
   const Sequence::Defaults& defaults = sequence.state.defaults;
   const TrackDescription* track = place_on_track(fields, sequence);
   if (fields.legacy) read_legacy(*fields.legacy, fields, sequence);
+  check_placement(fields, track, sequence);
   if (fields.type != 0 && event.kind == EventKind::counter) {
     if (track != nullptr && event.name.empty()) event.name = track->name;
     if (!fields.value) note(Flaw::bad_counter, "is a counter event without a value");
@@ -212,6 +206,8 @@ void Decoder::read_event(Sequence& sequence, std::optional<Time> time) {
   read_extras(integers_, integer_tracks_.empty() ? defaults.integer_tracks : integer_tracks_, Wire::varint, sequence);
   decoded_.extra_integers = decoded_.extras.size();
   read_extras(reals_, real_tracks_.empty() ? defaults.real_tracks : real_tracks_, Wire::fixed64, sequence);
+  if (constexpr size_t kMostExtras = 8; decoded_.extras.size() > kMostExtras)
+    note(Flaw::bad_counter, fmt::format("has more than {} extra counter values", kMostExtras));
   if (const auto& unknown = texts_.unknown_id())
     note(Flaw::unknown_id, fmt::format("has the {} {}, which its sequence has not interned", unknown->of, unknown->id));
 
@@ -224,7 +220,9 @@ void Decoder::read_event(Sequence& sequence, std::optional<Time> time) {
 const TrackDescription* Decoder::place_on_track(const Fields& fields, const Sequence& sequence) {
   NewEvent& event = decoded_.event;
   const std::optional<std::uint64_t> uuid = fields.track ? fields.track : sequence.state.defaults.track;
-  if (!uuid && sequence.thread) {
+  // Track 0 is the global one to an event with a type that names it, and otherwise stands for the sequence's thread.
+  const bool means_thread = fields.type == 0 || (!fields.track && (sequence.viewers_know_thread || fields.delta_us));
+  if (uuid.value_or(0) == 0 && means_thread && sequence.thread) {
     event.pid = sequence.thread->pid;
     event.tid = sequence.thread->tid;
     return nullptr;
@@ -241,16 +239,18 @@ const TrackDescription* Decoder::place_on_track(const Fields& fields, const Sequ
 }
 
 // What is left of an event of Chrome's JSON.
-void Decoder::read_legacy(std::string_view bytes, const Fields& fields, const Sequence& sequence) {
+void Decoder::read_legacy(std::string_view bytes, Fields& fields, const Sequence& sequence) {
   NewEvent& event = decoded_.event;
   std::optional<std::uint64_t> id;
   std::string_view scope;
+  bool binds_to_enclosing = false;
   for_each_field(bytes, [&](const Field& field) {
     switch (key(field)) {
       case varint(kLegacyNameId):
         if (event.name.empty()) event.name = texts_.interned(sequence.state.names, field.bits, "name");
         break;
       case varint(kLegacyPhase):
+        fields.has_phase = true;
         if (fields.type != 0 || field.bits <= ' ' || field.bits > '~') break;
         event.written_kind = static_cast<char>(field.bits);
         event.kind = kind_of_any_phase(event.written_kind);
@@ -275,7 +275,14 @@ void Decoder::read_legacy(std::string_view bytes, const Fields& fields, const Se
         event.flows_in = (field.bits & kFlowIn) != 0;
         event.flows_out = (field.bits & kFlowOut) != 0;
         break;
+      case varint(kLegacyBindsToEnclosing):
+        binds_to_enclosing = field.bits != 0;
+        break;
+      case varint(kLegacyInstantScope):
+        fields.is_wider_than_thread = field.bits == kScopeGlobal || field.bits == kScopeProcess;
+        break;
       case varint(kLegacyPid):
+        fields.names_thread = true;
         event.pid = texts_.integer(as_signed(field.bits));
         break;
       case varint(kLegacyTid):
@@ -287,6 +294,8 @@ void Decoder::read_legacy(std::string_view bytes, const Fields& fields, const Se
   });
   if (event.kind != EventKind::span) event.duration.reset();
   event.lacks_duration = event.kind == EventKind::span && !event.duration;
+  event.binds_to_next = event.kind == EventKind::flow_end && !binds_to_enclosing;
+  if (!id && needs_id(event.kind)) note(Flaw::unplaced, fmt::format("has the phase {}, and no id", event.written_kind));
   if (!id && fields.track) event.kind = on_own_track(event.kind);
   if (!id) return;
   id_ = {.text = scope.empty() ? texts_.integer(*id) : texts_.keep(fmt::format("{} {}", scope, *id)),

@@ -14,7 +14,18 @@
 
 namespace tracegold::perfetto {
 
-enum class Flaw : std::uint8_t { none, lost_state, unknown_clock, no_time, unknown_id, unknown_track, bad_counter };
+// What makes viewers drop an event or a part of it, the gravest first.
+enum class Flaw : std::uint8_t {
+  lost_state,
+  unknown_clock,
+  unplaced,
+  unknown_id,
+  unknown_track,
+  bad_counter,
+  never_cleared,
+  unknown_detail,
+  none
+};
 
 // It lives until the next packet is decoded.
 struct Decoded {
@@ -32,7 +43,7 @@ struct Decoded {
   size_t extra_integers = 0;
   std::vector<std::uint64_t> flows;
   std::vector<std::uint64_t> ending_flows;
-  Flaw flaw = Flaw::none;  // the first
+  Flaw flaw = Flaw::none;  // the gravest
   std::string flaw_text;   // follows the event's name
 };
 
@@ -48,7 +59,18 @@ class Decoder {
   [[nodiscard]] const Arguments& arguments() const { return arguments_; }
 
  private:
-  struct Fields;
+  // Of a track event, those that count only together with others.
+  struct Fields {
+    std::uint64_t type = 0;
+    std::optional<std::uint64_t> track;
+    std::optional<std::int64_t> delta_us;
+    std::optional<std::int64_t> absolute_us;
+    std::optional<Field> value;
+    std::optional<std::string_view> legacy;
+    bool has_phase = false;
+    bool names_thread = false;          // by itself, in place of its track or sequence
+    bool is_wider_than_thread = false;  // an instant of a process or of the whole trace
+  };
 
   std::optional<Time> packet_time(Sequence& sequence);
   void read_event(Sequence& sequence, std::optional<Time> time);
@@ -56,7 +78,11 @@ class Decoder {
   void add_category(std::string_view category);
   std::optional<Time> older_time(const Fields& fields, Sequence& sequence) const;
   const TrackDescription* place_on_track(const Fields& fields, const Sequence& sequence);
-  void read_legacy(std::string_view bytes, const Fields& fields, const Sequence& sequence);
+  void read_legacy(std::string_view bytes, Fields& fields, const Sequence& sequence);
+  void check_detail(const Sequence& sequence, std::uint32_t table, std::optional<std::uint64_t> id,
+                    std::string_view of);
+  void check_details(const Field& field, const Sequence& sequence);
+  void check_placement(const Fields& fields, const TrackDescription* track, const Sequence& sequence);
   std::optional<Decoded::Reading> read_counter(std::uint64_t track, std::uint64_t bits, Wire wire, Sequence& sequence);
   void read_extras(const std::vector<std::uint64_t>& values, const std::vector<std::uint64_t>& tracks, Wire wire,
                    Sequence& sequence);

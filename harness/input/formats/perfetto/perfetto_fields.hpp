@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
 #include "input/proto/wire.hpp"
 
@@ -38,23 +40,39 @@ enum : std::uint8_t {
   kEventDeltaUs = 1,
   kEventCategoryIds = 3,
   kEventAnnotations = 4,
+  kEventTask = 5,
   kEventLegacy = 6,
   kEventType = 9,
   kEventNameId = 10,
   kEventTrack = 11,
   kEventExtraIntegers = 12,
   kEventAbsoluteUs = 16,
+  kEventLog = 21,
   kEventCategories = 22,
   kEventName = 23,
   kEventInteger = 30,
   kEventExtraIntegerTracks = 31,
+  kEventLocationId = 34,
   kEventOldFlows = 36,
   kEventOldEndingFlows = 42,
   kEventReal = 44,
   kEventExtraRealTracks = 45,
   kEventExtraReals = 46,
   kEventFlows = 47,
-  kEventEndingFlows = 48
+  kEventEndingFlows = 48,
+  kEventCorrelationId = 54,
+  kEventCallstackId = 56
+};
+// The tables of interned data.
+enum : std::uint8_t {
+  kInternedCategories = 1,
+  kInternedNames = 2,
+  kInternedAnnotationNames = 3,
+  kInternedLocations = 4,
+  kInternedCallstacks = 7,
+  kInternedLogBodies = 20,
+  kInternedAnnotationTexts = 29,
+  kInternedCorrelations = 43
 };
 enum : std::uint8_t {
   kTrackUuid = 1,
@@ -68,5 +86,13 @@ enum : std::uint8_t {
 };
 enum : std::uint8_t { kProcessPid = 1, kProcessName = 6 };
 enum : std::uint8_t { kThreadPid = 1, kThreadTid = 2, kThreadName = 5, kThreadReferenceUs = 6 };
+
+inline std::optional<std::uint64_t> integer_in(std::string_view message, std::uint32_t number) {
+  std::optional<std::uint64_t> integer;
+  for_each_field(message, [&](const Field& field) {
+    if (key(field) == varint(number)) integer = field.bits;
+  });
+  return integer;
+}
 
 }  // namespace tracegold::perfetto

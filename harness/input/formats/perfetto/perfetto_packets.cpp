@@ -27,6 +27,7 @@ void parse(std::string_view bytes, Packet& packet) {
         packet.clock = static_cast<std::uint32_t>(field.bits);
         break;
       case varint(kPacketSequence):
+        packet.has_sequence = true;
         packet.sequence = static_cast<std::uint32_t>(field.bits);
         break;
       case varint(kPacketMachine):

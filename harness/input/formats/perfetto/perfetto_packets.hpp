@@ -20,6 +20,7 @@ struct Packet {
   std::uint32_t clock = 0;
   std::uint32_t sequence = 0;
   std::uint32_t machine = 0;
+  bool has_sequence = false;
   bool clears_state = false;
   bool needs_state = false;
   bool follows_loss = false;

@@ -24,7 +24,8 @@ Value with_unique_keys(Value value) {
 }
 
 Value id_value(std::string_view id) {
-  return id.empty() || id[0] == '#' ? make_string(std::string(id)) : make_number(std::string(id));
+  return id.empty() || id.find('#') != std::string_view::npos ? make_string(std::string(id))
+                                                              : make_number(std::string(id));
 }
 
 void add_ids(Value& record, std::string_view key, const std::vector<std::uint64_t>& ids) {

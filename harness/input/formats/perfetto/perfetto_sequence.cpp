@@ -5,12 +5,6 @@
 namespace tracegold::perfetto {
 namespace {
 
-enum : std::uint8_t {
-  kInternedCategories = 1,
-  kInternedNames = 2,
-  kInternedAnnotationNames = 3,
-  kInternedAnnotationTexts = 29
-};
 enum : std::uint8_t { kEntryId = 1, kEntryText = 2 };
 
 void intern(std::string_view entry, InternedTexts& texts) {
@@ -21,6 +15,11 @@ void intern(std::string_view entry, InternedTexts& texts) {
     if (key(field) == delimited(kEntryText)) text = field.bytes;
   });
   texts[id] = text_value(text).text;
+}
+
+bool is_detail(const Field& field) {
+  return field.wire == Wire::delimited && (field.number == kInternedLocations || field.number == kInternedCallstacks ||
+                                           field.number == kInternedLogBodies || field.number == kInternedCorrelations);
 }
 
 Sequence::Defaults parse_defaults(std::string_view bytes) {
@@ -39,7 +38,7 @@ Sequence::Defaults parse_defaults(std::string_view bytes) {
 
 }  // namespace
 
-void Sequence::update(const Packet& packet) {
+void Sequence::update(const Packet& packet, const Tracks& tracks) {
   if (packet.clears_state) {
     state = {};
     is_cleared = true;
@@ -53,15 +52,19 @@ void Sequence::update(const Packet& packet) {
     if (key(field) == delimited(kInternedNames)) intern(field.bytes, state.names);
     if (key(field) == delimited(kInternedAnnotationNames)) intern(field.bytes, state.annotation_names);
     if (key(field) == delimited(kInternedAnnotationTexts)) intern(field.bytes, state.annotation_texts);
+    if (is_detail(field)) state.details.emplace(field.number, integer_in(field.bytes, kEntryId).value_or(0));
   });
   if (packet.snapshot) {
     for (const Snapshot::Reading& reading : parse_snapshot(*packet.snapshot, packet.sequence).readings) {
       if (reading.incremental) incremental_clocks[reading.clock] = reading.count;
     }
   }
-  if (packet.kind == kPacketThread) thread = parse_thread(packet.payload);
-  if (const auto named = packet.kind == kPacketTrack ? thread_in(packet.payload) : std::nullopt)
-    thread = parse_thread(*named);
+  std::optional<ThreadDescription> named =
+      packet.kind == kPacketTrack ? tracks.thread_of(packet.payload) : std::nullopt;
+  if (packet.kind == kPacketThread) named = parse_thread(packet.payload);
+  if (!named) return;
+  thread = std::move(named);
+  viewers_know_thread = is_cleared;
 }
 
 }  // namespace tracegold::perfetto

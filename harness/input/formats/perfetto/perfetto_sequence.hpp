@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "input/formats/perfetto/perfetto_clocks.hpp"
@@ -33,18 +35,20 @@ struct Sequence {
     InternedTexts names;
     InternedTexts annotation_names;
     InternedTexts annotation_texts;
+    std::set<std::pair<std::uint32_t, std::uint64_t>> details;  // the table and id of what is only referred to
     Defaults defaults;
     std::unordered_map<std::uint64_t, Sum> counters;  // by track
   };
 
   // Takes in what the packet says of its sequence.
-  void update(const Packet& packet);
+  void update(const Packet& packet, const Tracks& tracks);
   // A packet that rests on state that is not in the trace cannot be read, and viewers skip it.
   [[nodiscard]] bool can_read(const Packet& packet) const { return !packet.needs_state || (is_cleared && !has_gap); }
 
   State state;
   std::unordered_map<ClockKey, std::uint64_t> incremental_clocks;  // their latest counts
   std::optional<ThreadDescription> thread;                         // for events that name no track
+  bool viewers_know_thread = false;  // they skip its descriptor until the state has been cleared
   bool is_cleared = false;
   bool has_gap = false;  // packets were lost since the state was cleared
 };

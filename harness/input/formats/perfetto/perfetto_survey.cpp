@@ -10,6 +10,7 @@
 #include "base/text/strings.hpp"
 #include "input/formats/perfetto/perfetto_fields.hpp"
 #include "input/formats/perfetto/perfetto_packets.hpp"
+#include "input/formats/perfetto/perfetto_records.hpp"
 
 namespace tracegold::perfetto {
 namespace {
@@ -86,6 +87,7 @@ class Surveyor {
 
   void add(const Packet& packet) {
     survey_.bytes = packet.position;
+    ++packets_;
     if (!survey_.machine && (packet.snapshot || packet.kind == kPacketEvent || packet.kind == kPacketTrack))
       survey_.machine = packet.machine;
     if (packet.machine != survey_.machine.value_or(packet.machine)) {
@@ -101,7 +103,7 @@ class Surveyor {
         if (key(field) == varint(kPacketClock)) clock = static_cast<std::uint32_t>(field.bits);
       });
     }
-    if (packet.snapshot) survey_.clocks.add(parse_snapshot(*packet.snapshot, packet.sequence));
+    if (packet.snapshot) add_snapshot(parse_snapshot(*packet.snapshot, packet.sequence));
     if (packet.kind != kPacketEvent) return add_payload(packet);
     if (first_clock_ != 0) return;
     const std::uint32_t clock = packet.clock != 0 ? packet.clock : sequence->second;
@@ -110,20 +112,34 @@ class Surveyor {
 
   void finish() {
     survey_.clocks.connect(first_clock_ != 0 ? first_clock_ : ClockKey{kBoottime});
-    survey_.tracks.find_processes();
+    survey_.tracks.follow_parents();
   }
 
  private:
+  void note(Instances& packets, const std::string& text) const {
+    packets.add([&] { return Example{{fmt::format("{}/{}", kRecordsPath, packets_ - 1)}, text}; });
+  }
+
+  void add_snapshot(const Snapshot& snapshot) {
+    survey_.clocks.add(snapshot);
+    for (const Snapshot::Reading& reading : snapshot.readings) {
+      if (reading.incremental && !is_of_sequence(reading.clock))
+        note(survey_.invalid,
+             fmt::format("Only clocks 64 to 127 can be incremental, and not {}.", spell_clock(reading.clock)));
+    }
+  }
+
   void add_payload(const Packet& packet) {
     switch (packet.kind) {
       case kPacketTrack:
-        survey_.tracks.add_track(packet.payload);
+        if (const auto bad = survey_.tracks.add_track(packet.payload))
+          note(bad->conflicts ? survey_.conflicting : survey_.invalid, bad->text);
         break;
       case kPacketProcess:
         survey_.tracks.add_process(packet.payload);
         break;
       case kPacketThread:
-        survey_.tracks.add_thread(packet.payload);
+        survey_.tracks.add_thread(parse_thread(packet.payload));
         break;
       case kPacketStats:
         survey_.lost_chunks = std::max(survey_.lost_chunks, lost_chunks(packet.payload));
@@ -138,6 +154,7 @@ class Surveyor {
   }
 
   Survey& survey_;
+  std::uint64_t packets_ = 0;
   std::unordered_map<std::uint32_t, std::uint32_t> default_clocks_;  // of each sequence that was seen
   ClockKey first_clock_ = 0;                                         // of the first event
 };
@@ -161,6 +178,14 @@ void report_omissions(const Survey& survey, Findings& faults) {
                                          "overwritten or discarded.\nEnlarge its buffer or shorten the workload.",
                                          counted(survey.gaps, "gap"), counted(survey.lost_chunks, "chunk"))));
   }
+  survey.invalid.report(faults, Rule::trace_malformed, Severity::error,
+                        fmt::format("The trace has {} of tracks or clocks that viewers ignore.",
+                                    counted(survey.invalid.count(), "description")),
+                        "They drop the events that rest on it too.");
+  survey.conflicting.report(faults, Rule::trace_malformed, Severity::warning,
+                            fmt::format("The trace has {} at odds with an earlier one.",
+                                        counted(survey.conflicting.count(), "track descriptor")),
+                            "Viewers keep the first. Give each track a uuid of its own.");
   std::vector<std::string> kinds;
   if (survey.foreign_packets > 0)
     kinds.push_back(fmt::format("{} of other machines", counted(survey.foreign_packets, "event")));

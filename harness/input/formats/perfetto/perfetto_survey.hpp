@@ -22,6 +22,8 @@ struct Survey {
   std::uint64_t gaps = 0;                         // in the sequences of packets
   std::uint64_t lost_chunks = 0;                  // by the service's own statistics
   std::uint64_t bytes = 0;
+  Instances invalid;      // descriptors and snapshots
+  Instances conflicting;  // descriptors
 
   [[nodiscard]] bool has_losses() const { return gaps > 0 || lost_chunks > 0; }
 };
@@ -29,7 +31,7 @@ struct Survey {
 // Throws Stop for damage and past a limit.
 void survey_trace(const Source& source, Survey& survey);
 
-// The packets that were lost, and those that no rule reads.
+// The packets that were lost, those that viewers ignore, and those that no rule reads.
 void report_omissions(const Survey& survey, Findings& faults);
 
 }  // namespace tracegold::perfetto

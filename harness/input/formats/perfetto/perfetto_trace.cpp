@@ -11,7 +11,7 @@
 namespace tracegold::perfetto {
 
 TraceMaker::TraceMaker(const Survey& survey, const ReadOptions& options)
-    : survey_(survey), builder_(Unit::us, options.only_arguments) {
+    : survey_(survey), builder_(Unit::us, options.only_arguments), keeps_readings_(!options.only_arguments) {
   builder_.allow_any_order();
 }
 
@@ -24,14 +24,22 @@ void TraceMaker::check_reading(const Decoded::Reading& reading) {
   });
 }
 
+void TraceMaker::keep_reading(const Decoded::Reading& reading) {
+  const auto [number, is_new] = counter_numbers_.try_emplace(reading.counter, counter_numbers_.size());
+  if (is_new) {
+    const TrackDescription& track = survey_.tracks.by_uuid.at(reading.counter->track);
+    carried_.counters.push_back({track.pid, track.tid, track.name, reading.counter->label});
+  }
+  carried_.carried.push_back({static_cast<EventIndex>(builder_.size()), number->second, reading.value});
+}
+
 void TraceMaker::note_order(const Decoded& decoded) {
   const NewEvent& event = decoded.event;
   const auto index = static_cast<EventIndex>(builder_.size());
-  if (event.kind == EventKind::begin) last_begin_ = {index, *event.start, decoded.packet.sequence};
+  if (event.kind == EventKind::begin) last_begin_ = {index, decoded.packet.sequence};
   if (event.kind != EventKind::end) return;
-  if (last_begin_.event != kNoEvent && last_begin_.sequence == decoded.packet.sequence &&
-      *event.start < last_begin_.start)
-    early_ends_.push_back({last_begin_.event, index});
+  if (last_begin_.event != kNoEvent && last_begin_.sequence == decoded.packet.sequence)
+    written_pairs_.push_back({last_begin_.event, index});
   last_begin_.event = kNoEvent;
 }
 
@@ -40,12 +48,13 @@ void TraceMaker::add(const Decoded& decoded) {
   if (decoded.flaw != Flaw::none) {
     flaws_[decoded.flaw].add([&] {
       const bool named = decoded.is_event && !event.name.empty();
-      return Example{place(), fmt::format("{} {}.", named ? in_quotes(event.name) : "An event", decoded.flaw_text)};
+      return Example{place(), fmt::format("{} {}.", named ? in_quotes(event.name) : "A packet", decoded.flaw_text)};
     });
   }
   if (decoded.reading) check_reading(*decoded.reading);
   for (const Decoded::Reading& extra : decoded.extras) {
     check_reading(extra);
+    if (keeps_readings_ && event.start) keep_reading(extra);
     if (looks_odd(extra.value)) builder_.note_oddity(Oddity::Field::argument, extra.counter->label, extra.value);
   }
   if (event.start) {
@@ -89,6 +98,7 @@ void TraceMaker::link_flows(Trace& trace) {
       parts.push_back(flow_parts_.front());
     std::ranges::sort(parts, {}, by_time);
     if (parts.size() == 2 && parts[0].ends && !parts[1].ends) std::swap(parts[0], parts[1]);
+    if (parts[0].ends) trace.unstarted_flows.push_back(parts[0].event);
     for (size_t i = 1; i < parts.size(); ++i) {
       if (!parts[i - 1].ends) trace.span_flows.push_back({parts[i - 1].event, parts[i].event});
     }
@@ -108,12 +118,19 @@ void TraceMaker::report_flaws(Findings& faults) {
   report(Flaw::unknown_clock, Rule::clock_mixed, severity,
          fmt::format("on a clock that no snapshot relates to {}", spell_clock(survey_.clocks.trace_clock())),
          "Viewers drop such events. Write a clock snapshot that has both clocks.");
-  report(Flaw::no_time, Rule::trace_malformed, severity, "that viewers cannot place", "");
+  report(Flaw::unplaced, Rule::trace_malformed, severity, "that viewers cannot place", "");
   report(Flaw::unknown_id, Rule::trace_malformed, severity, "with an unknown interned id",
          "Interned data holds for one sequence, and must be written again after its state is cleared.");
   report(Flaw::unknown_track, Rule::trace_malformed, severity, "with an unknown track",
          "Write a track descriptor for each uuid.");
   report(Flaw::bad_counter, Rule::trace_malformed, severity, "with a counter value that viewers drop", "");
+  report(Flaw::unknown_detail, Rule::trace_malformed, Severity::warning, "of which viewers lose a part", "");
+  const Instances& uncleared = flaws_[Flaw::never_cleared];
+  uncleared.report(faults, Rule::trace_incomplete, Severity::warning,
+                   fmt::format("The trace has {} whose sequence has not yet cleared its incremental state.",
+                               counted(uncleared.count(), "packet")),
+                   "Until it has, viewers skip its interned data and thread descriptors. Set "
+                   "SEQ_INCREMENTAL_STATE_CLEARED on its first packet.");
   negative_thread_times_.report(
       faults, Rule::time_negative, Severity::error,
       fmt::format("The trace has {} below zero.", counted(negative_thread_times_.count(), "thread time")));
@@ -122,23 +139,36 @@ void TraceMaker::report_flaws(Findings& faults) {
                          "That is right only if the counter is a difference, such as a delay that can be early.");
 }
 
-// Sorted by time, such an end closes the span around its own, and every begin still has an end.
-void TraceMaker::report_early_ends(const Trace& trace, Findings& faults) const {
-  Instances hidden;
-  for (const Link& halves : early_ends_) {
+// Sorted by time, the halves of a track always nest. So a span that ends too early, and two that cross, show only where
+// the writer put each begin beside its end.
+void TraceMaker::report_parted_halves(const Trace& trace, Findings& faults) const {
+  const auto is_written_pair = [&](EventIndex end) {
+    return std::ranges::binary_search(written_pairs_, end, {}, &Link::to);
+  };
+  Instances backwards;
+  Instances crossing;
+  for (const Link& halves : written_pairs_) {
     const Event& begin = trace.events[halves.from];
     const Event& end = trace.events[halves.to];
-    if (begin.track != end.track || (begin.paired && end_of(trace, halves.from) == halves.to)) continue;
-    hidden.add([&] {
-      return Example{place_of(trace, halves.from),
-                     fmt::format("{} is followed by an end {} before its start.",
-                                 in_quotes(name_of(trace, halves.from)), spell(begin.start() - end.start()))};
-    });
+    if (begin.track != end.track || (begin.paired && begin.end() == end.start())) continue;
+    const auto note = [&](Instances& spans, const std::string& text) {
+      spans.add([&] { return Example{place_of(trace, halves.from), in_quotes(name_of(trace, halves.from)) + text}; });
+    };
+    if (end.start() < begin.start()) {
+      note(backwards, fmt::format(" is followed by an end {} before its start.", spell(begin.start() - end.start())));
+    } else if (begin.paired && begin.end() > end.start() && is_written_pair(end_of(trace, halves.from))) {
+      note(crossing, fmt::format(" is written to last {}, and is drawn to last {}.", spell(end.start() - begin.start()),
+                                 spell(begin.duration())));
+    }
   }
-  hidden.report(faults, Rule::time_negative, Severity::warning,
-                fmt::format("In the order of writing, the trace has {} with the end before the start.",
-                            counted(hidden.count(), "span")),
-                "Viewers sort by time, and give that end to another span.");
+  backwards.report(faults, Rule::time_negative, Severity::warning,
+                   fmt::format("In the order of writing, the trace has {} with the end before the start.",
+                               counted(backwards.count(), "span")),
+                   "Viewers sort by time, and give that end to another span.");
+  crossing.report(faults, Rule::span_overlap, Severity::warning,
+                  fmt::format("In the order of writing, the trace has {} crossed by another of the same track.",
+                              counted(crossing.count(), "span")),
+                  "Viewers sort by time, and swap their ends. Put spans that overlap on tracks of their own.");
 }
 
 Trace TraceMaker::finish(Findings& faults) {
@@ -149,7 +179,9 @@ Trace TraceMaker::finish(Findings& faults) {
   link_flows(trace);
   report_omissions(survey_, faults);
   report_flaws(faults);
-  report_early_ends(trace, faults);
+  report_parted_halves(trace, faults);
+  trace.counter_notes.counters = std::move(carried_.counters);
+  trace.counter_notes.carried = std::move(carried_.carried);
   return trace;
 }
 

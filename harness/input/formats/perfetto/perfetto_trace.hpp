@@ -26,17 +26,17 @@ class TraceMaker {
   };
   struct Begin {
     EventIndex event = kNoEvent;
-    Time start;
     std::uint32_t sequence = 0;
   };
 
   [[nodiscard]] Place place() const;
   void check_reading(const Decoded::Reading& reading);
+  void keep_reading(const Decoded::Reading& reading);
   void note_order(const Decoded& decoded);
   void name_tracks(Trace& trace) const;
   void link_flows(Trace& trace);
   void report_flaws(Findings& faults);
-  void report_early_ends(const Trace& trace, Findings& faults) const;
+  void report_parted_halves(const Trace& trace, Findings& faults) const;
 
   const Survey& survey_;
   TraceBuilder builder_;
@@ -45,7 +45,10 @@ class TraceMaker {
   Instances negative_thread_times_;
   Instances negative_times_;
   Begin last_begin_;
-  std::vector<Link> early_ends_;  // a begin, and the end that is written next and has an earlier time
+  std::deque<Link> written_pairs_;  // a begin, and the end that is written next on its sequence
+  bool keeps_readings_;
+  CounterNotes carried_;
+  std::map<const Counter*, std::uint32_t> counter_numbers_;
 };
 
 }  // namespace tracegold::perfetto

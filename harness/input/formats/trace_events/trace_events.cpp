@@ -57,6 +57,8 @@ EventKind kind_of_legacy_phase(char phase) {
 // Objects, memory dumps, clock syncs, contexts and linked ids, of which only the time is read.
 constexpr std::string_view kOtherPhases = "NODVvc()=";
 
+bool is_flow(EventKind kind) { return kind >= EventKind::flow_start && kind <= EventKind::flow_end; }
+
 bool is_set(const FlatValue& flag) { return flag.text == "true"sv || flag.text == "1"sv; }
 
 // Perfetto takes a bind_id only from an event that opens a slice, and only as a number or a string.
@@ -75,12 +77,8 @@ std::optional<std::uint64_t> hexadecimal_id(const FlatValue& id) {
   return number;
 }
 
-void add_with_flow(TraceBuilder& builder, NewEvent event) {
-  const auto number = hexadecimal_id(*event.flow_id);
-  const std::string spelling = number ? std::to_string(*number) : std::string(event.flow_id->text);
-  const FlatValue id{.text = spelling, .kind = Kind::string};
-  event.flow_id = binds_flow(event) ? &id : nullptr;
-  builder.add(event);
+bool is_number(const FlatValue& value) {
+  return value.kind == Kind::number || (value.kind == Kind::string && parse_decimal(value.text));
 }
 
 }  // namespace
@@ -90,11 +88,18 @@ EventKind kind_of_any_phase(char phase) {
   return kind != EventKind::other ? kind : kind_of_legacy_phase(phase);
 }
 
+bool needs_id(EventKind kind) {
+  return is_flow(kind) || kind == EventKind::async_begin || kind == EventKind::async_end ||
+         kind == EventKind::async_instant;
+}
+
 struct TraceEventReader::Fields {
   const FlatValue* phase = nullptr;
   const FlatValue* start = nullptr;
   const FlatValue* duration = nullptr;
   const FlatValue* thread_duration = nullptr;
+  const FlatValue* scope = nullptr;  // of its id
+  bool binds_to_enclosing = false;
 };
 
 void TraceEventReader::add(const RawEvent& raw) {
@@ -136,12 +141,50 @@ void TraceEventReader::add(const RawEvent& raw) {
   } else if (event.kind != EventKind::none) {
     read_times(fields, event);
   }
-  if (event.flow_id != nullptr) return add_with_flow(builder_, event);
+  if (event.kind == EventKind::counter) check_readings(event);
+  if (needs_id(event.kind)) read_id(fields, event);
+  if (event.flow_id != nullptr) event.flow_id = binds_flow(event) ? as_flow_id(*event.flow_id, flow_id_) : nullptr;
   builder_.add(event);
+}
+
+const FlatValue* TraceEventReader::as_flow_id(const FlatValue& id, Respelled& respelled) {
+  const auto number = hexadecimal_id(id);
+  return number ? respelled.as(Kind::number, std::to_string(*number)) : &id;
+}
+
+void TraceEventReader::read_id(const Fields& fields, NewEvent& event) {
+  event.binds_to_next = event.kind == EventKind::flow_end && !fields.binds_to_enclosing;
+  if (event.id == nullptr || event.id->kind == Kind::null) {
+    if (event.start) note_malformed("id", event.id, "a number or a string");
+  } else if (is_flow(event.kind)) {
+    if (event.id->kind == Kind::string) event.id = as_flow_id(*event.id, id_);
+  } else if (fields.scope != nullptr && !fields.scope->text.empty()) {
+    event.id = id_.as(Kind::string, fmt::format("{} {}", fields.scope->text, event.id->text));
+  }
+}
+
+// Viewers take a reading that is written as a string, and Bazel writes them so.
+void TraceEventReader::check_readings(const NewEvent& event) {
+  if (event.arguments == nullptr || event.arguments->kind != Kind::object) {
+    return bad_readings_.add([&] {
+      return Example{place(), fmt::format("{} has no object as its \"args\".", in_quotes(event.name))};
+    });
+  }
+  for (const FlatValue& reading : *event.arguments) {
+    if (is_number(reading)) continue;
+    bad_readings_.add([&] {
+      return Example{place(), fmt::format("{} has {} for {}.", in_quotes(event.name),
+                                          abridge(to_json(unflatten(reading))), in_quotes(reading.key))};
+    });
+  }
 }
 
 void TraceEventReader::read_rare_field(const FlatValue& field, Fields& fields, NewEvent& event) {
   const std::string_view key = field.key;
+  if (key == "bp"sv) {
+    fields.binds_to_enclosing = field.text == "e"sv;
+    return;
+  }
   if (key == "id2"sv) {
     event.id = &field;
     if (field.kind != Kind::object || field.extent != 2) return;
@@ -150,6 +193,7 @@ void TraceEventReader::read_rare_field(const FlatValue& field, Fields& fields, N
     return;
   }
   if (key == "tdur"sv) fields.thread_duration = &field;
+  if (key == "scope"sv) fields.scope = &field;
   if (key == "bind_id"sv) event.flow_id = &field;
   if (key == "flow_in"sv) event.flows_in = is_set(field);
   if (key == "flow_out"sv) event.flows_out = is_set(field);
@@ -236,6 +280,10 @@ Trace TraceEventReader::finish(const std::string& path, Findings& faults) {
                          fmt::format("The trace has {} of a phase that the format does not define.",
                                      counted(unknown_phases_.count(), "event")),
                          "Viewers drop such events, and only their starts were checked.");
+  bad_readings_.report(
+      faults, Rule::trace_malformed, Severity::warning,
+      fmt::format("The trace has {} without a number.", counted(bad_readings_.count(), "counter reading")),
+      "Viewers drop such readings. Look for a division by zero, or a value that was never set.");
   negative_thread_times_.report(
       faults, Rule::time_negative, Severity::warning,
       fmt::format("The trace has {} below zero.", counted(negative_thread_times_.count(), "thread duration")),

@@ -90,6 +90,8 @@ class Names {
     }
   }
 
+  [[nodiscard]] bool has(std::int64_t id) const { return by_id_.contains(id); }
+
   [[nodiscard]] std::string of(std::int64_t id) const {
     const auto found = by_id_.find(id);
     return found != by_id_.end() ? found->second : fmt::format("<no metadata for id {}>", id);
@@ -129,6 +131,7 @@ class SpaceReader {
     }
     keep_other_fields(tree, space.rest());
     report_errors(member(tree, "errors"), faults);
+    report_missing_metadata(faults);
     Document document = document_of_fields(std::move(tree));
     document.faults = std::move(faults);
     if (options_.typed) document.trace = builder_.finish(kPath, kNanosecond, document.faults);
@@ -147,6 +150,28 @@ class SpaceReader {
         fmt::format("The profiler itself reports {}, so events may be missing.", counted(reported.count(), "error")));
   }
 
+  void report_missing_metadata(Findings& faults) const {
+    constexpr std::string_view kHint =
+        "Each plane has its own ids. Copy the metadata with whatever moves between planes.";
+    nameless_.report(
+        faults, Rule::trace_malformed, Severity::error,
+        fmt::format("The trace has {} to metadata that is not there.", counted(nameless_.count(), "reference")), kHint);
+    textless_.report(
+        faults, Rule::trace_malformed, Severity::warning,
+        fmt::format("The trace has {} whose text is not in the metadata.", counted(textless_.count(), "stat")), kHint);
+  }
+
+  std::string look_up(const Names& names, std::int64_t id, std::string_view what, Instances& missing) const {
+    if (!names.has(id)) {
+      missing.add([&] {
+        return Example{
+            {in_event_ ? fmt::format("{}/{}", kPath, records_.size()) : fmt::format("/planes/{}", planes_ - 1)},
+            fmt::format("The plane {} has no {} metadata with the id {}.", in_quotes(plane_name_), what, id)};
+      });
+    }
+    return names.of(id);
+  }
+
   Value read_plane(Message plane) {
     const std::vector<std::string_view> event_entries = plane.take_repeated(kPlaneEventMetadata);
     const std::vector<std::string_view> stat_entries = plane.take_repeated(kPlaneStatMetadata);
@@ -156,6 +181,7 @@ class SpaceReader {
 
     Value described = make_object();
     const std::string name = add(described, "name", text_value(plane.take_bytes(kPlaneName))).text.str();
+    plane_name_ = name;
     add(described, "id", integer_value(plane.take_integer(kPlaneId)));
     const Value stats = add(described, "stats", read_stats(plane, kPlaneStats));
     if (name == "Task Environment") environment_ = stats;
@@ -204,15 +230,17 @@ class SpaceReader {
     if (line.has(kLineDisplayId)) add(described, "display_id", integer_value(line.take_integer(kLineDisplayId)));
     builder_.name_track(pid_, tid, name);
     add_name("thread_name", tid, name);
+    in_event_ = true;
     for (const std::string_view event : line.take_repeated(kLineEvents))
       read_event(line.open(event), event_names, tid, base);
+    in_event_ = false;
     keep_other_fields(described, line.rest());
     return described;
   }
 
   void read_event(Message event, const Names& names, const std::string& tid, Time base) {
     const std::int64_t id = event.take_integer(kEventName);
-    const std::string name = names.of(id);
+    const std::string name = look_up(names, id, "event", nameless_);
     const bool aggregate = event.has(kEventOccurrences);
     const NewEvent typed{.kind = EventKind::span,
                          .written_kind = 'X',
@@ -229,24 +257,25 @@ class SpaceReader {
     add_event(typed, record);
   }
 
-  Value stat_value(Message& stat) const {
+  Value stat_value(Message& stat) {
     if (stat.has(kStatDouble)) return real_value(stat.take_real(kStatDouble));
     if (stat.has(kStatUnsigned))
       return make_number(std::to_string(static_cast<std::uint64_t>(stat.take_integer(kStatUnsigned))));
     if (stat.has(kStatSigned)) return integer_value(stat.take_integer(kStatSigned));
     if (stat.has(kStatText)) return text_value(stat.take_bytes(kStatText));
-    if (stat.has(kStatReference)) return make_string(stat_names_->of(stat.take_integer(kStatReference)));
+    if (stat.has(kStatReference))
+      return make_string(look_up(*stat_names_, stat.take_integer(kStatReference), "stat", textless_));
 
     return stat.has(kStatBytes) ? bytes_value(stat.take_bytes(kStatBytes)) : Value{};
   }
 
-  Value read_stats(Message& owner, std::uint32_t field) const {
+  Value read_stats(Message& owner, std::uint32_t field) {
     Value stats = make_object();
     std::unordered_map<std::string, size_t> uses;
     for (const std::string_view bytes : owner.take_repeated(field)) {
       Message stat = owner.open(bytes);
       // A stat may repeat, which a key may not.
-      std::string name = stat_names_->of(stat.take_integer(kStatName));
+      std::string name = look_up(*stat_names_, stat.take_integer(kStatName), "stat", nameless_);
       if (const size_t use = ++uses[name]; use > 1) name += fmt::format(" #{}", use);
       add(stats, name, stat_value(stat));
       keep_other_fields(stats, stat.rest(), name);
@@ -293,7 +322,11 @@ class SpaceReader {
   std::vector<FlatValue> flat_;
   Value environment_ = make_object();
   size_t planes_ = 0;
+  Instances nameless_;  // events and stats
+  Instances textless_;  // stats whose value is a reference
   // Of the plane that is being read.
+  std::string plane_name_;
+  bool in_event_ = false;
   std::string pid_;
   std::optional<Names> stat_names_;
 };
