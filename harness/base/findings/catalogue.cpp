@@ -18,7 +18,8 @@ std::span<const RuleEntry> catalogue() {
        "from the rest. The finding names the reference that it used, the offset, and the likely clock, unit or wrap. "
        "Under a "
        "run, a trace that is longer than the run has a wrong rate or a jump, whatever its clock. Without one, a span "
-       "far longer than the rest of its trace is a warning.",
+       "far longer than the rest of its trace is a warning. Nothing may start below zero on a clock that counts from "
+       "the start of the session. Events that cover under a hundredth of their session are a warning.",
        "Read every timestamp through one function, and convert device times in one place.",
        "Metadata, clang's totals, and a long pause after which the same threads go on. A gap of under ten minutes that "
        "could be either is a warning.",
@@ -26,7 +27,7 @@ std::span<const RuleEntry> catalogue() {
        "clock_slack device_early late_end void_gap"},
       {Rule::clock_causality, "clock.causality", Category::fault,
        "Device work starts before its launch starts, or outlasts a later device synchronisation; or a flow runs "
-       "backwards.",
+       "backwards, or ends before its last step. A kernel of ONNX Runtime that starts before its node is a warning.",
        "Check how device times are converted to the host's clock, and when the two are aligned.",
        "Kernels that start before their launch returns, work with no launch in the file, and unpaired flows.",
        "PyTorch's trace validator has a check for kernels that start before their launch, a known fault of GPU traces.",
@@ -105,9 +106,11 @@ std::span<const RuleEntry> catalogue() {
        "session."},
       {Rule::link_flow, "link.flow", Category::fault,
        "A flow from a PyTorch operator to its backward lacks an end, lies on no operator, or joins two sequence "
-       "numbers. Of other flows, a warning says that starts and ends of one name never share an id.",
+       "numbers, or shares its start with another. Of other flows, a warning says that those of one name end and never "
+       "start, that their starts and ends never share an id, or that one start has several ends.",
        "Write both ends with one id, each at the time and on the thread of its span.",
-       "Flows that the session's edges cut, and Kineto's flows from launches, which often have one end."},
+       "Flows that the session's edges cut, and Kineto's flows from launches, which often have one end or many.",
+       "On Intel GPUs, Kineto wrote both ends of each launch's flow as its end, so viewers drew no arrows."},
       {Rule::link_launch, "link.launch", Category::fault,
        "A warning: device work has no launch, or a kernel that was launched and waited for is missing.",
        "Give a launch and its work one correlation id, and flush the device's records before exporting.",
@@ -186,9 +189,10 @@ std::span<const RuleEntry> catalogue() {
        "Start the profiler before the workload, and flush it before exporting.", "",
        "PyTorch's table of an empty profile is an empty string, and no error."},
       {Rule::trace_malformed, "trace.malformed", Category::fault,
-       "The JSON is valid but the trace is not: an event is no object, or its phase or time is missing or of the wrong "
-       "type. Or a line of folded stacks has no weight. A phase that the format does not define is a warning, "
-       "and so is a span's id of the wrong length.",
+       "The file can be parsed but is no valid trace: an event is no object, or its phase, time or id is missing or of "
+       "the wrong type. Or Perfetto would drop an event, an XPlane lacks the metadata that it refers to, or a line of "
+       "folded stacks has no weight. A phase that the format does not define, a counter's reading that is no number, "
+       "and a span's id of the wrong length are warnings.",
        "Give every event a \"ph\" and, unless it is metadata, a numeric \"ts\".",
        "A first or last {}, and times that are written as strings."},
       {Rule::trace_incomplete, "trace.incomplete", Category::fault,

@@ -42,7 +42,7 @@ std::vector<std::int64_t> starts_in(const std::string& bytes) {
 
 TEST_CASE("Perfetto: interned names, defaults, clocks and counters are resolved") {
   CHECK(rules_of(check_by(Rule::clock_causality, sdk_trace())).empty());
-  CHECK(starts_in(sdk_trace()) == std::vector<std::int64_t>{12'010'000, 12'015'000, 12'030'000, 12'031'000});
+  CHECK(starts_in(sdk_trace()) == std::vector<std::int64_t>{12'010'400, 12'015'400, 12'030'400, 12'031'400});
   const std::string shape = golden_of(sdk_trace(), kByShape);
   CHECK_HAS(shape, "track main\n  nap [app]  how=\"deep\"");
   CHECK_HAS(shape, "nap -> woken");
@@ -116,7 +116,7 @@ TEST_CASE("Perfetto: each planted fault is found, and its healthy twin is quiet"
       {"time.negative", begin(400'000, "a") + end(300'000), end(400'000) + begin(300'000, "a")},
       {"time.negative?", begin(300'000, "a") + begin(500'000, "b") + end(400'000) + end(600'000),
        begin(300'000, "a") + end(600'000) + begin(400'000, "b") + end(500'000)},
-      {"span.overlap", begin(150'000, "a") + end(300'000), begin(150'000, "a", "", 3) + end(300'000, 3)},
+      {"span.overlap?", begin(150'000, "a") + end(300'000), begin(150'000, "a", "", 3) + end(300'000, 3)},
       {"span.unclosed", begin(300'000, "a"), by_service() + begin(300'000, "a")},
       {"span.unclosed?", by_service() + begin(50'000, "nap"), by_service() + end(50'000)},
       {"span.unclosed?", child, child + end(400'000, 7)},
@@ -144,6 +144,106 @@ TEST_CASE("Perfetto: each planted fault is found, and its healthy twin is quiet"
   CHECK(rules_of(check(nap() + healthy)).empty());
 }
 
+TEST_CASE("Perfetto: what its importer would drop is found, and its healthy twin is quiet") {
+  const std::string cleared = packet(integer(13, 1));
+  const auto with = [&](std::uint32_t table) { return cleared + packet(field(12, interned(table, 4, ""))); };
+  const auto legacy = [](char phase, int on, const std::string& more) {
+    return event(5, integer(11, on) + field(6, integer(2, phase) + more));
+  };
+  const auto mark_on = [](int on) { return event(5, integer(9, 3) + integer(11, on)); };
+  const auto extras = [](int count) {
+    std::string fields;
+    for (int i = 0; i < count; ++i) fields += integer(31, 8) + integer(12, i);
+    return track(8, field(8, "")) + instant(5, fields);
+  };
+  const auto at = [](int real) {
+    return packet(field(6, reading(6, 0) + reading(1, 1000))) + instant(real, "", integer(58, 1));
+  };
+  const std::string names = field(12, interned(2, 1, "a"));
+  const std::string mark = integer(8, 5) + field(11, integer(9, 3) + integer(11, kThread));
+  const auto [rules, faulty, healthy] = GENERATE_REF(table<std::string, std::string, std::string>({
+      {"trace.malformed", event(5, integer(11, kThread)), legacy('R', kThread, "")},
+      {"trace.malformed", event(5, integer(9, 0) + field(6, integer(6, 1))), instant(5, field(6, integer(6, 1)))},
+      {"trace.malformed?", event(5, integer(9, 77)), instant(5)},
+      {"trace.malformed", field(1, mark), packet(mark)},
+      {"trace.malformed", at(900), at(1000)},
+      {"trace.malformed", track(7, integer(5, 99)) + mark_on(7), track(7, integer(5, 99)) + mark_on(7) + track(99, "")},
+      {"trace.malformed", track(7, integer(5, 8)) + track(8, integer(5, 7)) + mark_on(7), track(7, integer(5, 99))},
+      {"trace.malformed", track(8, field(8, "")) + mark_on(8), track(8, "") + mark_on(8)},
+      {"trace.malformed", track(8, field(8, "")) + begin(5, "a", "", 8) + end(6, 8), track(8, field(8, ""))},
+      {"trace.malformed", packet(field(60, field(2, "lane"))), track(0, field(2, "lane"))},
+      {"trace.malformed", track(7, field(4, integer(2, 9))), track(7, field(4, integer(1, 40) + integer(2, 9)))},
+      {"trace.malformed", track(7, field(3, field(6, "app"))), track(7, field(3, integer(1, 9)))},
+      {"trace.malformed?", track(7, "") + track(7, integer(5, 1)),
+       track(7, "") + track(7, field(2, "lane")) + threads()},
+      {"trace.malformed", legacy('n', kThread, ""), legacy('n', kThread, integer(6, 1))},
+      {"trace.malformed", legacy('i', 1, ""), legacy('i', 1, integer(14, 2))},
+      {"trace.malformed", extras(9), extras(8)},
+      {"trace.malformed", packet(field(6, reading(6, 1) + reading(3, 1, integer(3, 1)))),
+       packet(field(6, reading(6, 1) + reading(64, 1, integer(3, 1))))},
+      {"trace.incomplete?", instant(5, integer(10, 1), names), cleared + instant(5, integer(10, 1), names)},
+      {"trace.incomplete?", packet(names) + instant(5, integer(10, 1)), packet(names + integer(41, 1))},
+      {"trace.incomplete?", legacy('X', 0, integer(3, 1)), cleared + threads() + legacy('X', 0, integer(3, 1))},
+      {"trace.malformed?", with(7) + instant(5, integer(34, 4)), with(4) + instant(5, integer(34, 4))},
+      {"trace.malformed?", with(4) + instant(5, integer(56, 4)), with(7) + instant(5, integer(56, 4))},
+      {"trace.malformed?", instant(5, field(21, integer(2, 4))), with(20) + instant(5, field(21, integer(2, 4)))},
+      {"link.flow?", instant(5, fixed(48, 1)) + instant(6, fixed(48, 2)), instant(5, fixed(48, 1))},
+  }));
+  CAPTURE(rules, messages_of(check(nap() + faulty)), messages_of(check(nap() + healthy)));
+  CHECK(rules_of(check(nap() + faulty)) == rules);
+  CHECK(rules_of(check(nap() + healthy)).empty());
+}
+
+TEST_CASE("Perfetto: a clock that is not built in needs a snapshot, also where it is the only one") {
+  for (const int clock : {64, 200})
+    CHECK(rules_of(check(threads() + instant(5, "", integer(58, clock)))) == "clock.mixed");
+}
+
+TEST_CASE("Perfetto: an offset of less than a clock's unit applies") {
+  const auto snapshot = [](int unit) {
+    return packet(field(6, reading(64, 5, integer(4, unit)) + reading(6, 5 * unit + 7)));
+  };
+  CHECK(starts_in(snapshot(1000) + threads() + instant(6, "", integer(58, 64))) == std::vector<std::int64_t>{6007});
+  CHECK(starts_in(snapshot(10) + threads() + instant(4, "", integer(58, 64))) == std::vector<std::int64_t>{47});
+}
+
+TEST_CASE("Perfetto: slices nest by their times") {
+  const std::string inner = R"({"expect": [{"event": "inner", "min": "10ns", "max": "10ns"}]})";
+  CHECK(rules_of(check(threads() + begin(10, "outer") + begin(20, "inner") + end(90) + end(30), inner)).empty());
+  CHECK(rules_of(check(threads() + begin(20, "inner") + begin(10, "outer") + end(30) + end(90), inner)).empty());
+  CHECK(rules_of(check(threads() + begin(30, "next") + end(90) + begin(20, "inner") + end(30), inner)).empty());
+}
+
+TEST_CASE("Perfetto: track 0 is the sequence's thread to a legacy event, and a second uuid is a second thread") {
+  const auto writer = [](int sequence, int tid, const std::string& fields) {
+    return packet(integer(13, 1) + field(60, integer(1, sequence) + field(4, integer(1, 7) + integer(2, tid))),
+                  sequence) +
+           packet(integer(8, sequence * 10'000) + field(11, fields), sequence);
+  };
+  const auto tids_in = [](const std::string& bytes) {
+    const Document document = read_document(memory_source(bytes, ""));
+    std::string tids;
+    for (const Event& event : document.trace->events)
+      tids += event.timed ? document.trace->tracks[event.track].tid + ";" : "";
+    return tids;
+  };
+  const std::string legacy = integer(11, 0) + field(6, integer(2, 'X') + integer(3, 30));
+  CHECK(tids_in(writer(1, 8, legacy) + writer(2, 9, legacy)) == "8;9;");
+  CHECK(tids_in(writer(1, 8, legacy) + writer(2, 8, legacy)) == "8;8 #2;");
+  CHECK(rules_of(check(writer(1, 8, legacy) + writer(2, 8, legacy))).empty());
+  CHECK(tids_in(writer(1, 8, integer(9, 3) + integer(11, 0)) + writer(2, 8, integer(9, 3))) == "#0;8 #2;");
+}
+
+TEST_CASE("Perfetto: extra counter values are readings of their tracks") {
+  const Project project;
+  project.write("sdk", sdk_trace());
+  project.write("reals",
+                threads() + track(8, field(2, "load") + field(8, "")) + instant(5, integer(45, 8) + real(46, 0.5)));
+  const std::string query = "query --format csv 'SELECT name, value FROM counters' ";
+  CHECK_HAS(project.tracegold(query + "sdk").printed, "thread_time,70000\nheap,64\nthread_time,74000\n");
+  CHECK_HAS(project.tracegold(query + "reals").printed, "load,0.5\n");
+}
+
 TEST_CASE("Perfetto: a timestamp of -1 is a sentinel") {
   CHECK_HAS(rules_of(check(nap() + instant(-1))), "number.sentinel");
 }
@@ -164,8 +264,8 @@ TEST_CASE("Perfetto: legacy events count from their thread's descriptor, and kee
     return packet(field(11, integer(1, delta) + field(23, "a") + field(6, integer(2, phase) + more)));
   };
   const auto trace = [&](int duration, int id) {
-    return packet(field(44, integer(1, 4) + integer(2, 5) + integer(6, 100))) + legacy(1, 'X', integer(3, duration)) +
-           legacy(2, 'b', integer(6, 1)) + legacy(3, 'e', integer(6, id));
+    return packet(integer(13, 1) + field(44, integer(1, 4) + integer(2, 5) + integer(6, 100))) +
+           legacy(1, 'X', integer(3, duration)) + legacy(2, 'b', integer(6, 1)) + legacy(3, 'e', integer(6, id));
   };
   CHECK(starts_in(trace(9, 1)) == std::vector<std::int64_t>{101'000, 103'000, 106'000});
   CHECK(rules_of(check(trace(9, 1))).empty());
