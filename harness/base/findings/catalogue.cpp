@@ -29,7 +29,8 @@ std::span<const RuleEntry> catalogue() {
        "Device work starts before its launch starts, or outlasts a later device synchronisation; or a flow runs "
        "backwards, or ends before its last step. A kernel of ONNX Runtime that starts before its node is a warning.",
        "Check how device times are converted to the host's clock, and when the two are aligned.",
-       "Kernels that start before their launch returns, work with no launch in the file, and unpaired flows.",
+       "Kernels that start before their launch returns, work with no launch in the file, unpaired flows, and the steps "
+       "that Chrome takes after a flow's end.",
        "PyTorch's trace validator has a check for kernels that start before their launch, a known fault of GPU traces.",
        "causality_slack"},
       {Rule::time_negative, "time.negative", Category::fault, "A duration or self time is below zero.",

@@ -20,7 +20,8 @@ class CausalityCheck {
       : trace_(*profile.trace),
         thresholds_(thresholds),
         launches_(launches_of(profile)),
-        named_launches_(named_launches_of(profile)) {
+        named_launches_(named_launches_of(profile)),
+        steps_precede_ends_(profile.roles.trace.recording != Recording::cut_at_edges) {
     find_barriers(profile.roles.trace);
   }
 
@@ -128,7 +129,8 @@ class CausalityCheck {
       const size_t earlier = backwards_.count();
       for (; next < flows.size() && flows[next].from == flows[first].from; ++next)
         check_order(backwards_, flows[next], "The flow {0} arrives {1} before it sets out.");
-      if (next - first > 1 && backwards_.count() == earlier) check_steps(std::span(flows).subspan(first, next - first));
+      if (next - first > 1 && steps_precede_ends_ && backwards_.count() == earlier)
+        check_steps(std::span(flows).subspan(first, next - first));
     }
   }
 
@@ -152,6 +154,7 @@ class CausalityCheck {
   const Thresholds& thresholds_;
   std::vector<Link> launches_;
   std::vector<Link> named_launches_;
+  bool steps_precede_ends_;  // Chrome's input events go on taking steps after their end
   std::map<std::string_view, std::vector<EventIndex>> barriers_;  // by the process of their device
 
   DrawnInstances early_;

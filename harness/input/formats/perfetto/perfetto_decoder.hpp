@@ -22,6 +22,7 @@ enum class Flaw : std::uint8_t {
   unknown_id,
   unknown_track,
   bad_counter,
+  unknown_parent,
   never_cleared,
   unknown_detail,
   none

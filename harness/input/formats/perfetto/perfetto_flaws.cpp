@@ -51,7 +51,7 @@ void Decoder::check_placement(const Fields& fields, const TrackDescription* trac
   if (sequence.thread && !sequence.viewers_know_thread && (fields.delta_us || (needs_thread && track == nullptr)))
     note(Flaw::never_cleared, fmt::format("needs the thread descriptor of sequence {}", decoded_.packet.sequence));
   if (track == nullptr) return;
-  if (!track->bad_ancestry.empty()) note(Flaw::unknown_track, fmt::format("is on a track {}", track->bad_ancestry));
+  if (!track->bad_ancestry.empty()) note(Flaw::unknown_parent, fmt::format("is on a track {}", track->bad_ancestry));
   if (track->counter && (event.kind == EventKind::begin || event.kind == EventKind::end ||
                          event.kind == EventKind::span || event.kind == EventKind::instant))
     note(Flaw::unplaced, "is on a counter's track, which holds only values");

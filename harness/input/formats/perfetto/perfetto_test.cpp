@@ -169,6 +169,7 @@ TEST_CASE("Perfetto: what its importer would drop is found, and its healthy twin
       {"trace.malformed", at(900), at(1000)},
       {"trace.malformed", track(7, integer(5, 99)) + mark_on(7), track(7, integer(5, 99)) + mark_on(7) + track(99, "")},
       {"trace.malformed", track(7, integer(5, 8)) + track(8, integer(5, 7)) + mark_on(7), track(7, integer(5, 99))},
+      {"trace.malformed?", by_service() + track(7, integer(5, 99)) + mark_on(7), by_service()},
       {"trace.malformed", track(8, field(8, "")) + mark_on(8), track(8, "") + mark_on(8)},
       {"trace.malformed", track(8, field(8, "")) + begin(5, "a", "", 8) + end(6, 8), track(8, field(8, ""))},
       {"trace.malformed", packet(field(60, field(2, "lane"))), track(0, field(2, "lane"))},

@@ -48,7 +48,8 @@ void TraceMaker::add(const Decoded& decoded) {
   if (decoded.flaw != Flaw::none) {
     flaws_[decoded.flaw].add([&] {
       const bool named = decoded.is_event && !event.name.empty();
-      return Example{place(), fmt::format("{} {}.", named ? in_quotes(event.name) : "A packet", decoded.flaw_text)};
+      const char* const unnamed = decoded.packet.kind == kPacketEvent ? "An event" : "A packet";
+      return Example{place(), fmt::format("{} {}.", named ? in_quotes(event.name) : unnamed, decoded.flaw_text)};
     });
   }
   if (decoded.reading) check_reading(*decoded.reading);
@@ -123,6 +124,9 @@ void TraceMaker::report_flaws(Findings& faults) {
          "Interned data holds for one sequence, and must be written again after its state is cleared.");
   report(Flaw::unknown_track, Rule::trace_malformed, severity, "with an unknown track",
          "Write a track descriptor for each uuid.");
+  // Chromium leaves out the parents of a few tracks in an ordinary recording.
+  report(Flaw::unknown_parent, Rule::trace_malformed, survey_.by_service ? Severity::warning : severity,
+         "whose track has no place among the others", "Viewers drop such events. Describe each parent_uuid as well.");
   report(Flaw::bad_counter, Rule::trace_malformed, severity, "with a counter value that viewers drop", "");
   report(Flaw::unknown_detail, Rule::trace_malformed, Severity::warning, "of which viewers lose a part", "");
   const Instances& uncleared = flaws_[Flaw::never_cleared];
