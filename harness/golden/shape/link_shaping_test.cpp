@@ -11,8 +11,8 @@ std::string changes(const std::string& first, const std::string& second, const s
 }
 
 std::string flow(char phase, int id, int at) {
-  return fmt::format(R"({{"ph": "{}", "name": "grad", "cat": "g", "id": {}, "ts": {}, "pid": 1, "tid": 1}})", phase, id,
-                     at);
+  return fmt::format(R"({{"ph": "{}", "name": "grad", "cat": "g", "id": {}, "ts": {}, "pid": 1, "tid": 1, "bp": "e"}})",
+                     phase, id, at);
 }
 
 std::string with_id(const char* name, const char* start, const char* category, int id) {
