@@ -11,8 +11,8 @@ namespace {
 std::string shape_with(const std::string& keys) { return R"({"golden": "shape", )" + keys + "}"; }
 
 std::string flow_at(char phase, const char* name, int id, int at) {
-  return fmt::format(R"({{"ph": "{}", "name": "{}", "cat": "g", "id": {}, "ts": {}, "pid": 1, "tid": 1}})", phase, name,
-                     id, at);
+  return fmt::format(R"({{"ph": "{}", "bp": "e", "name": "{}", "cat": "g", "id": {}, "ts": {}, "pid": 1, "tid": 1}})",
+                     phase, name, id, at);
 }
 
 // Two flows: from mm to relu within the step, and from setup to mm.
