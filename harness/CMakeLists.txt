@@ -120,7 +120,7 @@ target_link_libraries(tracegold_model PUBLIC Boost::headers)
 add_layer(reading FOLDERS input/io input/json input/table input/proto input/builders USES model
           LIBRARIES tracegold::rapidjson tracegold::libcsv tracegold::isal tracegold::zstd tracegold::lz4)
 target_link_libraries(tracegold_reading PUBLIC tracegold::protozero)
-add_layer(formats FOLDERS input/formats input/formats/* USES reading OPTIMIZE 1)
+add_layer(formats FOLDERS input/formats input/formats/* USES reading OPTIMIZE 1 LIBRARIES tracegold::sqlite)
 add_layer(dialects FOLDERS input/dialects input/dialects/* USES formats OPTIMIZE g)
 add_layer(checks FOLDERS checks checks/* USES model OPTIMIZE 1 LIBRARIES tracegold::sqlite)
 add_layer(forms FOLDERS golden/form golden/shape golden/diff USES model OPTIMIZE 1 LIBRARIES tracegold::dtl)
@@ -199,7 +199,7 @@ add_executable(tracegold-tests ${tests})
 publish_headers(tracegold-tests testing)
 target_link_libraries(tracegold-tests PRIVATE tracegold_authoring tracegold_fuzz_targets tracegold_training_trace
                       Catch2::Catch2WithMain ZLIB::ZLIB tracegold::protozero tracegold::rapidjson pugixml::pugixml
-                      tracegold::zstd tracegold::lz4)
+                      tracegold::zstd tracegold::lz4 tracegold::sqlite)
 set_target_properties(tracegold-tests PROPERTIES UNITY_BUILD OFF)
 target_compile_options(tracegold-tests PRIVATE -O0)  # optimising them takes longer than running them
 target_precompile_headers(tracegold-tests PRIVATE testing/catch.hpp testing/outputs.hpp testing/project.hpp <fmt/format.h>)

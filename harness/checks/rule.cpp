@@ -23,7 +23,7 @@ constexpr auto kRules = std::to_array<Check>(
      check_number_coarse,     check_number_precision,  check_idle_row,        check_idle_denominator,
      check_table_arithmetic,  check_number_unreadable, check_stack_start,     check_stack_total,
      check_stack_inclusive,   check_stack_session,     check_span_ids,        check_span_times,
-     check_stack_allocation,  check_stack_name});
+     check_stack_allocation,  check_stack_name,        check_memory_bandwidth});
 
 // A log that repeats its table must not repeat its findings without end.
 void keep_few_of_each(Findings& findings) {

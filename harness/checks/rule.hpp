@@ -49,6 +49,7 @@ void check_span_ids(const Profile& profile, const RuleContext& context, Verdict&
 void check_span_times(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_link_process(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_memory(const Profile& profile, const RuleContext& context, Verdict& verdict);
+void check_memory_bandwidth(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_stack_total(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_stack_inclusive(const Profile& profile, const RuleContext& context, Verdict& verdict);
 void check_stack_session(const Profile& profile, const RuleContext& context, Verdict& verdict);

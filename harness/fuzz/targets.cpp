@@ -114,6 +114,8 @@ void fuzz(std::string_view target, const std::string& bytes) {
   if (target == "otlp" || target == "jaeger" || target == "zipkin") return exercise(bytes, "spans.json");
   if (target == "otlp-protobuf") return exercise(bytes, "spans.binpb");
   if (target == "json-lines") return exercise(bytes, "records.jsonl");
+  if (target == "sqlite") return exercise(bytes, "trace.sqlite");
+  if (target == "execution-trace") return exercise(bytes, "operators.json");
   if (target == "number") return fuzz_number(bytes);
   if (target == "case") return fuzz_case(bytes);
   require(target == "trace", "the target exists");

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/text/pattern.hpp"
+#include "model/account.hpp"
 #include "model/stacks/call_graph.hpp"
 #include "model/table/described_table.hpp"
 #include "model/trace/nesting.hpp"
@@ -94,6 +95,13 @@ struct MemoryRoles {
   std::int64_t closed_kind = 0;  // of the pools whose totals count only what is recorded
 };
 
+// The arguments of a copy that states its own bandwidth.
+struct CopyRoles {
+  std::string size_key;
+  std::string bandwidth_key;
+  double bytes_per_unit = 1;  // of the bandwidth, in a second
+};
+
 enum class Recording : std::uint8_t {
   unknown,
   one_session,   // not cut from a session or merged from several, so a bad link is an error
@@ -124,6 +132,7 @@ struct TraceRoles {
   std::string launcher_key;           // the argument by which device work names its launch, where they share no id
   std::optional<LinkRoles> links;     // there where any flow is whole
   std::optional<MemoryRoles> memory;  // there where any label is an allocation
+  std::optional<CopyRoles> copies;
 
   // How the profiler's table is made from these events.
   std::string subject;
@@ -300,6 +309,7 @@ struct Roles {
   TraceRoles trace;
   StackRoles stacks;
   ShapeRoles shape;
+  std::optional<Account> operations;  // where its call graph counts the operations that a trace or a table times
 
   Findings faults;  // that only this dialect can see, such as a footer that is missing
 };

@@ -96,7 +96,9 @@ std::span<const RuleEntry> catalogue() {
        "Two spans of one host thread cross, so that neither is inside the other, or a kernel covers several later "
        "kernels of its stream.",
        "Take a child's end before its parent's, from the same clock.",
-       "Spans from different sources, such as Python frames and annotations. One tick of rounding, device tracks and "
+       "Spans from different sources, such as Python frames and annotations, and kernels that overlap by less than 1 "
+       "us. "
+       "One tick of rounding, device tracks and "
        "PyTorch's annotations give a warning, as does a runtime call that outlasts its operator.",
        "In PyTorch 2.0 a child could outlast its parent, which made the parent's self time negative.", "overlap_slack"},
       {Rule::span_unclosed, "span.unclosed", Category::fault,
@@ -145,6 +147,10 @@ std::span<const RuleEntry> catalogue() {
        "Keep each block's size by its address, and record that size when it is freed.",
        "Frees of memory from before the session. A device's pool gives a warning, since threads that are not profiled "
        "use it too."},
+      {Rule::memory_bandwidth, "memory.bandwidth", Category::fault,
+       "The bandwidth that a copy states is not its bytes over its duration.",
+       "Divide the size by the duration that is written, and check the units of all three.",
+       "The rounding of the duration and of the bandwidth's last digit, and copies that last 0."},
       {Rule::stack_reference, "stack.reference", Category::fault,
        "A sample, node or call names a frame, function, location or string that the file does not have, or two have "
        "one id.",

@@ -29,6 +29,7 @@ enum class Rule : std::uint8_t {
   link_process,
   memory_total,
   memory_free,
+  memory_bandwidth,
   stack_reference,
   stack_cycle,
   stack_length,

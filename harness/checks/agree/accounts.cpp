@@ -237,6 +237,10 @@ OutputAccounts accounts_of_operations(const Profile& profile) {
   std::map<std::string_view, const View*> views = last_views(profile);
   if (profile.trace) views.try_emplace(profile.roles.trace.subject, nullptr);
   OutputAccounts accounts;
+  if (profile.roles.operations) {
+    accounts.push_back({*profile.roles.operations, &profile});
+    accounts.back().file = profile.file;
+  }
   for (const auto& [subject, view] : views) {
     if (subject.empty() || measure_of_subject(subject)) continue;
     accounts.push_back(
@@ -253,6 +257,7 @@ OutputAccounts accounts_of_operations(const Profile& profile) {
 }
 
 OutputAccounts accounts_of_functions(const Profile& profile) {
+  if (profile.roles.operations) return {};
   OutputAccounts accounts;
   for (size_t measure = 0; profile.document->calls && measure < profile.roles.stacks.measures.size(); ++measure) {
     if (!profile.roles.stacks.measures[measure].may_be_signed)

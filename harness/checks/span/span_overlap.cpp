@@ -11,6 +11,9 @@
 namespace tracegold {
 namespace {
 
+// A stream's next kernel may be stamped just before the last one ends: 507 times in one healthy trace of an RTX 3060.
+constexpr Time kLongestHandover = kMicrosecond;
+
 class OverlapCheck {
  public:
   OverlapCheck(const Profile& profile, const Thresholds& thresholds)
@@ -126,6 +129,7 @@ class OverlapCheck {
     const Time shared = first.end() - second.start();
     if (second.start() == first.start()) return;  // the file's order put the shorter first
     const SpanRole& role = roles_.labels[second.label];
+    if (shared < kLongestHandover && role.is_launched() && roles_.labels[first.label].is_launched()) return;
     const bool excused = std::min(overhang, shared) <= rounding_ || role.is_on_device() || role.ends_freely() ||
                          roles_.labels[first.label].is_on_device() || roles_.device_tracks[second.track];
     (excused ? doubtful_ : wrong_).add_pair(trace_, {inner, outer}, [&] {

@@ -14,6 +14,8 @@ namespace tracegold {
   DIALECT(samplers)                 \
   DIALECT(perfetto)                 \
   DIALECT(spans)                    \
+  DIALECT(gpu_database)             \
+  DIALECT(execution_trace)          \
   DIALECT(xplane)                   \
   DIALECT(jax)                      \
   DIALECT(viztracer)                \

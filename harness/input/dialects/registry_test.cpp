@@ -2,6 +2,7 @@
 #include "base/text/strings.hpp"
 #include "input/dialects/dialect.hpp"
 #include "testing/catch.hpp"
+#include "testing/gpu.hpp"
 #include "testing/native_stacks.hpp"
 #include "testing/outputs.hpp"
 #include "testing/pprof.hpp"
@@ -36,6 +37,8 @@ const std::vector<Sample>& trace_samples() {
        R"({"spans": [{"traceID": "a", "spanID": "1", "operationName": "new", "startTime": 1750000000000000, "duration": 8},
                      {"traceID": "b", "spanID": "1", "operationName": "old", "startTime": 1749000000000000, "duration": 8}]})",
        R"("b")", R"("a")", "link.duplicate-id"},
+      {"gpu-database", database_of(kNsightSql), "DeviceGetPCIBusId", "DeviceSynchronize", "clock.causality"},
+      {"execution-trace", kExecutionTrace, "\"parent\":3", "\"parent\":9", "stack.reference"},
       {"jax",
        trace_of({R"({"ph": "M", "name": "process_name", "pid": 1, "args": {"name": "/host:CPU"}})",
                  span("train", "1", "50"), span("$frame", "20", "50")}),

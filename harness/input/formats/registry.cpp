@@ -22,6 +22,7 @@ namespace tracegold {
   FORMAT(cpuprofile)              \
   FORMAT(older_cpuprofile)        \
   FORMAT(heapprofile)             \
+  FORMAT(execution_trace)         \
   FORMAT(speedscope)              \
   FORMAT(dhat)                    \
   FORMAT(massif)                  \
@@ -36,6 +37,7 @@ namespace tracegold {
   FORMAT(scalene)                 \
   FORMAT(gprof2dot)               \
   FORMAT(folded)                  \
+  FORMAT(sqlite)                  \
   FORMAT(xplane)                  \
   FORMAT(op_stats)                \
   FORMAT(overview_page)           \

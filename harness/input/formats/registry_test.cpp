@@ -9,6 +9,7 @@
 #include "golden/stored/door.hpp"
 #include "input/formats/format.hpp"
 #include "testing/catch.hpp"
+#include "testing/gpu.hpp"
 #include "testing/native_stacks.hpp"
 #include "testing/outputs.hpp"
 #include "testing/perfetto.hpp"
@@ -110,6 +111,8 @@ const std::vector<Sample>& samples() {
       {"text", "Run 12 of 13\nName  Calls  Time\nrelu      3  1.5ms\nadd      12  17us\n"},
       {"text", "| Name | Calls |\n|---|---|\n| relu | 3 |\n"},
       {"golden-text", "# tracegold text 4\n> Run 12\n! Name | Calls\n| relu | 3\n"},
+      {"execution-trace", kExecutionTrace},
+      {"sqlite", database_of(kNsightSql)},
       {"xplane", xspace()},
       {"perfetto", pftrace::sdk_trace()},
       {"op-stats", op_stats()},
@@ -155,6 +158,7 @@ TEST_CASE("in every format, any change to a value is a difference or a refusal")
     tried.insert(sample.format);
     const Form golden = open_golden(memory_source(golden_of(sample.bytes), ""), read_form(source, {}), {}).form;
     CHECK(messages_of(compare_forms(golden, read_form(source, {}), {})).empty());
+    if (sample.format == "sqlite") continue;  // most of its bytes are free space, so its own test changes its cells
     for (size_t at = sample.format == "golden-text" ? sample.bytes.find('\n') : 0; at < sample.bytes.size(); ++at) {
       for (int trial = 0; trial < (document.binary ? 3 : 1); ++trial) {
         const std::string bytes = changed(sample.bytes, at, document.binary, random);
@@ -174,7 +178,7 @@ TEST_CASE("in every format, any change to a value is a difference or a refusal")
 
 TEST_CASE("input.unsupported names what a magic number gives away") {
   const auto [bytes, said] = GENERATE(table<std::string, std::string>({
-      {"SQLite format 3\0\x10"s, "an SQLite database"},
+      {database_of("CREATE TABLE notes (text)"), "an SQLite database"},
       {"PERFILE2h\0\0"s, "perf.data"},
       {"a" + std::string(256, '\0') + "ustar\0"s + "00", "a tar archive"},
       {"a" + std::string(256, '\0') + "ustar  \0"s, "a tar archive"},

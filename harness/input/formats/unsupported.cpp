@@ -26,7 +26,6 @@ constexpr std::string_view kUnpack = "Unpack it first: only gzip, zstd and lz4 a
 constexpr std::string_view kWrongFile = "Check that this is the file that was meant.";
 
 constexpr auto kForeign = std::to_array<Foreign>({
-    {"SQLite format 3\0"sv, "an SQLite database", kExport},
     {"NVR\0"sv, "an Nsight Compute report", kExport},
     {"\x80\x04\x95", "a Python pickle", kExport},
     {"\x80\x05\x95", "a Python pickle", kExport},

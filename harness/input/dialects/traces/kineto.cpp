@@ -186,6 +186,8 @@ void describe(Profile& profile) {
         *profile.trace, [](const Label& label) { return is_session(label) || label.name == "Record Window End"; });
   }
   describe_ids(profile);
+  constexpr double kGigabyte = 1e9;
+  roles.copies = CopyRoles{"bytes", "memory bandwidth (GB/s)", kGigabyte};
   const ArgumentStore& arguments = profile.trace->arguments;
   arguments.for_each_value("finished", [&](EventIndex event, ArgumentStore::Code finished) {
     if (profile.trace->events[event].is_span() && arguments.value_of(finished).text == "false")
@@ -205,7 +207,7 @@ Dialect entry() {
           {},
           {"correlation", "finished", "Ev Idx", "External id", "Python id", "Python parent id",
            "wait_on_cuda_event_record_corr_id", "Sequence number", "Bytes", "Addr", "Total Allocated", "Total Reserved",
-           "Device Type", "Device Id"}};
+           "Device Type", "Device Id", "bytes", "memory bandwidth (GB/s)"}};
 }
 
 }  // namespace tracegold::dialect::kineto
