@@ -51,8 +51,8 @@ struct Account {
 };
 
 // Those that are compared, in order.
-constexpr std::array kAmounts{&Account::Entry::calls, &Account::Entry::self, &Account::Entry::total,
-                              &Account::Entry::share};
+inline constexpr std::array kAmounts{&Account::Entry::calls, &Account::Entry::self, &Account::Entry::total,
+                                     &Account::Entry::share};
 
 // An amount that is not known yet starts at zero.
 inline void add_amount(std::optional<Interval>& sum, const std::optional<Interval>& more) {

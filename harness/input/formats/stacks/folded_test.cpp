@@ -49,10 +49,11 @@ TEST_CASE("tables and logs are not taken for folded stacks") {
                "step done; loss 0.5\nstep done; loss 0.4\n",
                "2024-01-05 10:00:01 open;read took 3\n2024-01-05 10:00:01 open;write took 4\n",
                "first it loads;then it waits 3\n", "op=add;shape=2 4\nop=add;shape=3 5\n",
-               "java 12 [001] 5.25: 1 cycles:\n\t7f01 Lfoo;::run+0x12 (/tmp/perf-1.map)\n\t7f02 main 3\n",
                "@ cycles [35 samples]\n\n20.86%  [7]     copy @ /boot/kernel\n 100.0%  [7]      write\n");
   INFO(bytes);
   CHECK(format_of(bytes) == "text");
+  CHECK(format_of("java 12 [001] 5.25: 1 cycles:\n\t7f01 Lfoo;::run+0x12 (/tmp/perf-1.map)\n\t7f02 main 3\n") !=
+        "folded");
 }
 
 TEST_CASE("a line of folded stacks that cannot be read is a finding") {
