@@ -49,7 +49,7 @@ void check_figures(const Roles& roles, const FigureGroup& group, const Threshold
   const auto count = value(Role::count);
   if (count && count->high <= 0) return;
   for (const auto& [smaller, larger] : kOrdered) {
-    if (value(smaller) && value(larger) && !(smaller == Role::deviation && figure(smaller).may_be_signed))
+    if (value(smaller) && value(larger) && (smaller != Role::deviation || !figure(smaller).may_be_signed))
       judge(!below(*value(larger), *value(smaller)), smaller,
             fmt::format("{} exceeds {}.", said(smaller), said(larger)));
   }

@@ -72,6 +72,53 @@ TEST_CASE("a variant's goldens of format 3 pass, and still see a change") {
   CHECK_HAS(ran.printed, "golden/variant/names.query");
 }
 
+TEST_CASE("a golden of format 3 holds of a profile whose samples are counted in another way today") {
+  const Project project;
+  project.add_case("demo", R"({"outputs": {"s.json": {"golden": "shape"}}})");
+  const auto run_with = [&](const std::string& weights) {
+    project.write(
+        "cases/demo/s.json",
+        R"({"$schema": "https://www.speedscope.app/file-format-schema.json", "shared": {"frames": [{"name": "a"}, {"name": "b"}]},
+        "profiles": [{"type": "sampled", "name": "t", "unit": "none", "startValue": 0, "endValue": 4, "samples": [[0], [1]], "weights": )" +
+            weights + "}]}");
+    return project.tracegold("run").status;
+  };
+  REQUIRE(run_with("[3, 1]") == 1);
+  REQUIRE(
+      project.shell(R"(tracegold update && sed -i -E 's/shape 4/shape 3/; s/samples=[0-9]+/samples=10/' golden/demo/*)")
+          .status == 0);
+  CHECK(run_with("[3, 1]") == 0);
+  CHECK(run_with("[1, 3]") != 0);
+}
+
+TEST_CASE("a golden of format 3 holds of a thread that is no longer taken for a device") {
+  const Project project;
+  project.add_case("demo", R"({"outputs": {"t.json": {"golden": "shape"}}})");
+  project.write("cases/demo/t.json", R"([{"ph": "M", "name": "process_name", "pid": 1, "args": {"name": "Renderer"}},
+      {"ph": "M", "name": "process_name", "pid": 2, "args": {"name": "Browser"}},
+      {"ph": "M", "name": "thread_name", "pid": 1, "tid": 3, "args": {"name": "GpuMemoryThread"}},
+      {"ph": "M", "name": "thread_name", "pid": 2, "tid": 4, "args": {"name": "CrBrowserMain"}},
+      {"ph": "X", "name": "a", "cat": "toplevel", "pid": 1, "tid": 3, "ts": 1, "dur": 2},
+      {"ph": "X", "name": "b", "cat": "toplevel", "pid": 2, "tid": 4, "ts": 1, "dur": 2},
+      {"ph": "X", "name": "c", "pid": 1, "tid": 5, "ts": 1, "dur": 2}])");
+  project.write("golden/demo/t.json.shape", R"(# tracegold shape 3
+processes
+  process Browser
+    track CrBrowserMain
+  process Renderer
+    track N
+    track Renderer GpuMemoryThread
+track Browser CrBrowserMain
+  b [toplevel]
+track Renderer GpuMemoryThread
+  a [toplevel]
+track Renderer N
+  c
+)");
+  CHECK(project.tracegold("run").status == 0);
+  CHECK(project.shell("sed -i s/GpuMemory/Compositor/ cases/demo/t.json; tracegold run").status == 1);
+}
+
 TEST_CASE("the stamp in JSON is no part of the output, and an output may have such a key itself") {
   const std::string json = GENERATE(R"({"a": 1})", R"([{"a": 1}, {"a": 2}])", R"([{}, 1])", "[1, 2]",
                                     R"({"tracegold": 1})", R"([{"ph": "X", "name": "a", "ts": 1, "dur": 1}])");

@@ -10,6 +10,7 @@
 #include "base/text/strings.hpp"
 #include "golden/shape/python_frames.hpp"
 #include "golden/shape/shaping.hpp"
+#include "golden/shape/stack_shape.hpp"
 
 namespace tracegold {
 namespace {
@@ -35,7 +36,7 @@ Shape::Runs edited_runs(const Shape& from, const Shape::Runs& runs, bool are_roo
   for (const Shape::Run& run : runs) {
     const std::string& head = from.head(run.node).text;
     ShapeLine line{std::string(name_in(head)), details_in(head), are_roots};
-    sorted = sorted || has_detail(line.details, "(calls)") || (are_roots && line.name.starts_with("track"));
+    sorted = sorted || has_detail(line.details, "(calls)") || line.name.starts_with(are_roots ? "track" : "track ");
     if (!edit(line)) continue;
     std::string text = line.name;
     for (const auto& [key, value] : line.details) text.append("  ").append(key).append("=").append(value);
@@ -158,15 +159,44 @@ void respell_first_shapes(const Translation& translation, Form& golden, Form& ac
   for (Form* form : {&golden, &actual}) form->shape = edited_shape(*form->shape, to_common_ground);
 }
 
+// Format 3 worked out the number of samples where a file lists them. The same shares are the same profile.
+bool is_same_but_for_samples(const Shape& golden, const Shape& actual) {
+  const auto without_samples = [](const Shape& shape) {
+    return write_shape(edited_shape(shape, [](ShapeLine& line) {
+      if (line.is_root) std::erase_if(line.details, [](const auto& detail) { return detail.first == "samples"; });
+      return true;
+    }));
+  };
+  return has_shares(actual) && without_samples(golden) == without_samples(actual);
+}
+
+// Under its process, a device's track has that process's name too. Fewer threads are taken for devices today.
+Shape with_bare_tracks_in_processes(const Shape& shape) {
+  constexpr std::string_view kProcess = "process ";
+  std::string prefix;
+  return edited_shape(shape, [&](ShapeLine& line) {
+    if (line.is_root) prefix.clear();
+    if (!line.is_root && line.name.starts_with(kProcess))
+      prefix = fmt::format("track {} ", line.name.substr(kProcess.size()));
+    if (!prefix.empty() && line.name.starts_with(prefix)) line.name.replace(0, prefix.size(), "track ");
+    return true;
+  });
+}
+
 // More headers and keys are known for measurements today, whose values a shape has as stars or leaves out.
 void respell_third_shapes(const Translation& /*translation*/, Form& golden, Form& actual, const Leeway& /*leeway*/) {
-  std::set<std::string> starred;
+  if (is_same_but_for_samples(golden.shape.value(), actual.shape.value())) golden.shape = actual.shape;
+  if (!lines_under(*golden.shape, "processes").empty()) {
+    for (Form* form : {&golden, &actual}) form->shape = with_bare_tracks_in_processes(*form->shape);
+  }
+  const auto is_star = [](std::string_view value) { return value == kVaries || value == json_string(kVaries); };
+  std::map<std::string, std::string> starred;
   std::set<std::string> left_out;
   std::set<std::string, std::less<>> lines;
   for (const Shape::Head& head : actual.shape.value().heads()) {
     lines.emplace(name_in(head.text));
     for (const auto& [key, value] : details_in(head.text)) {
-      if (value == kVaries) starred.insert(key);
+      if (is_star(value)) starred.emplace(key, value);
       if (key != "columns") continue;
       for (const std::string_view column : split(value, '|')) left_out.emplace(trim(column));
     }
@@ -176,7 +206,7 @@ void respell_third_shapes(const Translation& /*translation*/, Form& golden, Form
   }
   for (const Shape::Head& head : golden.shape.value().heads()) {
     for (const auto& [key, value] : details_in(head.text)) {
-      if (value == kVaries) starred.erase(key);
+      if (is_star(value)) starred.erase(key);
     }
   }
   bool changed = false;
@@ -185,7 +215,7 @@ void respell_third_shapes(const Translation& /*translation*/, Form& golden, Form
     std::erase_if(line.details,
                   [&](const auto& detail) { return left_out.contains(detail.first) && parse_amount(detail.second); });
     for (auto& [key, value] : line.details) {
-      if (starred.contains(key) && parse_decimal(value)) value = kVaries;
+      if (starred.contains(key)) value = starred.at(key);
     }
     if (const auto parts = split_label(line.name); parts && parse_amount(parts->value) && !lines.contains(line.name)) {
       if (std::string text = fmt::format("{}: {}", parts->label, kVaries); lines.contains(text))

@@ -101,7 +101,7 @@ HeaderGuess guess_measurement(std::string_view header, Dimension cells) {
   if (unit == Unit::none && lower_case(header).ends_with("(min)") && words.take(Word::minimum)) unit = Unit::min;
   const bool has_time_word = words.take(Word::time) || cells == Dimension::time;
   // "Wall clock (s)" is how long something took, and a bare "clock" is a reading.
-  const bool of_clock = words.take(Word::clock) && !(is_timed && !words.empty());
+  const bool of_clock = words.take(Word::clock) && (!is_timed || words.empty());
   if (words.take(Word::moment)) return {Quantity::moment, unit};
   if (words.take(Word::edge) || of_clock) {
     // "End-to-end latency" lies between two moments.

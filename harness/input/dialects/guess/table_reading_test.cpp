@@ -128,16 +128,17 @@ TEST_CASE("goldens of format 3 hold where a table is read better today") {
   const Project project;
   project.add_case("a", R"({"outputs": {"t.csv": {"golden": "shape"}, "r.json": {"golden": "shape"}, "p.txt": {}}})");
   project.write("cases/a/t.csv", "Name,Calls,Memory copy (ms)\nadd,1,3\n");
-  project.write("cases/a/r.json", R"({"totaltimems": 3, "calls": 2})");
+  project.write("cases/a/r.json", R"({"totaltimems": 3, "calls": 2, "datetime": "2024-05-06T07:08:09"})");
   project.write("cases/a/p.txt", "a, b, c\nName,Calls,Time\nadd,1,2\n");
   project.write(
       "golden/a/t.csv.shape",
       "# tracegold shape 3\ntable  columns=Name | Calls | Memory copy (ms)\n  add  Calls=1  Memory copy (ms)=3\n");
-  project.write("golden/a/r.json.shape", "# tracegold shape 3\njson  calls=2  totaltimems=3\n");
+  project.write("golden/a/r.json.shape",
+                "# tracegold shape 3\njson  calls=2  datetime=\"2024-05-06T07:08:09\"  totaltimems=3\n");
   project.write("golden/a/p.txt", "# tracegold text 3\n> a, b, c\n> Name,Calls,Time\n> add,1,2\n");
   CHECK_HAS(project.tracegold("run").printed, "1 passed");
   project.write("cases/a/t.csv", "Name,Calls,Memory copy (ms)\nadd,2,3\n");
-  project.write("cases/a/r.json", R"({"totaltimems": 3, "calls": 3})");
+  project.write("cases/a/r.json", R"({"totaltimems": 3, "calls": 3, "datetime": "2024-05-06T07:08:09"})");
   project.write("cases/a/p.txt", "a, b, c\nName,Calls,Time\nadd,1,5\n");
   const std::string printed = project.tracegold("run").printed;
   for (const char* golden : {"t.csv.shape", "r.json.shape", "p.txt"})

@@ -20,7 +20,7 @@ bool next_sample(proto::FieldStream& stream, Sample& sample) {
         sample.labels.push_back(field.bytes);
       } else if (field.number > kValues ||
                  !append_integers(field, field.number == kValues ? sample.values : sample.locations)) {
-        sample.others.append(start, reader.unread().data());
+        sample.others.append(start, static_cast<size_t>(reader.unread().data() - start));
       }
     }
   } catch (const protozero::exception& problem) {

@@ -29,7 +29,10 @@ Confidence recognise(const Value& tree) {
 }
 
 // Firefox's older developer tools saved it inside a file of their own.
-const Value& profile_in(const Value& tree) { return find(tree, "threads") != nullptr ? tree : member(tree, "profile"); }
+const Value& profile_in(const Value& tree) {
+  const Value* profile = find(tree, "threads") != nullptr ? &tree : &member(tree, "profile");
+  return *profile;
+}
 
 Confidence recognise_gecko(const Value& tree) {
   const auto has_schema = [](const Value& thread) { return find(member(thread, "stackTable"), "schema") != nullptr; };

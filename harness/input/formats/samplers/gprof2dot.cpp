@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/range/iterator_range_core.hpp>
 
 #include "input/formats/format.hpp"
 #include "input/formats/samplers/tree_reader.hpp"
@@ -42,8 +43,8 @@ void read(Document& document) {
   for (const Value& event : member(root, "events").items) {
     const std::vector<Value>& chain = reader.need(event, "callchain", Kind::array).items;
     NodeIndex node = CallGraph::kNoParent;
-    for (auto frame = chain.rbegin(); frame != chain.rend(); ++frame)
-      node = stacks.node_for(node, functions[reader.index_in(*frame, functions.size(), "function")], event.line);
+    for (const Value& frame : boost::make_iterator_range(chain.rbegin(), chain.rend()))
+      node = stacks.node_for(node, functions[reader.index_in(frame, functions.size(), "function")], event.line);
     if (chain.empty()) node = stacks.node_for(node, stacks.function_for("(no stack)"), event.line);
     const Value& costs = reader.need(event, "cost", Kind::array);
     if (costs.items.size() < measures.size())

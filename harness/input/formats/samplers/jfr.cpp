@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/range/iterator_range_core.hpp>
 #include <chrono>
 
 #include "base/text/pattern.hpp"
@@ -188,15 +189,15 @@ class RecordingReader {
     const std::vector<Value>& frames =
         stack.kind == Kind::null ? stack.items : reader_.need(stack, "frames", Kind::array).items;
     NodeIndex node = CallGraph::kNoParent;
-    for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-      const Value& method = member(*frame, "method");
+    for (const Value& frame : boost::make_iterator_range(frames.rbegin(), frames.rend())) {
+      const Value& method = member(frame, "method");
       // Such as the glue of method handles, which Java's stack traces and jfr's own text leave out too.
       if (member(method, "hidden").text == "true") continue;
       std::string name = class_name(member(method, "type"));
       if (!name.empty()) name += '.';
       name += method.kind == Kind::null ? "(unknown)" : reader_.need(method, "name", Kind::string).text.view();
-      node = stacks.node_for(node, stacks.function_for(name, "", source_line_in(member(*frame, "lineNumber").text)),
-                             frame->line);
+      node = stacks.node_for(node, stacks.function_for(name, "", source_line_in(member(frame, "lineNumber").text)),
+                             frame.line);
     }
     return node == CallGraph::kNoParent ? stacks.node_for(node, stacks.function_for("(no stack)"), stack.line) : node;
   }

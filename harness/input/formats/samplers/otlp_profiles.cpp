@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/range/iterator_range_core.hpp>
 #include <cctype>
 #include <span>
 #include <unordered_map>
@@ -204,15 +205,15 @@ class ExportReader {
     CallGraphBuilder& stacks = reader_.stacks();
     NodeIndex node = CallGraph::kNoParent;
     size_t depth = 0;
-    for (auto index = locations.rbegin(); index != locations.rend(); ++index) {
-      const Value& location = row_of({"locationTable", "location"}, *index, "location");
+    for (const Value& index : boost::make_iterator_range(locations.rbegin(), locations.rend())) {
+      const Value& location = row_of({"locationTable", "location"}, index, "location");
       const std::vector<Value>& lines = list(location, {"lines", "line"});
       // A few bytes can name one location, with all its inlined calls, again and again.
       depth += std::max<size_t>(lines.size(), 1);
-      if (depth > kMostFrames) reader_.refuse(*index, "makes a stack too deep to read.", Rule::input_unsupported);
+      if (depth > kMostFrames) reader_.refuse(index, "makes a stack too deep to read.", Rule::input_unsupported);
       if (lines.empty()) node = stacks.node_for(node, function_of_address(location), location.line);
-      for (auto line = lines.rbegin(); line != lines.rend(); ++line)
-        node = stacks.node_for(node, function_of(*line), line->line);
+      for (const Value& line : boost::make_iterator_range(lines.rbegin(), lines.rend()))
+        node = stacks.node_for(node, function_of(line), line.line);
     }
     return locations.empty() ? stacks.node_for(node, stacks.function_for("(no stack)")) : node;
   }

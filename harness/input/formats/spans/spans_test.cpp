@@ -219,7 +219,7 @@ TEST_CASE("OTLP's protobuf has one shape, however its exports are framed") {
                                    with_length(logs) + with_length(first) + with_length("") + with_length(second),
                                    with_length(gzipped(first)) + with_length(gzipped(second)),
                                    field(1, first).substr(1) + field(1, second).substr(1),
-                                   protobuf_of("", std::string(9000, 'x')) + first + second}) {
+                                   protobuf_of("", std::string(9000, 'x')).append(first).append(second)}) {
     CHECK(messages_of(check_by(Rule::link_parent, bytes)).empty());
     CHECK(golden_of(bytes, kByShape) ==
           "# tracegold shape 4\ntrack spans\n  request [shop]  (kind)=\"server\"\n    fetch [shop]  shard=-7\n");

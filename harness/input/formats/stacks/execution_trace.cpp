@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/range/iterator_range_core.hpp>
 #include <unordered_map>
 
 #include "base/text/quoting.hpp"
@@ -99,11 +100,11 @@ class OperatorReader {
       note(cycles_, chain.back(), "closes the circle");
       caller = CallGraph::kNoParent;
     }
-    for (auto at = chain.rbegin(); at != chain.rend(); ++at) {
-      const Value& node = nodes_[*at];
+    for (const auto at : boost::make_iterator_range(chain.rbegin(), chain.rend())) {
+      const Value& node = nodes_[at];
       // All threads have one name, so the id keeps them apart.
       const std::string_view thread = is_structure(node) ? member(node, "id").text.view() : "";
-      caller = placed_[*at] =
+      caller = placed_[at] =
           builder_.node_for(caller, builder_.function_for(member(node, "name").text, thread), node.line);
       if (!is_structure(node)) builder_.add_weight(caller, 0, std::int64_t{1}, [] { return Place{}; });
     }
