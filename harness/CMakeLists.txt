@@ -49,14 +49,15 @@ add_library(tracegold-clocks MODULE ${sources})
 publish_headers(tracegold-clocks run/clocks)
 set_target_properties(tracegold-clocks PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
                       LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" INTERPROCEDURAL_OPTIMIZATION OFF)
-target_compile_options(tracegold-clocks PRIVATE -O2 -fno-exceptions -fno-rtti -fno-sanitize=all -fasynchronous-unwind-tables
+target_compile_options(tracegold-clocks PRIVATE -O2 -fno-exceptions -fno-rtti -fno-sanitize=all -fasynchronous-unwind-tables -fno-omit-frame-pointer
                        -U_FORTIFY_SOURCE -U_GLIBCXX_ASSERTIONS -U_GLIBCXX_DEBUG -Wno-ignored-attributes)
 target_link_options(tracegold-clocks PRIVATE -fno-sanitize=all LINKER:--as-needed,-z,defs,-z,now,-z,initfirst,-Bsymbolic)
 target_link_libraries(tracegold-clocks PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # Its tests count every read, and a sanitizer would add its own.
 if(TRACEGOLD_TESTS)
-  add_executable(tracegold-clock-probe run/clocks/probe/main.cpp)
+  sources_in(sources run/clocks/probe)
+  add_executable(tracegold-clock-probe ${sources})
   target_link_libraries(tracegold-clock-probe PRIVATE Threads::Threads)
 endif()
 

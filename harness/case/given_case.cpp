@@ -45,11 +45,12 @@ std::string steady_extension(const fs::path& file) {
 Value with_shared_keys(Value output, const Value& keys) {
   if (output.kind != Kind::object) return output;  // reading the case says so
   for (const Value& shared : keys.items) {
-    if (shared.key != "outputs" && shared.key != "case" && find(output, shared.key) == nullptr)
+    if (shared.key != "outputs" && shared.key != "case" && shared.key != "clocks" &&
+        find(output, shared.key) == nullptr)
       output.items.push_back(shared);
   }
-  // The test ran on real clocks, under which no exact golden holds.
-  if (find(output, "golden") == nullptr) add(output, "golden", make_string("shape"));
+  // On real clocks no exact golden holds.
+  if (!asks_for_scripted_clocks(keys) && find(output, "golden") == nullptr) add(output, "golden", make_string("shape"));
   return output;
 }
 
@@ -74,6 +75,8 @@ Value read_given_keys(const std::string& json, const Limits& limits) {
     throw Stop(Rule::case_invalid, stop.finding().place, stop.what(), "--keys");
   }
 }
+
+bool asks_for_scripted_clocks(const Value& keys) { return std::string_view(member(keys, "clocks").text) == "scripted"; }
 
 GivenFiles find_given_files(const std::vector<std::string>& paths, const Value& keys) {
   GivenFiles files;
@@ -115,6 +118,7 @@ Value case_for(const GivenFiles& files, const Value& keys) {
   }
   Value test = make_object();
   test.items = member(keys, "case").items;
+  if (const Value* clocks = find(keys, "clocks")) add(test, "clocks", *clocks);
   add(test, "outputs", std::move(outputs));
   return test;
 }

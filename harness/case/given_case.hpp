@@ -22,4 +22,6 @@ Value read_given_keys(const std::string& json, const Limits& limits);
 GivenFiles find_given_files(const std::vector<std::string>& paths, const Value& keys);
 Value case_for(const GivenFiles& files, const Value& keys);
 
+bool asks_for_scripted_clocks(const Value& keys);
+
 }  // namespace tracegold

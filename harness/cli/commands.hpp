@@ -12,6 +12,7 @@ int new_command(const Options& options);
 int audit_command(const Options& options);
 int provoke_command(const Options& options);
 int judge_command(const Options& options);
+int script_command(const Options& options);
 int list_command(const Options& options);
 int check_command(const Options& options);
 int diff_command(const Options& options);

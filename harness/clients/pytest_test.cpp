@@ -164,6 +164,32 @@ TEST_CASE("the pytest fixture takes queries as expectations", "[package]") {
   for (const char* part : {"TracegoldError", R"(Did you mean "name"?)"}) CHECK_HAS(wrong, part);
 }
 
+TEST_CASE("a pytest test on scripted clocks has exact times, whichever tests run with it", "[package]") {
+  const Project project;
+  if (skips_without_pytest(project)) return;
+  set_up(project);
+  project.write("tests/test_nap.py", R"py(
+import json, os, time
+
+def test_before():
+    time.sleep(0.01)
+
+def test_nap(tracegold, tmp_path):
+    start = time.monotonic_ns()
+    time.sleep(float(os.environ.get("NAP", "0.002")))
+    span = {"ph": "X", "pid": 1, "tid": 1, "name": "nap", "ts": start / 1000, "dur": (time.monotonic_ns() - start) / 1000}
+    (tmp_path / "trace.json").write_text(json.dumps([span]))
+    tracegold(tmp_path / "trace.json", clocks="scripted")
+)py");
+  run_python(project, "pytest tests/test_nap.py --tracegold-update", true);
+  CHECK_HAS(project.read("tests/tracegold/golden/test_nap/test_nap/output.json"), R"("dur": 2002.018)");
+  run_python(project, "pytest tests/test_nap.py -k 'not before'", true);
+  const std::string slower = run_python(project, "NAP=0.002001 pytest tests/test_nap.py", false);
+  for (const char* part : {"ProfileMismatch", "error diff.value", "1 failed, 1 passed"}) CHECK_HAS(slower, part);
+  CHECK_HAS(project.tracegold(R"(judge --root . --name a --keys '{"clocks": "scripted"}' tests/test_nap.py)").printed,
+            "tracegold script -- COMMAND");
+}
+
 TEST_CASE("a unittest class has the same goldens under unittest and pytest, with the plugin from pip", "[package]") {
   const Project project;
   if (skips_without_pytest(project)) return;

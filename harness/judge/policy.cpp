@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include "judge/scripting_doubt.hpp"
 
 namespace tracegold {
 namespace {
@@ -87,6 +88,7 @@ void apply_policy(const Case& test, const RunOutputs& run, std::span<Inspected> 
       if (!fired && !(run.is_unknown && needs_run(pin, output))) append(findings, {unmet_pin(pin)}, output.name);
     }
   }
+  admit_scripting(findings, run.facts.window);
   if (run.is_unknown) findings.push_back(list_what_needs_run(test));
 }
 

@@ -25,6 +25,9 @@ RunWindow window_of(const ClockScript& script, const ClockLog& log) {
     if (after > 0 && jump != Time{})
       run.scripted.push_back({kClockNames[i], kind_of(clock), {epoch(clock) + jump, epoch(clock) + jump + length}});
   }
+  if (log.expiries == 0) run.liberties.insert(Liberty::no_timer_fired);
+  if (log.reads_without_tick > 0) run.liberties.insert(Liberty::reads_took_no_time);
+  if (log.has_overtaken) run.liberties.insert(Liberty::work_was_overtaken);
   return run;
 }
 

@@ -116,7 +116,16 @@ Lesson learn_output(const std::vector<Inspected>& runs, const std::vector<std::v
   std::vector<Leeway> leeways;
   for (const std::vector<Rewrite>& paths : rewrites)
     leeways.push_back({.rewrites = paths, .tick = kNanosecond * kTickNs});
-  if (auto lesson = learn_exact(runs, std::move(leeways))) return std::move(*lesson);
+  std::optional<Lesson> exact = learn_exact(runs, std::move(leeways));
+  // In stacks, a mask could hide the weights. A call tree has them, and nothing that needs a mask.
+  const auto& calls = runs[0].profile->document->calls;
+  const bool are_samples =
+      calls && runs[0].profile->roles.stacks.measures[calls->main_measure].counting == Counting::sampled;
+  if (exact && (!calls || (exact->keys.empty() && !are_samples))) return std::move(*exact);
+  if (calls) {
+    auto tree = learn_stacks(runs, rewrites, limits, true);
+    if (const Lesson* lesson = std::get_if<Lesson>(&tree); lesson != nullptr && lesson->exact) return *lesson;
+  }
   Lesson lesson = learn_without_script(runs, rewrites, limits);
   lesson.summary += ". Even under scripted clocks its times or its order differed between runs, as when threads race";
   return lesson;

@@ -16,6 +16,7 @@
 #include "base/text/strings.hpp"
 #include "base/text/utf8.hpp"
 #include "judge/many_files.hpp"
+#include "judge/scripting_doubt.hpp"
 #include "run/run_case.hpp"
 #include "suite/command_line.hpp"
 
@@ -126,6 +127,11 @@ bool may_be_learned_away(const Finding& finding) {
          finding.severity == Severity::warning;
 }
 
+// Scripted clocks were asked for, and cannot give this profiler a sound golden.
+struct NeedsRealClocks : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
 class CaseMaker {
  public:
   CaseMaker(const Suite& suite, const NewCase& request, Result& result)
@@ -173,7 +179,13 @@ class CaseMaker {
     const auto next_second = std::chrono::steady_clock::now() + std::chrono::milliseconds(1100);
     while (runs_.size() < request_.runs) {
       if (runs_.size() + 1 == request_.runs) std::this_thread::sleep_until(next_second);
-      runs_.emplace_back(suite_, case_).run(true);
+      Scenario& run = runs_.emplace_back(suite_, case_);
+      try {
+        run.run(true);
+      } catch (const Stop& stop) {
+        if (!run.clock_log() || !run.clock_log()->has_free_sampler) throw;
+        throw NeedsRealClocks(std::string(split(stop.what(), '\n').front()));
+      }
     }
   }
 
@@ -242,6 +254,10 @@ class CaseMaker {
         append(findings, inspected.back().findings);
       }
       append(findings, inspect_like_with_like(files, inspected));
+      for (const Finding& finding : findings) {
+        if (may_come_from_scripting(finding, run.window()))
+          throw NeedsRealClocks(fmt::format("They may have caused a finding of {}.", id_of(finding.rule)));
+      }
       if (has_error(findings)) {
         refuse(std::move(findings), run,
                "its goldens would bless this fault. To pin a known fault, write a case and give the output "
@@ -261,6 +277,9 @@ class CaseMaker {
       while (lessons.size() < std::max<size_t>(output.files, 1))
         lessons.push_back(learn_output(by_file[next_file++], rewrites, suite_.limits, case_.scripted));
       const Lesson lesson = merge_lessons(lessons);
+      if (case_.scripted && !lesson.exact && profile.document->calls)
+        throw NeedsRealClocks(fmt::format(
+            "The weights of {} differed between runs, so no timer of the script drives its sampler.", output.name));
       if (!lesson.exact && output.files == 0 && !profile.document->calls && profile.roles.shape.unstable.empty())
         inexact_.push_back(output.name);
       entries.push_back(write_lesson(output, lesson));
@@ -306,8 +325,18 @@ class CaseMaker {
 
 Result create_case(const Suite& suite, const NewCase& request) {
   Result result{.name = request.name, .is_case = true};
-  if (!attempt(result.findings, "", [&] { CaseMaker(suite, without_secrets(request, suite), result).run(); }) &&
-      result.findings[0].rule == Rule::scenario_exit) {
+  const auto make = [&] {
+    NewCase wanted = without_secrets(request, suite);
+    try {
+      CaseMaker(suite, wanted, result).run();
+    } catch (const NeedsRealClocks& obstacle) {
+      wanted.scripted = false;
+      CaseMaker(suite, wanted, result).run();
+      result.notes.insert(result.notes.begin(),
+                          fmt::format("Real clocks were used, and not scripted ones. {}", obstacle.what()));
+    }
+  };
+  if (!attempt(result.findings, "", make) && result.findings[0].rule == Rule::scenario_exit) {
     result.notes = {
         "The command runs in a fresh scratch folder. Name a data file that it reads with a path, as in ./input.json."};
   }

@@ -62,7 +62,10 @@ class StackLearner {
     for (const Inspected& run : runs) totals_.push_back(totals_of(*run.profile, find_measure(*run.profile, "", 0)));
   }
 
-  std::variant<Lesson, std::string> run() {
+  std::variant<Lesson, std::string> run(bool scripted) {
+    if (scripted && approximately(totals_[0].total) > 0) {
+      if (auto lesson = with_exact_tree("")) return *lesson;
+    }
     if (counting_ == Counting::exact || counting_ == Counting::unknown) {
       for (const std::string& root : possible_roots(counting_ == Counting::exact ? 0 : kLeastRootShare)) {
         if (auto lesson = with_exact_tree(root)) return *lesson;
@@ -268,11 +271,11 @@ class StackLearner {
 }  // namespace
 
 std::variant<Lesson, std::string> learn_stacks(const std::vector<Inspected>& runs,
-                                               const std::vector<std::vector<Rewrite>>& rewrites,
-                                               const Limits& limits) {
+                                               const std::vector<std::vector<Rewrite>>& rewrites, const Limits& limits,
+                                               bool scripted) {
   if (!std::ranges::all_of(runs, [](const Inspected& run) { return run.profile->document->calls.has_value(); }))
     return "only some runs wrote stacks";
-  return StackLearner(runs, rewrites, limits).run();
+  return StackLearner(runs, rewrites, limits).run(scripted);
 }
 
 }  // namespace tracegold

@@ -10,6 +10,7 @@ namespace tracegold {
 
 // Or else why no golden can hold.
 std::variant<Lesson, std::string> learn_stacks(const std::vector<Inspected>& runs,
-                                               const std::vector<std::vector<Rewrite>>& rewrites, const Limits& limits);
+                                               const std::vector<std::vector<Rewrite>>& rewrites, const Limits& limits,
+                                               bool scripted = false);
 
 }  // namespace tracegold

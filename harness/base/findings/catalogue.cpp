@@ -338,7 +338,8 @@ std::span<const RuleEntry> catalogue() {
        "The scenario left no such output, or several that match its glob.", "Write it into the working directory."},
       {Rule::scenario_unscripted, "scenario.unscripted", Category::refusal,
        "The scenario's clocks could not be scripted, so its times prove nothing. The finding says why: a Go or static "
-       "program, a spin on the clock, or a kernel that does not trap the cycle counter.",
+       "program, a sampler that no timer drives, a spin on the clock, or a kernel that does not trap the cycle "
+       "counter.",
        "Follow the finding, or give the case real clocks and a shape golden."},
       {Rule::scenario_skipped, "scenario.skipped", Category::outcome,
        "The case would be skipped, but skips count as failures (--no-skip).", "Install what it requires."},

@@ -16,7 +16,9 @@
 #include "golden/store/variant_goldens.hpp"
 #include "run/kept/artifact.hpp"
 #include "run/kept/carried_case.hpp"
+#include "run/process/scripted_clocks.hpp"
 #include "run/run_case.hpp"
+#include "run/staging.hpp"
 #include "suite/command_line.hpp"
 
 namespace tracegold {
@@ -56,8 +58,13 @@ std::vector<LocalValue> paths_of_test(const Options& options, const Suite& suite
 }
 
 Artifact gather_test_files(const Options& options, Suite& suite, const std::string& name, const fs::path& folder) {
-  const RunWindow window = window_since(options.since);
   const Value keys = read_given_keys(options.given_keys, suite.limits);
+  const std::optional<ClockLog> log = log_of_enclosing_script();
+  if (log && !log->breach.empty()) throw Stop(Rule::scenario_unscripted, {}, log->breach);
+  if (!log && asks_for_scripted_clocks(keys))
+    wrong_usage(
+        R"(The test has "clocks": "scripted", but ran on real ones. Start it with: tracegold script -- COMMAND)");
+  const RunWindow window = log ? window_of({}, *log) : window_since(options.since);
   const GivenFiles files = find_given_files(options.words, keys);
   for (const auto& [output, file] : files) {
     fs::create_directories((folder / output).parent_path());
@@ -65,11 +72,11 @@ Artifact gather_test_files(const Options& options, Suite& suite, const std::stri
   }
   Value test = case_for(files, keys);
   // Never started. It tells a run of which the clocks are known from files that were recorded some other time.
-  if (!options.since.empty()) add(test, "run", make_strings({"the test " + name}));
+  if (log || !options.since.empty()) add(test, "run", make_strings({"the test " + name}));
   suite.carried[name] = write_carried_case(suite, folder, test);
   const RunRecord record{.case_name = name,
                          .root = printable(suite.root.string()),
-                         .kept_at = window.system.end,
+                         .kept_at = reading_of<std::chrono::system_clock>(),
                          .scratch_name = folder.filename(),
                          .window = window,
                          .paths = paths_of_test(options, suite)};

@@ -244,6 +244,9 @@ void add_judge(CLI::App& app, Options& options) {
   judge.add_flag("--prune", options.prune, "Remove them.")->needs("--living");
   add_scenario_options(judge, options);
   add_all(judge, options);
+
+  CLI::App& script = *app.add_subcommand("script", "Run a command, such as a test, on scripted clocks.");
+  script.add_option("COMMAND", options.scenario, "After --, the command.");
 }
 
 // CLI11 stores no value after the first that is wrong. The error still goes into the reports, which need vetting.
@@ -282,7 +285,7 @@ bool parse_options(int argc, char** argv, Options& options) {
   const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
   const auto first_word = std::find_first_of(arguments.begin(), dashes, commands.begin(), commands.end());
   std::vector<std::string> scenario;
-  if (first_word != dashes && *first_word == "new" && dashes != arguments.end()) {
+  if (first_word != dashes && (*first_word == "new" || *first_word == "script") && dashes != arguments.end()) {
     scenario.assign(dashes + 1, arguments.end());
     arguments.erase(dashes, arguments.end());
   }

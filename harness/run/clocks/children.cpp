@@ -23,7 +23,7 @@ namespace {
 using Strings = char* const*;
 using Parts = std::initializer_list<std::string_view>;
 
-size_t count_of(Strings strings) {
+size_t length_of(Strings strings) {
   size_t count = 0;
   while (strings != nullptr && strings[count] != nullptr) ++count;
   return count;
@@ -61,7 +61,7 @@ auto start_scripted(Strings given, Starter start) {
                                      {kSanitizerVariables[0], kSanitizerOptions, true},
                                      {kSanitizerVariables[1], kSanitizerOptions, true},
                                      {kStateVariable, state->state_path.data(), false}}};
-  size_t count = count_of(given);
+  size_t count = length_of(given);
   auto** environment = static_cast<char**>(alloca((count + needs.size() + 1) * sizeof(char*)));
   std::copy_n(given, count, environment);
   for (const Needed& need : needs) {
@@ -76,7 +76,7 @@ auto start_scripted(Strings given, Starter start) {
     if (!present) ++count;
   }
   environment[count] = nullptr;
-  hand_over();
+
   const TrapPause pause;
   return start(environment);
 }
@@ -113,8 +113,8 @@ template <class Starter>
 auto start_shell(Starter start) {
   return start_scripted(environ, [&](Strings environment) {
     char** const own = environ;
-    const size_t count = count_of(own);
-    if (count_of(environment) == count && std::equal(own, own + count, environment)) return start();
+    const size_t count = length_of(own);
+    if (length_of(environment) == count && std::equal(own, own + count, environment)) return start();
     environ = const_cast<char**>(environment);
     const auto result = start();
     environ = own;

@@ -11,6 +11,7 @@
 #include "run/clocks/interpose.hpp"
 #include "run/clocks/programs.hpp"
 #include "run/clocks/timeline.hpp"
+#include "run/clocks/timers.hpp"
 
 // libc's sigaction, by a name that neither this library nor a sanitizer stands in for.
 extern "C" int __sigaction(int signal, const struct sigaction* wanted, struct sigaction* previous);

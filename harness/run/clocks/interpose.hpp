@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 
 #define EXPORTED extern "C" __attribute__((visibility("default")))
 
@@ -33,6 +34,18 @@ inline void* next(std::atomic<void*>& found, const char* name, const char* versi
   found.store(function, std::memory_order_relaxed);
   return function;
 }
+
+// A clock read leaves errno as it was.
+class KeptErrno {
+ public:
+  KeptErrno() = default;
+  KeptErrno(const KeptErrno&) = delete;
+  KeptErrno& operator=(const KeptErrno&) = delete;
+  ~KeptErrno() { errno = before_; }
+
+ private:
+  int before_ = errno;
+};
 
 inline auto real_syscall() { return NEXT(syscall); }
 

@@ -3,8 +3,11 @@
 #include <sys/time.h>
 #include <sys/times.h>
 
+#include <sys/timeb.h>
+#include <sys/timex.h>
 #include "run/clocks/interpose.hpp"
 #include "run/clocks/timeline.hpp"
+#include "run/clocks/timers.hpp"
 
 using namespace tracegold::clocks;
 
@@ -20,13 +23,16 @@ timeval to_timeval(std::int64_t ns) {
 EXPORTED int clock_gettime(clockid_t id, timespec* time) noexcept {
   const std::optional<Clock> clock = clock_of(id);
   if (state == nullptr || !clock) return static_cast<int>(kernel(SYS_clock_gettime, id, time));
-  *time = to_timespec(read_clock(*clock));
+  const Thread* counter = id < 0 ? counter_of(id) : nullptr;
+  if (id < 0 && counter == nullptr) return -1;
+  *time = to_timespec(read_clock(*clock, counter));
   return 0;
 }
 
 // The coarse clocks' resolution depends on how the kernel was built.
 EXPORTED int clock_getres(clockid_t id, timespec* resolution) noexcept {
-  if (state == nullptr || !clock_of(id)) return static_cast<int>(kernel(SYS_clock_getres, id, resolution));
+  if (state == nullptr || !clock_of(id) || (id < 0 && counter_of(id) == nullptr))
+    return static_cast<int>(kernel(SYS_clock_getres, id, resolution));
   if (resolution != nullptr) *resolution = {0, 1};
   return 0;
 }
@@ -51,6 +57,34 @@ EXPORTED int timespec_get(timespec* time, int base) noexcept {
   if (state == nullptr || base != TIME_UTC) return NEXT(timespec_get)(time, base);
   *time = to_timespec(read_clock(Clock::realtime));
   return base;
+}
+
+// Under another name, since libc's header deprecates it.
+EXPORTED int coarse_time(timeb* time) __asm__("ftime");
+EXPORTED int coarse_time(timeb* time) {
+  timespec now{};
+  ::clock_gettime(CLOCK_REALTIME, &now);
+  *time = {now.tv_sec, static_cast<unsigned short>(now.tv_nsec / kMillisecond), 0, 0};
+  return 0;
+}
+
+EXPORTED int clock_adjtime(clockid_t id, timex* status) noexcept {
+  const auto result = static_cast<int>(kernel(SYS_clock_adjtime, id, status));
+  if (state == nullptr || result < 0 || id != CLOCK_REALTIME) return result;
+  const timespec now = to_timespec(read_clock(Clock::realtime));
+  status->time = {now.tv_sec, now.tv_nsec / ((status->status & STA_NANO) != 0 ? 1 : kMicrosecond)};
+  return result;
+}
+
+EXPORTED int adjtimex(timex* status) noexcept { return ::clock_adjtime(CLOCK_REALTIME, status); }
+EXPORTED int ntp_adjtime(timex* status) noexcept { return ::clock_adjtime(CLOCK_REALTIME, status); }
+
+// libc's header makes ntp_gettime call this.
+EXPORTED int ntp_gettimex(ntptimeval* time) noexcept {
+  timex status{};
+  const int result = ::clock_adjtime(CLOCK_REALTIME, &status);
+  *time = {status.time, status.maxerror, status.esterror, status.tai};
+  return result;
 }
 
 EXPORTED clock_t clock() noexcept {

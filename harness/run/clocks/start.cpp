@@ -11,6 +11,7 @@
 #include "run/clocks/cycle_trap.hpp"
 #include "run/clocks/interpose.hpp"
 #include "run/clocks/timeline.hpp"
+#include "run/clocks/timers.hpp"
 
 namespace tracegold::clocks {
 namespace {
@@ -37,6 +38,21 @@ SharedState* map_state(const char* path) {
   return mapped->layout == SharedState::kLayout ? mapped : nullptr;
 }
 
+bool is_word(const char* text, const char* word) {
+  for (; *word != '\0' && *word == *text; ++word) ++text;
+  return *word == *text;
+}
+
+// `tracegold judge`, started by a test under the script, reads the log and must leave no trace in it.
+bool is_judge(int count, char** arguments) {
+  if (count < 2 || !is_word(arguments[1], "judge")) return false;
+  const char* name = arguments[0];
+  for (const char* at = name; *at != '\0'; ++at) {
+    if (*at == '/') name = at + 1;
+  }
+  return is_word(name, "tracegold");
+}
+
 // Without the state there is no way to report a breach, and going on with real clocks could pass unnoticed.
 void refuse_to_run() {
   constexpr std::string_view kMessage =
@@ -49,11 +65,16 @@ void refuse_to_run() {
 
 __attribute__((constructor)) void join_run(int count, char** arguments, char** environment) {
   const char* path = state_path_in(environment);
-  if (path == nullptr) return;
+  if (path == nullptr || is_judge(count, arguments)) return;
   state = map_state(path);
   if (state == nullptr) refuse_to_run();
   ++state->loads;
-  ::pthread_atfork(nullptr, nullptr, restart_after_fork);
+  start_process();
+  start_timers(false);
+  ::pthread_atfork(nullptr, nullptr, [] {
+    start_process();
+    start_timers(true);
+  });
   if (!start_trap()) report(Breach::no_trap, count > 0 ? arguments[0] : "");
 }
 

@@ -5,8 +5,15 @@
 #include <csignal>
 #include <cstdarg>
 
+#include <sys/timerfd.h>
 #include "run/clocks/interpose.hpp"
+#include "run/clocks/samplers.hpp"
+#include "run/clocks/timers.hpp"
 #include "run/clocks/wait.hpp"
+
+#if !__GLIBC_PREREQ(2, 34)
+extern "C" int execveat(int, const char*, char* const*, char* const*, int) noexcept;
+#endif
 
 using namespace tracegold::clocks;
 
@@ -30,13 +37,19 @@ long futex(const Arguments& given) {
   const auto* time = given.pointer<const timespec>(3);
   if (operation == FUTEX_WAIT_BITSET)
     return wait_until((given.number(1) & FUTEX_CLOCK_REALTIME) != 0 ? CLOCK_REALTIME : CLOCK_MONOTONIC, time, call);
-  if (operation == FUTEX_WAKE || operation == FUTEX_WAKE_BITSET) hand_over();
-  if (operation != FUTEX_WAIT || !is_valid(time)) return call(time);
-  const Wait wait = Wait::lasting(to_ns(*time));
-  const long result = call(time);
-  wait.end(result < 0 && errno == ETIMEDOUT, result < 0 && errno == EINTR);
-  return result;
+  if (operation == FUTEX_WAKE || operation == FUTEX_WAKE_BITSET) give_up_floor();
+  return operation == FUTEX_WAIT ? wait_for(time, call, ETIMEDOUT) : call(time);
 }
+
+// The kernel's id of a timer is an int.
+long create_timer(const Arguments& given) {
+  timer_t made = nullptr;
+  if (::timer_create(given.number(0), given.pointer<sigevent>(1), &made) != 0) return -1;
+  *given.pointer<int>(2) = static_cast<int>(reinterpret_cast<std::intptr_t>(made));
+  return 0;
+}
+
+timer_t timer_in(const Arguments& given) { return given.pointer<void>(0); }
 
 long as_system_call(int error) {
   if (error == 0) return 0;
@@ -67,7 +80,37 @@ std::optional<long> scripted(long number, const Arguments& given) {
     case SYS_execve:
       if (given.words[0] == 0 || given.words[1] == 0) return std::nullopt;
       return ::execve(given.pointer<char>(0), given.pointer<char*>(1), given.pointer<char*>(2));
+    case SYS_execveat:
+      if (given.words[1] == 0 || given.words[2] == 0) return std::nullopt;
+      return ::execveat(given.number(0), given.pointer<char>(1), given.pointer<char*>(2), given.pointer<char*>(3),
+                        given.number(4));
+    case SYS_setitimer:
+      return ::setitimer(given.number(0), given.pointer<itimerval>(1), given.pointer<itimerval>(2));
+    case SYS_getitimer:
+      return ::getitimer(given.number(0), given.pointer<itimerval>(1));
+    case SYS_timer_create:
+      return create_timer(given);
+    case SYS_timer_settime:
+      return ::timer_settime(timer_in(given), given.number(1), given.pointer<itimerspec>(2),
+                             given.pointer<itimerspec>(3));
+    case SYS_timer_gettime:
+      return ::timer_gettime(timer_in(given), given.pointer<itimerspec>(1));
+    case SYS_timer_getoverrun:
+      return ::timer_getoverrun(timer_in(given));
+    case SYS_timer_delete:
+      return ::timer_delete(timer_in(given));
+    case SYS_timerfd_create:
+      return ::timerfd_create(given.number(0), given.number(1));
+    case SYS_timerfd_settime:
+      return ::timerfd_settime(given.number(0), given.number(1), given.pointer<itimerspec>(2),
+                               given.pointer<itimerspec>(3));
+    case SYS_timerfd_gettime:
+      return ::timerfd_gettime(given.number(0), given.pointer<itimerspec>(1));
+    case SYS_close:
+      forget_descriptor(given.number(0));
+      return std::nullopt;
     default:
+      notice_sampler(number, given.words);
       return std::nullopt;
   }
 }

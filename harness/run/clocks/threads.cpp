@@ -1,6 +1,5 @@
-// Counts a process's workers, and hands a worker's time over when it wakes another thread or ends.
+// Counts a process's workers.
 #include <pthread.h>
-#include <semaphore.h>
 
 #include <cerrno>
 #include <cstdlib>
@@ -22,10 +21,7 @@ struct Task {
 pthread_key_t worker_key;
 pthread_once_t worker_key_made = PTHREAD_ONCE_INIT;
 
-void end_worker(void* /*value*/) {
-  hand_over();
-  count_workers(-1);
-}
+void end_worker(void* /*value*/) { end_thread(); }
 
 void* run_worker(void* allocated) {
   const Task task = *static_cast<Task*>(allocated);
@@ -44,27 +40,12 @@ EXPORTED int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
   auto* task = static_cast<Task*>(std::malloc(sizeof(Task)));
   if (task == nullptr) return EAGAIN;
   *task = {function, argument};
-  hand_over();
   count_workers(1);
   const int error = NEXT(pthread_create)(thread, attributes, run_worker, task);
   if (error != 0) {
     count_workers(-1);
     std::free(task);
   }
+
   return error;
-}
-
-EXPORTED int pthread_cond_signal(pthread_cond_t* condition) noexcept {
-  hand_over();
-  return NEXT_OF_VERSION(pthread_cond_signal, kConditionVersion)(condition);
-}
-
-EXPORTED int pthread_cond_broadcast(pthread_cond_t* condition) noexcept {
-  hand_over();
-  return NEXT_OF_VERSION(pthread_cond_broadcast, kConditionVersion)(condition);
-}
-
-EXPORTED int sem_post(sem_t* semaphore) noexcept {
-  hand_over();
-  return NEXT(sem_post)(semaphore);
 }

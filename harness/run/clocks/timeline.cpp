@@ -1,8 +1,11 @@
 #include "run/clocks/timeline.hpp"
 
 #include <algorithm>
+#include <cerrno>
 
+#include <sys/resource.h>
 #include "run/clocks/interpose.hpp"
+#include "run/clocks/wait.hpp"
 
 namespace tracegold::clocks {
 
@@ -12,56 +15,98 @@ namespace {
 
 // A worker that sees the same time this often is waiting for it to move, and would wait for ever.
 constexpr std::uint32_t kMostReadsOfOneTime = 10'000;
-// Asking the kernel at every read would cost more than all the rest.
-constexpr std::uint64_t kReadsPerRealTime = 16;
+constexpr std::uint32_t kReadsBetweenRequests = 1000;
 
-struct Thread {
-  enum class Role : std::uint8_t { unknown, main, worker };
-  Role role = Role::unknown;
-  bool spins = false;  // how far it has got is then chance, so its time is neither logged nor handed over
+struct Reader {
+  Thread* entry = nullptr;
+  bool has_floor = false;   // all other threads wait
+  long times_blocked = -1;  // when it was last denied the floor
+  std::int64_t patience_ns = kSecond;
   std::uint32_t reads_of_one_time = 0;
-  std::int64_t own_ns = 0;
-  std::int64_t cpu_ns = 0;
+  std::int64_t last_ns = 0;
+  std::int64_t cycles_ns = 0;
 };
 
-PER_THREAD Thread thread;
+PER_THREAD Reader reader;
 std::atomic<int> workers;
-std::atomic<std::int64_t> main_cpu_ns;
+Thread* main_entry = nullptr;
 
-bool is_main() {
-  if (thread.role == Thread::Role::unknown)
-    thread.role = kernel(SYS_gettid) == kernel(SYS_getpid) ? Thread::Role::main : Thread::Role::worker;
-  return thread.role == Thread::Role::main;
-}
+bool is_gone(int id) { return kernel(SYS_kill, id, 0) != 0 && errno == ESRCH; }
 
-void raise_shared_time(std::int64_t to_ns) {
-  std::int64_t seen = state->now_ns.load();
-  while (seen < to_ns && !state->now_ns.compare_exchange_weak(seen, to_ns)) {
+Thread& new_entry(int id) {
+  const KeptErrno kept;
+  Thread* entry = std::find_if(state->threads.begin(), state->threads.end(), [&](Thread& one) { return one.id == id; });
+  if (entry == state->threads.end()) {
+    entry = state->threads.claim([&](Thread& one) {
+      int holder = one.id;
+      return (holder == 0 || is_gone(holder)) && one.id.compare_exchange_strong(holder, id);
+    });
   }
+  if (entry == nullptr) {
+    report(Breach::too_many_threads, program_invocation_name);
+    ::_exit(1);
+  }
+  entry->state = Thread::State::running;
+  entry->process = static_cast<int>(kernel(SYS_getpid));
+  entry->cpu_ns = entry->process_cpu_ns = 0;
+  entry->condition = 0;
+  entry->spins = entry->asks = false;
+  return *entry;
 }
 
-// Which worker of a pool gets a task is chance, so only a lone worker's reads take time. Its reads of the cycle counter
-// do not: OpenBLAS's worker spins on that counter until work comes, and Abseil's locks read it when they are contended.
-std::int64_t tick_as_worker(Clock clock) {
-  const std::int64_t now = script_now();
-  const bool ticks = clock != Clock::cycles && workers.load() <= 1;
-  if (ticks || now != thread.own_ns) thread.reads_of_one_time = 0;
-  if (!ticks && ++thread.reads_of_one_time >= kMostReadsOfOneTime) thread.spins = true;
-  return thread.own_ns = now + (ticks || thread.spins ? state->tick_ns : 0);
+std::int64_t tick() { return state->now_ns.fetch_add(state->tick_ns) + state->tick_ns; }
+
+long times_blocked() {
+  rusage used{};
+  kernel(SYS_getrusage, RUSAGE_THREAD, &used);
+  return used.ru_nvcsw;
 }
 
-std::int64_t tick(Clock clock) {
-  thread.cpu_ns += state->tick_ns;
-  if (!is_main()) return tick_as_worker(clock);
-  main_cpu_ns.store(thread.cpu_ns, std::memory_order_relaxed);
-  return state->now_ns.fetch_add(state->tick_ns) + state->tick_ns;
+// A worker's reads take ticks only while all other threads wait, since it would else shift their times by chance. A
+// lone worker asks for that whenever it has woken. Which worker of a pool gets a task is chance too, so such a one asks
+// only when it plainly spins.
+std::int64_t read_as_worker() {
+  const KeptErrno kept;
+  if (state->now_ns != reader.last_ns) {
+    reader.has_floor = false;
+    reader.reads_of_one_time = 0;
+  }
+  if (reader.has_floor) return reader.last_ns = tick();
+  if (workers.load() <= 1 && times_blocked() != reader.times_blocked) {
+    const std::int64_t began_ns = real_now(CLOCK_MONOTONIC);
+    reader.has_floor = ask_for_floor(reader.patience_ns) && workers.load() <= 1;
+    if (real_now(CLOCK_MONOTONIC) - began_ns >= reader.patience_ns) reader.patience_ns /= 2;
+    reader.times_blocked = reader.has_floor ? -1 : times_blocked();
+  } else if (++reader.reads_of_one_time >= kMostReadsOfOneTime) {
+    reader.has_floor = ask_for_floor(kMillisecond);
+    reader.reads_of_one_time -= kReadsBetweenRequests;
+    reader.times_blocked = times_blocked();
+  }
+  if (reader.has_floor) return reader.last_ns = tick();
+  state->reads_without_tick.fetch_add(1, std::memory_order_relaxed);
+  return reader.last_ns = state->now_ns;
 }
 
-std::int64_t counted_by(Clock clock, std::int64_t script_ns) {
-  if (clock == Clock::thread_cpu) return thread.cpu_ns;
-  if (clock == Clock::process_cpu) return main_cpu_ns.load(std::memory_order_relaxed) + (is_main() ? 0 : thread.cpu_ns);
-  return script_ns;
+// OpenBLAS's workers spin on the cycle counter until work comes, and Abseil's locks read it when they are contended.
+// How far a spinning one has got is chance, so it counts on alone: nothing promises that cores agree on this counter.
+std::int64_t read_cycles_as_worker(Thread& entry) {
+  const std::int64_t now = std::max(state->now_ns.load(), reader.cycles_ns);
+  if (now != reader.cycles_ns) reader.reads_of_one_time = 0;
+  if (!entry.spins && ++reader.reads_of_one_time >= kMostReadsOfOneTime) entry.spins = true;
+  state->reads_without_tick.fetch_add(1, std::memory_order_relaxed);
+  return reader.cycles_ns = now + (entry.spins ? state->tick_ns : 0);
 }
+
+std::int64_t shown_at(Clock clock, std::int64_t script_ns, const Thread* counter) {
+  const auto index = static_cast<size_t>(clock);
+  return state->epochs_ns[index] + (counts_cpu(clock) ? count_of(clock, counter) : script_ns) +
+         (script_ns >= state->jump_at_ns ? state->jump_by_ns[index] : 0);
+}
+
+// The low bits of a negative id, as from pthread_getcpuclockid, say what kind of clock it is, and the rest whose.
+constexpr int kOfDevice = 3;
+constexpr int kOfThread = 4;
+constexpr int kKindBits = 3;
 
 }  // namespace
 
@@ -88,53 +133,74 @@ std::optional<Clock> clock_of(clockid_t id) {
     default:
       break;
   }
-  // The low bits of a negative id, as from pthread_getcpuclockid, say what kind of clock it is.
-  constexpr int kOfDevice = 3;
-  constexpr int kOfThread = 4;
   if (id >= 0 || (id & kOfDevice) == kOfDevice) return std::nullopt;
   return (id & kOfThread) != 0 ? Clock::thread_cpu : Clock::process_cpu;
 }
 
-std::int64_t read_clock(Clock clock) {
-  const std::int64_t now = tick(clock);
+Thread& own_thread() {
+  if (reader.entry == nullptr) reader.entry = &new_entry(static_cast<int>(kernel(SYS_gettid)));
+  return *reader.entry;
+}
+
+Thread& main_thread() { return *main_entry; }
+
+Thread* counter_of(clockid_t id) {
+  const bool of_thread = clock_of(id) == Clock::thread_cpu;
+  const int owner = id < 0 ? ~(id >> kKindBits) : 0;
+  if (owner == 0) return of_thread ? &own_thread() : main_entry;
+  if (owner == own_thread().id && of_thread) return &own_thread();
+  if (timespec real{}; kernel(SYS_clock_gettime, id, &real) != 0) return nullptr;
+  static Thread never_read;
+  Thread* entry =
+      std::find_if(state->threads.begin(), state->threads.end(), [&](Thread& one) { return one.id == owner; });
+  return entry != state->threads.end() ? entry : &never_read;
+}
+
+std::int64_t take_reading(Clock clock, const Thread* counter) {
+  Thread& entry = own_thread();
+  const bool is_main = &entry == main_entry;
+  const bool is_alone = !is_main && clock == Clock::cycles;
+  std::int64_t now = 0;
+  if (is_alone) {
+    now = read_cycles_as_worker(entry);
+  } else {
+    entry.cpu_ns.fetch_add(state->tick_ns, std::memory_order_relaxed);
+    main_entry->process_cpu_ns.fetch_add(state->tick_ns, std::memory_order_relaxed);
+    now = is_main ? tick() : read_as_worker();
+  }
   state->reads[static_cast<size_t>(clock)][now >= state->jump_at_ns ? 1 : 0].fetch_add(1, std::memory_order_relaxed);
-  if (!thread.spins) state->readings.next() = {now, clock};
-  if (state->reads_since_sleep.fetch_add(1, std::memory_order_relaxed) % kReadsPerRealTime == 0)
-    state->recent_read_real_ns.store(real_now(CLOCK_MONOTONIC), std::memory_order_relaxed);
-  return shown_at(clock, now);
+  if (!is_alone || !entry.spins) state->readings.next() = {now, clock};
+  state->reads_since_sleep.fetch_add(1, std::memory_order_relaxed);
+  return shown_at(clock, now, counter);
 }
 
-std::int64_t script_now() { return std::max(state->now_ns.load(), thread.own_ns); }
-
-std::int64_t shown_at(Clock clock, std::int64_t script_ns) {
-  const auto index = static_cast<size_t>(clock);
-  return state->epochs_ns[index] + counted_by(clock, script_ns) +
-         (script_ns >= state->jump_at_ns ? state->jump_by_ns[index] : 0);
+std::int64_t count_of(Clock clock, const Thread* counter) {
+  if (clock == Clock::thread_cpu) return (counter != nullptr ? *counter : own_thread()).cpu_ns;
+  if (clock == Clock::process_cpu) return (counter != nullptr ? counter : main_entry)->process_cpu_ns;
+  return state->now_ns;
 }
 
-// Up to the sleep's end and not by its length, so that sleeps at the same time overlap.
-void finish_sleep(std::int64_t began_ns, std::int64_t length_ns) {
+std::int64_t shown_on(Clock clock, const Thread* counter) { return shown_at(clock, state->now_ns, counter); }
+
+void log_sleep(std::int64_t began_ns, std::int64_t length_ns) {
   if (length_ns <= 0) return;
   state->sleeps.next() = {began_ns, length_ns};
-  if (is_main()) {
-    state->reads_since_sleep.store(0, std::memory_order_relaxed);
-    raise_shared_time(began_ns + length_ns);
-  } else {
-    thread.own_ns = std::max(thread.own_ns, began_ns + length_ns);
-  }
+  if (&own_thread() == main_entry) state->reads_since_sleep.store(0, std::memory_order_relaxed);
 }
 
-void hand_over() {
-  if (state != nullptr && thread.own_ns != 0 && !thread.spins) raise_shared_time(thread.own_ns);
-}
+void give_up_floor() { reader.has_floor = false; }
 
 void count_workers(int change) { workers += change; }
 
-void restart_after_fork() {
-  hand_over();
-  thread = {};
+void start_process() {
+  reader = {};
   workers = 0;
-  main_cpu_ns = 0;
+  main_entry = &own_thread();
+}
+
+void end_thread() {
+  if (reader.entry != nullptr) reader.entry->state = Thread::State::running;  // it may have been cancelled in a wait
+  count_workers(-1);
 }
 
 void report(Breach breach, const char* program) {

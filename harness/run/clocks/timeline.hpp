@@ -1,8 +1,7 @@
 // The script's time, as the calling thread sees it. Every function here is safe in a signal handler.
 //
-// The main thread of a process moves the time that all share. Any other thread is a worker: it follows that time and
-// may run ahead on its own, and others learn of that only when it wakes one of them or ends. So a thread that idles in
-// the background shifts nobody's times.
+// All threads of a run share one time, so it never goes back between them, however one wakes another. Reads move it a
+// tick. Only the conductor, a thread of tracegold, moves it further, and only while every thread waits.
 #pragma once
 
 #include <cstdint>
@@ -23,20 +22,31 @@ extern SharedState* state;
 // Empty for a clock that the script does not have, such as a device's.
 std::optional<Clock> clock_of(clockid_t id);
 
-// Takes a tick, and is logged.
-std::int64_t read_clock(Clock clock);
+// The entry of the calling thread, and that of its process's main thread.
+Thread& own_thread();
+Thread& main_thread();
 
-// These two leave no trace.
-std::int64_t script_now();
-std::int64_t shown_at(Clock clock, std::int64_t script_ns);
+// The entry that counts a CPU clock, such as another thread's. Null for one of a thread or process that is gone.
+Thread* counter_of(clockid_t id);
 
-void finish_sleep(std::int64_t began_ns, std::int64_t length_ns);
+// Takes a tick, and is logged. The caller has to let the timers fire: see read_clock. `counter` is for a CPU clock
+// that may be another's.
+std::int64_t take_reading(Clock clock, const Thread* counter);
 
-// Brings the shared time up to this thread's.
-void hand_over();
+// These leave no trace. A count is the script's time or CPU time, without an epoch.
+std::int64_t count_of(Clock clock, const Thread* counter = nullptr);
+std::int64_t shown_on(Clock clock, const Thread* counter = nullptr);
 
+void log_sleep(std::int64_t began_ns, std::int64_t length_ns);
+
+// The caller may have woken a thread, whose times its next reads would then shift by chance. Only repeatability rests
+// on this.
+void give_up_floor();
+
+// A worker is any thread but the main one.
 void count_workers(int change);
-void restart_after_fork();
+void start_process();
+void end_thread();
 
 void report(Breach breach, const char* program);
 

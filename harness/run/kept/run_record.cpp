@@ -26,6 +26,9 @@ std::filesystem::path record_file(const std::filesystem::path& folder) { return 
 // In the order of Clock.
 std::vector<std::string> clock_kinds() { return {"unknown", "system", "steady", "relative"}; }
 
+// In the order of Liberty.
+std::vector<std::string> liberty_names() { return {"no timer fired", "reads took no time", "work was overtaken"}; }
+
 // A scenario may print anything, and a zero byte is not read back.
 std::string without_zeros(std::string_view text) { return replace_all(text, std::string(1, '\0'), "\\x00"); }
 
@@ -49,6 +52,9 @@ Value clocks_value(const RunWindow& run) {
   add(object, "system", readings_value(run.system));
   add(object, "steady", readings_value(run.steady));
   add(object, "scripted", std::move(scripted));
+  std::vector<std::string> liberties;
+  for (const Liberty liberty : run.liberties) liberties.push_back(liberty_names().at(static_cast<size_t>(liberty)));
+  add(object, "liberties", make_strings(liberties));
   add(object, "cores", make_number(std::to_string(std::thread::hardware_concurrency())));
   return object;
 }
@@ -94,6 +100,10 @@ Window recorded_readings(const CaseField& field) {
 RunWindow recorded_clocks(const CaseField& field) {
   RunWindow run{recorded_readings(recorded(field, "system")), recorded_readings(recorded(field, "steady"))};
   run.cores = static_cast<unsigned>(recorded(field, "cores").whole_number());
+  if (const auto liberties = field["liberties"]) {
+    for (const CaseField& one : liberties->elements())
+      run.liberties.insert(static_cast<Liberty>(one.choice(liberty_names())));
+  }
   if (elapsed(run) < Time{}) field.fail("The run ends before it begins.");
   const std::vector<std::string> names(kClockNames.begin(), kClockNames.end());
   for (const CaseField& stretch : recorded_list(field, "scripted")) {

@@ -71,8 +71,13 @@ struct ClockLog {
   // In order. Of a scenario that reads millions of times, only the latest.
   std::vector<Reading> readings;
   std::vector<Sleep> sleeps;
+  std::uint64_t expiries = 0;            // of timers
+  std::uint64_t reads_without_tick = 0;  // by workers
+  bool has_overtaken = false;            // time moved on while a thread was still at work
+
   // Why the script did not hold, as a sentence with its remedy. Empty where it held.
   std::string breach;
+  bool has_free_sampler = false;  // the breach is a sampler that the script does not drive
 };
 
 }  // namespace tracegold

@@ -152,6 +152,7 @@ Outcome run_command(const Command& command) {
   if (problem)
     return not_started(problem == std::errc::no_such_file_or_directory ? "its interpreter does not exist"
                                                                        : problem.message());
+  if (command.kept_by) command.kept_by(keeper);
   output.writing.reset();
   errors.writing.reset();
   keepers_end.reset();

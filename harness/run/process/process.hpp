@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -19,7 +20,8 @@ struct Command {
   std::filesystem::path directory;
   Environment environment;  // added to this process's own
   std::chrono::nanoseconds timeout{};
-  size_t output_limit = 0;  // standard output is kept whole up to this, or, if zero, only its end
+  size_t output_limit = 0;           // standard output is kept whole up to this, or, if zero, only its end
+  std::function<void(int)> kept_by;  // is told the id of the keeper, which all its processes descend from
 };
 
 struct Outcome {

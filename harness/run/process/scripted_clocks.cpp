@@ -11,6 +11,7 @@
 
 #include "run/clocks/programs.hpp"
 #include "run/clocks/shared_state.hpp"
+#include "run/process/conductor.hpp"
 #include "run/process/descriptor.hpp"
 
 namespace tracegold {
@@ -48,6 +49,8 @@ void prepend(Command& command, const std::string& name, const std::string& item)
   command.environment[name] = rest.empty() ? item : item + ":" + rest;
 }
 
+constexpr std::string_view kSamplerRemedy = "Leave the clocks real, and let the golden hold shares.";
+
 std::string explain(Breach breach, const std::string& program) {
   const auto passes_by = [&](std::string_view reason, std::string_view remedy) {
     return fmt::format(
@@ -66,6 +69,22 @@ std::string explain(Breach breach, const std::string& program) {
       return passes_by("is built for another word size than tracegold", "Build it alike, or leave the clocks real.");
     case Breach::privileged_program:
       return passes_by("is set-user-ID and ignores LD_PRELOAD", "Run the profiler without it.");
+    case Breach::too_many_threads:
+    case Breach::too_many_timers:
+      return fmt::format("\"{}\" has more {} at one time than can be scripted.\nUse fewer, or leave the clocks real.",
+                         program, breach == Breach::too_many_threads ? "threads" : "timers");
+    case Breach::foreign_timer:
+      return fmt::format(
+          "\"{}\" uses a timerfd that it inherited or copied, or times a thread or process that has never read a "
+          "clock. "
+          "Such a timer cannot be scripted.\nLeave the clocks real.",
+          program);
+    case Breach::sampling_thread:
+      return passes_by("samples from a thread of its own, which no timer of the script drives", kSamplerRemedy);
+    case Breach::sampling_process:
+      return passes_by("samples another process from outside, at moments that the script does not set", kSamplerRemedy);
+    case Breach::sampling_kernel:
+      return passes_by("has the kernel take its samples, by real time", kSamplerRemedy);
     case Breach::no_trap:
       return fmt::format(
           "The kernel refused to trap the cycle counter for \"{}\", so rdtsc cannot be scripted.\nAllow "
@@ -76,15 +95,14 @@ std::string explain(Breach breach, const std::string& program) {
 }
 
 // A scenario that hangs has stopped reading, and one that polls sleeps between its reads.
-bool is_spinning(const SharedState& shared, std::chrono::nanoseconds timeout) {
+bool is_spinning(const SharedState& shared, std::chrono::nanoseconds since_read, std::chrono::nanoseconds timeout) {
   constexpr std::uint64_t kFewestReads = 100;
   const auto recently = timeout / 4;  // a share of the limit, since a busy machine may hold a spinning process up
-  const auto since_read =
-      std::chrono::steady_clock::now().time_since_epoch() - std::chrono::nanoseconds(shared.recent_read_real_ns);
+
   return shared.reads_since_sleep >= kFewestReads && since_read < recently;
 }
 
-// Workers log times that are ahead of the main thread's.
+// Threads log side by side.
 template <class Entry, class Ring, class Convert>
 std::vector<Entry> in_order(const Ring& ring, Convert convert) {
   const std::uint64_t count = ring.count;
@@ -95,6 +113,26 @@ std::vector<Entry> in_order(const Ring& ring, Convert convert) {
     entries.push_back(convert(ring.entries[i % ring.entries.size()]));
   if (!std::ranges::is_sorted(entries, {}, &Entry::at_ns)) std::ranges::stable_sort(entries, {}, &Entry::at_ns);
   return entries;
+}
+
+ClockLog log_in(const SharedState& shared) {
+  ClockLog log{.elapsed_ns = shared.now_ns};
+  for (size_t i = 0; i < kClocks; ++i) log.reads[i] = {shared.reads[i][0], shared.reads[i][1]};
+  log.readings = in_order<ClockLog::Reading>(shared.readings, [](const SharedState::Reading& reading) {
+    return ClockLog::Reading{reading.at_ns, static_cast<ClockId>(static_cast<size_t>(reading.clock) % kClocks)};
+  });
+  log.sleeps = in_order<ClockLog::Sleep>(shared.sleeps, [](const SharedState::Sleep& sleep) {
+    return ClockLog::Sleep{sleep.at_ns, sleep.length_ns};
+  });
+  // A worker may have counted on alone.
+  if (!log.readings.empty()) log.elapsed_ns = std::max(log.elapsed_ns, log.readings.back().at_ns);
+  log.expiries = shared.expiries;
+  log.reads_without_tick = shared.reads_without_tick;
+  log.has_overtaken = shared.has_overtaken;
+  log.has_free_sampler = shared.breach >= Breach::sampling_thread;
+  if (const clocks::Path& program = shared.breaching_program; shared.breach != Breach::none)
+    log.breach = explain(shared.breach, std::string(program.begin(), std::ranges::find(program, '\0')));
+  return log;
 }
 
 struct Unmap {
@@ -108,6 +146,7 @@ struct ScriptedClocks::State {
   Descriptor memory;
   std::unique_ptr<SharedState, Unmap> shared;
   std::string breach;  // one that the library cannot see
+  std::optional<Conductor> conductor;
 };
 
 ScriptedClocks::ScriptedClocks(const ClockScript& script) : state_(std::make_unique<State>()) {
@@ -131,6 +170,8 @@ ScriptedClocks::ScriptedClocks(const ClockScript& script) : state_(std::make_uni
   // LD_PRELOAD has no way to quote these.
   store(shared.library, library.find_first_of(" :$") == std::string::npos ? library : path_of(state_->library));
   store(shared.state_path, path_of(state_->memory));
+  shared.next_deadline_ns = clocks::kNeverNs;
+  state_->conductor.emplace(shared);
 }
 
 ScriptedClocks::~ScriptedClocks() = default;
@@ -143,6 +184,8 @@ Outcome ScriptedClocks::run(Command command) {
   prepend(command, "LD_PRELOAD", shared.library.data());
   for (const char* variable : clocks::kSanitizerVariables) prepend(command, variable, clocks::kSanitizerOptions);
 
+  command.kept_by = [&](int keeper) { state_->conductor->add_keeper(keeper); };
+
   const std::string& name = command.arguments.front();
   const fs::path program = find_program(name, command.directory, command.environment).value_or("");
   const Breach obstacle = clocks::obstacle_in(program.c_str(), helpers);
@@ -154,7 +197,8 @@ Outcome ScriptedClocks::run(Command command) {
     return outcome;
   if (obstacle != Breach::none) {
     state_->breach = explain(obstacle, name);
-  } else if (outcome.ending == Outcome::Ending::timed_out && is_spinning(shared, command.timeout)) {
+  } else if (outcome.ending == Outcome::Ending::timed_out &&
+             is_spinning(shared, state_->conductor->since_last_read(), command.timeout)) {
     state_->breach = fmt::format(
         "\"{}\" was still reading the clock at its time limit, {} times since it last slept. It probably spins until "
         "some time has passed, and a scripted clock moves only {} ns with each read.\nRepeat the work a fixed number "
@@ -171,20 +215,19 @@ Outcome ScriptedClocks::run(Command command) {
 }
 
 ClockLog ScriptedClocks::log() const {
-  const SharedState& shared = *state_->shared;
-  ClockLog log{.elapsed_ns = shared.now_ns, .breach = state_->breach};
-  for (size_t i = 0; i < kClocks; ++i) log.reads[i] = {shared.reads[i][0], shared.reads[i][1]};
-  log.readings = in_order<ClockLog::Reading>(shared.readings, [](const SharedState::Reading& reading) {
-    return ClockLog::Reading{reading.at_ns, static_cast<ClockId>(static_cast<size_t>(reading.clock) % kClocks)};
-  });
-  log.sleeps = in_order<ClockLog::Sleep>(shared.sleeps, [](const SharedState::Sleep& sleep) {
-    return ClockLog::Sleep{sleep.at_ns, sleep.length_ns};
-  });
-  // A worker may never have handed its time over.
-  if (!log.readings.empty()) log.elapsed_ns = std::max(log.elapsed_ns, log.readings.back().at_ns);
-  if (const clocks::Path& program = shared.breaching_program; shared.breach != Breach::none)
-    log.breach = explain(shared.breach, std::string(program.begin(), std::ranges::find(program, '\0')));
+  ClockLog log = log_in(*state_->shared);
+  if (log.breach.empty()) log.breach = state_->breach;
   return log;
+}
+
+std::optional<ClockLog> log_of_enclosing_script() {
+  const char* path = std::getenv(clocks::kStateVariable);
+  if (path == nullptr) return std::nullopt;
+  const Descriptor file(::open(path, O_RDONLY | O_CLOEXEC));
+  const bool fits = ::lseek(file.get(), 0, SEEK_END) == static_cast<off_t>(sizeof(SharedState));
+  void* address = fits ? ::mmap(nullptr, sizeof(SharedState), PROT_READ, MAP_SHARED, file.get(), 0) : MAP_FAILED;
+  if (address == MAP_FAILED) fail(fmt::format("The clock script that {} names cannot be read", clocks::kStateVariable));
+  return log_in(*std::unique_ptr<SharedState, Unmap>(static_cast<SharedState*>(address)));
 }
 
 }  // namespace tracegold

@@ -26,4 +26,7 @@ class ScriptedClocks {
   std::unique_ptr<State> state_;
 };
 
+// For a process that was started under a script. Throws std::system_error where that cannot be read.
+std::optional<ClockLog> log_of_enclosing_script();
+
 }  // namespace tracegold

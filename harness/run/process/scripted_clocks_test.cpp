@@ -66,6 +66,7 @@ TEST_CASE("scripted clocks: every way to read a clock gives its epoch and a tick
       {"timespec_get", ClockId::realtime, 1},
       {"gettimeofday", ClockId::realtime, 1000},
       {"time", ClockId::realtime, 1'000'000'000},
+      {"ntp_gettime", ClockId::realtime, 1'000'000'000},
       {"monotonic", ClockId::monotonic, 1},
       {"monotonic-coarse", ClockId::monotonic, 1},
       {"syscall", ClockId::monotonic, 1},
@@ -90,7 +91,8 @@ TEST_CASE("scripted clocks: every way to read a clock gives its epoch and a tick
 
 TEST_CASE("scripted clocks: a sleep, or a wait that runs out, takes exactly its length and no CPU time") {
   const std::string step = GENERATE("nanosleep", "interrupted", "usleep", "clock_nanosleep", "poll", "ppoll", "select",
-                                    "epoll", "absolute", "semaphore", "condition", "monotonic-condition", "future");
+                                    "epoll", "absolute", "semaphore", "condition", "monotonic-condition", "future",
+                                    "sigtimedwait", "semtimedop", "c11-condition");
   INFO(step);
   const Scripted ran = steps(step + " process-cpu");
   const auto ticks = static_cast<std::int64_t>(ran.log.readings.size());
@@ -129,12 +131,56 @@ TEST_CASE("scripted clocks: a worker's spans have lengths, and its time passes o
   CHECK(steps("pool monotonic").printed == Numbers{kNapNs, at(ClockId::monotonic, 1) + kNapNs});
 }
 
-TEST_CASE("scripted clocks: a worker that spins on the clock gets through, and shifts no time") {
-  CHECK(steps("pool-spin monotonic").printed == Numbers{at(ClockId::monotonic, 1)});
+TEST_CASE("scripted clocks: a worker of a pool that spins on the clock gets through, and the others see that time") {
+  const Scripted ran = steps("pool-spin monotonic");
+  CHECK(ran.printed == Numbers{at(ClockId::monotonic, kNapNs / kTickNs + 2)});
+  CHECK(ran.log.reads_without_tick > 0);
 }
 
-TEST_CASE("scripted clocks: a thread that polls in the background shifts no time") {
-  CHECK(steps("background monotonic").printed == Numbers{at(ClockId::monotonic, 1)});
+TEST_CASE("scripted clocks: a thread that polls in the background wakes by the script's time alone") {
+  const Scripted ran = steps("background monotonic");
+  CHECK(ran.printed == Numbers{0, 3, at(ClockId::monotonic, 2) + 7'000'000});
+  CHECK_FALSE(ran.log.has_overtaken);
+}
+
+TEST_CASE("scripted clocks: time does not go back, however one thread wakes another") {
+  const std::string way = GENERATE("pipe", "barrier", "signal", "memory");
+  INFO(way);
+  const Scripted ran = steps("wake-by-" + way);
+  CHECK(ran.printed == Numbers{kTickNs});
+  CHECK(ran.log.has_overtaken == (way == "memory"));
+}
+
+TEST_CASE("scripted clocks: a thread's CPU clock is the same for every reader, and the process's is the sum") {
+  CHECK(steps("others-cpu").printed == Numbers{5 * kTickNs, 7 * kTickNs});
+}
+
+TEST_CASE("scripted clocks: no signal of a condition variable is lost") {
+  CHECK(steps("many-signals").printed == Numbers{1});
+}
+
+TEST_CASE("scripted timers: one on a wall clock fires in spins and sleeps, and one on a CPU clock only in spins") {
+  const auto [timer, after_sleep] = GENERATE(table<std::string, std::int64_t>(
+      {{"itimer-real", 5}, {"timer-wall", 5}, {"itimer-prof", 3}, {"itimer-virtual", 3}, {"timer-cpu", 3}}));
+  INFO(timer);
+  CHECK(steps(timer + " signals spin-3 signals sleep-2 signals").printed == Numbers{0, 3, after_sleep});
+}
+
+TEST_CASE("scripted timers: one ends a wait at its deadline, also a wait that has no limit") {
+  CHECK(steps("itimer-real pause monotonic").printed == Numbers{at(ClockId::monotonic, 1) + kNapNs});
+  CHECK(steps("itimer-real long-poll monotonic").printed == Numbers{-1, at(ClockId::monotonic, 1) + kNapNs});
+  CHECK(steps("timer-thread monotonic").printed == Numbers{at(ClockId::monotonic, 1) + kNapNs});
+}
+
+TEST_CASE("scripted timers: what is left, what was missed and what is unread are counted as the kernel does") {
+  CHECK(steps("alarm").printed == Numbers{7});
+  CHECK(steps("overrun").printed == Numbers{4, -1});
+  CHECK(steps("timerfd").printed == Numbers{1, 3});
+  CHECK_HAS(steps("copied-timerfd").log.breach, "timerfd that it inherited or copied");
+}
+
+TEST_CASE("scripted timers: one that its process left behind stops nothing") {
+  CHECK(shell(probe("itimer-real") + "; " + probe("spin-3 sleep-2 signals")).printed == Numbers{0});
 }
 
 TEST_CASE("scripted clocks: a library that was preloaded stays so") {
@@ -219,7 +265,8 @@ TEST_CASE("scripted clocks: the cycle counter follows the script, and libc's own
 
 TEST_CASE("scripted clocks: a child has the same clocks, however it is started") {
   const Numbers expected{at(ClockId::cycles, 1), at(ClockId::cycles, 2), at(ClockId::cycles, 3)};
-  for (const char* step : {"fork", "vfork", "posix_spawn", "system", "popen", "execl", "execle", "failed-exec"}) {
+  for (const char* step :
+       {"fork", "vfork", "posix_spawn", "system", "popen", "execl", "execle", "execveat", "failed-exec"}) {
     INFO(step);
     CHECK(steps(fmt::format("rdtsc {} rdtsc", step)).printed == expected);
   }

@@ -13,6 +13,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from . import scripted
+from .scripted import Verdict
+
 
 class ProfileMismatch(AssertionError):
     """The profiler's output is wrong, or differs from its golden."""
@@ -49,6 +52,14 @@ class Settings:
             keep=os.environ.get("TRACEGOLD_KEEP", ""),
         )
 
+    def as_environment(self) -> dict[str, str]:
+        return {
+            "TRACEGOLD_PROGRAM": self.program,
+            "TRACEGOLD_UPDATE": "1" if self.update else "",
+            "TRACEGOLD_VARIANT": self.variant,
+            "TRACEGOLD_KEEP": self.keep,
+        }
+
 
 @dataclass(repr=False)  # pytest prints the fixtures of a failed test
 class Judge:
@@ -61,7 +72,9 @@ class Judge:
     again: list[str]  # the command that runs this test
     accept: list[str]  # the one that regenerates its goldens
     tell: Callable[[str], None]  # takes the warnings and changed goldens of a pass
+    alone: list[str]  # runs only this test, with this interpreter
     _names: list[str] = field(default_factory=list)
+    _scripted_verdicts: list[Verdict] = field(default_factory=list)
 
     def __call__(
         self, *paths: str | os.PathLike[str], name: str | None = None, timed: bool = True, **keys: object
@@ -72,9 +85,41 @@ class Judge:
         apart, which are otherwise numbered. `timed=False` is for files that were recorded before the test began.
         """
         __tracebackhide__ = True
+        program = self.settings.program
+        parts = [self.test_file.stem, *self.test_name, *self._claim(name)]
+        is_scripted = keys.get("clocks") == "scripted"
+        if scripted.is_second_run():
+            if is_scripted:
+                scripted.hand_back(self._judge(paths, parts, timed, keys))
+            return
+        try:
+            status, printed = self._next_scripted_verdict() if is_scripted else self._judge(paths, parts, timed, keys)
+        except OSError as problem:
+            raise TracegoldError(
+                f"{program} cannot be started: {problem.strerror}. "
+                "Put tracegold on the PATH, or name it in TRACEGOLD_PROGRAM."
+            ) from None
+        if status == 1 and printed.startswith("FAIL "):
+            raise ProfileMismatch(printed)
+        if status != 0 or not printed.startswith("PASS "):
+            raise TracegoldError(f"{program} could not judge (exit status {status}).\n{printed}")
+        if "\n" in printed:
+            self.tell(printed)
+
+    def _next_scripted_verdict(self) -> Verdict:
+        settings = self.settings
+        if not self._scripted_verdicts:
+            self._scripted_verdicts = scripted.run_again(
+                settings.program, self.alone, settings.directory, settings.as_environment()
+            )
+        return self._scripted_verdicts.pop(0)
+
+    def _judge(
+        self, paths: tuple[str | os.PathLike[str], ...], parts: list[str], timed: bool, keys: dict[str, object]
+    ) -> Verdict:
         settings = self.settings
         command = [settings.program, "judge", "--color=never", f"--root={self.test_file.parent / 'tracegold'}"]
-        command += [f"--name={part}" for part in (self.test_file.stem, *self.test_name, *self._claim(name))]
+        command += [f"--name={part}" for part in parts]
         command += [f"--keys={json.dumps(keys, indent=1)}", f"--var=python={sys.prefix}"]
         command += [f"--again={shlex.join(self.again)}", f"--accept={shlex.join(self.accept)}"]
         if timed:
@@ -86,22 +131,10 @@ class Judge:
         if settings.keep:
             command.append(f"--scratch={settings.keep}")
         command += [os.path.abspath(path) for path in paths]
-        try:
-            ran = subprocess.run(
-                command, cwd=settings.directory, stdin=subprocess.DEVNULL, capture_output=True, check=False
-            )
-        except OSError as problem:
-            raise TracegoldError(
-                f"{settings.program} cannot be started: {problem.strerror}. "
-                "Put tracegold on the PATH, or name it in TRACEGOLD_PROGRAM."
-            ) from None
-        printed = (ran.stdout + ran.stderr).decode(errors="replace").rstrip()
-        if ran.returncode == 1 and printed.startswith("FAIL "):
-            raise ProfileMismatch(printed)
-        if ran.returncode != 0 or not printed.startswith("PASS "):
-            raise TracegoldError(f"{settings.program} could not judge (exit status {ran.returncode}).\n{printed}")
-        if "\n" in printed:
-            self.tell(printed)
+        ran = subprocess.run(
+            command, cwd=settings.directory, stdin=subprocess.DEVNULL, capture_output=True, check=False
+        )
+        return Verdict(ran.returncode, (ran.stdout + ran.stderr).decode(errors="replace").rstrip())
 
     def _claim(self, name: str | None) -> list[str]:
         # Numbered apart from the named calls, so that adding one of those moves no golden.

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from . import testcase
+from . import scripted, testcase
 from .judge import Judge, Moment, Settings
 from .orphans import find_orphans
 
@@ -59,6 +60,8 @@ def pytest_itemcollected(item: pytest.Item) -> None:
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_protocol(item: pytest.Item) -> Iterator[None]:
+    if scripted.is_second_run():
+        scripted.sleep_until_round_time()
     item.stash[_STARTED] = Moment.now()
     outer, testcase.pytest_judge = testcase.pytest_judge, lambda: _judge_for(item)
     yield
@@ -69,6 +72,13 @@ def pytest_runtest_protocol(item: pytest.Item) -> Iterator[None]:
 def pytest_fixture_setup(fixturedef: Any, request: pytest.FixtureRequest) -> None:
     if fixturedef.scope != "function" and fixturedef.argname not in _BYSTANDERS:
         request.config.stash[_SHARED_FIXTURES].setdefault(fixturedef.argname, Moment.now())
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_call() -> None:
+    # Fixtures read the clock as often as they find files, such as the temporary folders of earlier sessions.
+    if scripted.is_second_run():
+        scripted.sleep_until_round_time()
 
 
 @pytest.fixture
@@ -86,6 +96,9 @@ def _judge_for(item: pytest.Item) -> Judge:
     )
     test_name = _name_of(item)
     again = ["pytest", "::".join([os.path.relpath(item.path, settings.directory), *test_name])]
+    alone = [sys.executable, "-m", *again, *(f"-p{plugin}" for plugin in item.config.option.plugins)]
+    if item.config.pluginmanager.hasplugin("xdist"):
+        alone.append("-n0")
     if settings.variant:
         again.append(f"--tracegold-variant={settings.variant}")
     if item.config.getoption("tracegold_program"):
@@ -94,7 +107,7 @@ def _judge_for(item: pytest.Item) -> Judge:
     def tell(text: str) -> None:
         item.add_report_section("call", "tracegold", text)  # a report also gets back from a worker of xdist
 
-    return Judge(settings, item.path, test_name, started, again, [*again, "--tracegold-update"], tell)
+    return Judge(settings, item.path, test_name, started, again, [*again, "--tracegold-update"], tell, alone)
 
 
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:

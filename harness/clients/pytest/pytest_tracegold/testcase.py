@@ -9,7 +9,11 @@ import unittest
 from collections.abc import Callable
 from pathlib import Path
 
+from . import scripted
 from .judge import Judge, Moment, Settings
+
+if scripted.is_second_run():
+    scripted.sleep_until_round_time()
 
 # unittest does not say when a test began, so without pytest the run counts from here.
 _IMPORTED = Moment.now()
@@ -38,10 +42,10 @@ def _judge_for(test: unittest.TestCase) -> Judge:
         judge = pytest_judge()
         judge.test_file, judge.test_name = file, test_name
         return judge
-    again = [sys.executable, os.path.relpath(file, _SETTINGS.directory), ".".join(test_name)]
+    alone = again = [sys.executable, os.path.relpath(file, _SETTINGS.directory), ".".join(test_name)]
     if _SETTINGS.variant:
         again = ["env", f"TRACEGOLD_VARIANT={_SETTINGS.variant}", *again]
-    return Judge(_SETTINGS, file, test_name, _IMPORTED, again, ["env", "TRACEGOLD_UPDATE=1", *again], print)
+    return Judge(_SETTINGS, file, test_name, _IMPORTED, again, ["env", "TRACEGOLD_UPDATE=1", *again], print, alone)
 
 
 def _file_of(test_class: type) -> Path:

@@ -13,7 +13,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <atomic>
 #include <condition_variable>
 #include <csignal>
 #include <cstdio>
@@ -21,49 +20,26 @@
 #include <future>
 #include <map>
 #include <string>
-#include <thread>
 
 #ifdef __x86_64__
+#include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sys/sem.h>
+#include <sys/stat.h>
+#include <sys/timex.h>
+#include <threads.h>
 #endif
+
+#include "steps.hpp"
 
 namespace {
 
 using namespace std::chrono_literals;
-using Steps = std::map<std::string, void (*)()>;
-
-constexpr long kSecond = 1'000'000'000;
-constexpr timespec kNap{0, 2'000'000};
+using namespace probe;
 
 char** rest;  // the arguments after the current step
 char* self;
-
-void print(long number) {
-  std::printf("%ld\n", number);
-  std::fflush(stdout);
-}
-
-long now(clockid_t id = CLOCK_MONOTONIC) {
-  timespec time{};
-  ::clock_gettime(id, &time);
-  return time.tv_sec * kSecond + time.tv_nsec;
-}
-
-timespec after_nap(clockid_t id) {
-  const long end = now(id) + kNap.tv_nsec;
-  return {end / kSecond, end % kSecond};
-}
-
-void nap() { ::nanosleep(&kNap, nullptr); }
-
-long cycles() {
-#ifdef __x86_64__
-  return static_cast<long>(__builtin_ia32_rdtsc());
-#else
-  return 0;
-#endif
-}
 
 void print_cycles(int /*signal*/ = 0) { print(cycles()); }
 
@@ -109,6 +85,12 @@ Steps reads() {
          timespec time{};
          ::timespec_get(&time, TIME_UTC);
          print(time.tv_sec * kSecond + time.tv_nsec);
+       }},
+      {"ntp_gettime",
+       [] {
+         ntptimeval time{};
+         ::ntp_gettime(&time);
+         print(time.time.tv_sec);
        }},
       {"syscall",
        [] {
@@ -200,58 +182,33 @@ Steps waits() {
          std::promise<void> never;
          never.get_future().wait_for(2ms);
        }},
+      {"sigtimedwait",
+       [] {
+         sigset_t none;
+         sigemptyset(&none);
+         ::sigtimedwait(&none, nullptr, &kNap);
+       }},
+      {"semtimedop",
+       [] {
+         const int set = ::semget(IPC_PRIVATE, 1, S_IRWXU);
+         sembuf take{0, -1, 0};
+         ::semtimedop(set, &take, 1, &kNap);
+         ::semctl(set, 0, IPC_RMID);
+       }},
+      {"c11-condition",
+       [] {
+         cnd_t condition;
+         mtx_t mutex;
+         ::cnd_init(&condition);
+         ::mtx_init(&mutex, mtx_plain);
+         ::mtx_lock(&mutex);
+         const timespec end = after_nap(CLOCK_REALTIME);
+         ::cnd_timedwait(&condition, &mutex, &end);
+       }},
       {"ready",
        [] {
          pollfd output{STDOUT_FILENO, POLLOUT, 0};
          ::poll(&output, 1, 1000);
-       }},
-  };
-}
-
-void print_span() {
-  const long began = now();
-  nap();
-  print(now() - began);
-}
-
-// Runs `work` on one of two workers.
-void in_pool(void (*work)()) {
-  std::promise<void> done;
-  std::thread idle([waited = done.get_future()] { waited.wait(); });
-  std::thread(work).join();
-  done.set_value();
-  idle.join();
-}
-
-Steps threads() {
-  return {
-      {"worker", [] { std::thread(print_span).join(); }},
-      {"worker-rdtsc", [] { std::thread(print_cycles, 0).join(); }},
-      {"pool", [] { in_pool(print_span); }},
-      {"pool-spin",
-       [] {
-         in_pool([] {
-           for (const long end = now() + kNap.tv_nsec; now() < end;) {
-           }
-         });
-       }},
-      {"answered",
-       [] {
-         std::promise<void> answer;
-         std::thread worker([&] {
-           nap();
-           answer.set_value();
-         });
-         print(answer.get_future().wait_for(20s) == std::future_status::ready ? 1 : 0);
-         worker.join();
-       }},
-      {"background",
-       [] {
-         static std::atomic<int> rounds;
-         std::thread([] {
-           for (; now() > 0; ++rounds) nap();
-         }).detach();
-         while (rounds < 3) ::sched_yield();
        }},
   };
 }
@@ -295,6 +252,11 @@ Steps children() {
       // NOLINTEND(bugprone-command-processor)
       {"execl", [] { ::execl(self, self, "rdtsc", "rdtsc", nullptr); }},
       {"execle", [] { ::execle(self, self, "rdtsc", "rdtsc", nullptr, no_variables.data()); }},
+      {"execveat",
+       [] {
+         static std::array<char*, 4> twice{self, arguments[1], arguments[1], nullptr};
+         ::syscall(SYS_execveat, AT_FDCWD, self, twice.data(), no_variables.data(), 0);
+       }},
       {"failed-exec",
        [] {
          ::execlp("tracegold-no-such-program", "name", nullptr);
@@ -352,6 +314,6 @@ int main(int /*count*/, char** arguments) {
   const rlimit no_core{};
   ::setrlimit(RLIMIT_CORE, &no_core);
   Steps steps;
-  for (const auto group : {reads, waits, threads, children, signals}) steps.merge(group());
+  for (const auto group : {reads, waits, threads, timers, children, signals}) steps.merge(group());
   for (rest = arguments + 1; *rest != nullptr;) steps.at (*rest++)();
 }
