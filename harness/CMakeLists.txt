@@ -58,6 +58,10 @@ target_link_libraries(tracegold-clocks PRIVATE Threads::Threads ${CMAKE_DL_LIBS}
 if(TRACEGOLD_TESTS)
   sources_in(sources run/clocks/probe)
   add_executable(tracegold-clock-probe ${sources})
+  # It is preloaded into programs that have no sanitizer.
+  add_library(tracegold-specimen-hooks MODULE specimen/hooks/hooks.cpp)
+  target_compile_options(tracegold-specimen-hooks PRIVATE -fno-omit-frame-pointer)
+  set_target_properties(tracegold-specimen-hooks PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
   target_link_libraries(tracegold-clock-probe PRIVATE Threads::Threads)
 endif()
 
@@ -151,6 +155,7 @@ add_layer(cli FOLDERS cli cli/commands USES authoring report JOINS case)
 add_executable(tracegold cli/program/main.cpp cli/program/options.cpp)
 add_executable(tracegold::tracegold ALIAS tracegold)
 add_dependencies(tracegold tracegold-clocks)
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/programs" "${PROJECT_BINARY_DIR}/programs" SYMBOLIC)
 target_link_libraries(tracegold PRIVATE tracegold_cli fmt::fmt Threads::Threads CLI11::CLI11)
 target_precompile_headers(tracegold REUSE_FROM tracegold_standard_headers)
 
@@ -176,6 +181,7 @@ sources_in(sources specimen)
 add_executable(tracegold-specimen ${sources})
 publish_headers(tracegold-specimen specimen)
 target_link_libraries(tracegold-specimen PRIVATE fmt::fmt)
+add_dependencies(tracegold-specimen tracegold-specimen-hooks)
 
 add_library(tracegold_training_trace OBJECT bench/training_trace.cpp)
 publish_headers(tracegold_training_trace bench)

@@ -10,6 +10,7 @@
 #include "base/text/strings.hpp"
 #include "case/case_output.hpp"
 #include "case/case_queries.hpp"
+#include "case/case_truth.hpp"
 #include "case/case_variants.hpp"
 #include "input/io/decompressor.hpp"
 #include "input/json/json.hpp"
@@ -99,7 +100,7 @@ Value read_case_json(const Source& source) {
 Case case_from(const Value& json, const std::filesystem::path& folder, const std::string& name) {
   const CaseField root(json, "");
   root.allow({"$schema", "description", "run", "env", "clocks", "under", "timeout", "requires", "outputs", "same",
-              "seed", "off", "thresholds", "variants", "expect", "queries"});
+              "seed", "off", "thresholds", "variants", "expect", "queries", "truth"});
   if (const auto schema = root["$schema"]) (void)schema->text();  // for editors
   Case parsed{name, folder};
   if (const auto description = root["description"]) parsed.description = description->text();
@@ -124,6 +125,7 @@ Case case_from(const Value& json, const std::filesystem::path& folder, const std
   if (const auto seed = root["seed"]) parsed.seed = seed->whole_number();
   for (const CaseField& requirement : root.elements_of("requires"))
     parsed.requirements.push_back(read_requirement(requirement));
+  if (const auto truth = root["truth"]) parsed.truth = read_truth_settings(*truth);
   read_outputs(root, parsed);
   read_case_queries(root, parsed);
   return parsed;

@@ -13,6 +13,7 @@
 #include "golden/shape/stack_shape.hpp"
 #include "input/dialects/declaration.hpp"
 #include "input/io/source.hpp"
+#include "model/truth.hpp"
 #include "run/process/process.hpp"
 #include "suite/suite.hpp"
 
@@ -87,6 +88,7 @@ struct Case {
   std::uint64_t seed = 1;
   std::vector<Requirement> requirements;
   std::vector<Output> outputs;
+  std::optional<TruthSettings> truth;
   std::vector<Same> same;                 // outputs that must be equal
   std::vector<Expectation> expectations;  // queries on all outputs together
   std::vector<GoldenQuery> golden_queries;

@@ -13,6 +13,7 @@ int audit_command(const Options& options);
 int provoke_command(const Options& options);
 int judge_command(const Options& options);
 int script_command(const Options& options);
+int examine_command(const Options& options);
 int list_command(const Options& options);
 int check_command(const Options& options);
 int diff_command(const Options& options);

@@ -67,6 +67,12 @@ struct Options {
   size_t runs = 5;
   std::string clocks = "real";
   std::string timeout;
+  std::string language;  // of `examine`
+  std::string compiler_flags;
+  size_t depth = 0;
+  std::vector<std::string> left_out;
+  std::string save;
+
   bool markdown = false;
   bool names_only = false;
 };

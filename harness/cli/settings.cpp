@@ -67,6 +67,16 @@ Variables variables_from(const Options& options) {
   return variables;
 }
 
+void require_case_name(const std::string& name) {
+  if (!is_case_name(name))
+    wrong_usage(fmt::format("{} is not a path under cases/, such as pytorch/schedule.", in_quotes(name)));
+}
+
+void require_timeout(const Options& options) {
+  if (!options.timeout.empty() && parse_duration(options.timeout).value_or(Time{}) <= Time{})
+    wrong_usage("--timeout takes a time with its unit, such as 90s or 5min.");
+}
+
 Suite suite_from(const Options& options) {
   Suite suite{find_root(options.root),
               std::filesystem::absolute(options.scratch.empty() ? temporary_folder() : options.scratch)};

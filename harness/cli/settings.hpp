@@ -16,6 +16,9 @@ Output output_from(const Options& options);
 // Within the shard, if there is one.
 std::vector<std::string> cases_from(const Options& options, const Suite& suite);
 
+void require_case_name(const std::string& name);
+void require_timeout(const Options& options);
+
 [[noreturn]] void wrong_usage(const std::string& message);
 
 }  // namespace tracegold

@@ -21,6 +21,8 @@ install(TARGETS tracegold-clocks LIBRARY DESTINATION "${clocks_dir}")
 install(EXPORT tracegold-targets NAMESPACE tracegold:: DESTINATION "${package_dir}")
 install(FILES harness/cmake/tracegold-config.cmake harness/cmake/tracegold-cases.cmake harness/cmake/tracegold-discover.cmake
               "${PROJECT_BINARY_DIR}/tracegold-config-version.cmake" DESTINATION "${package_dir}")
+cmake_path(SET programs_dir NORMALIZE "${CMAKE_INSTALL_BINDIR}/../share/tracegold")
+install(DIRECTORY harness/programs DESTINATION "${programs_dir}" PATTERN __pycache__ EXCLUDE)
 install(FILES docs/case.schema.json DESTINATION "${CMAKE_INSTALL_DATADIR}/tracegold")
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "base/findings/interruption.hpp"
+#include "case/case_truth.hpp"
+#include "checks/truth/truth.hpp"
 #include "judge/many_files.hpp"
 #include "judge/policy.hpp"
 #include "judge/querying.hpp"
@@ -17,6 +19,28 @@ ExactForm exact_form_of(const Inspected& inspected, const Output& settings) {
   const bool was_streamed = document.calls && !document.tree && document.text.lines.empty();
   return was_streamed && inspected.source ? read_exact_form(*inspected.source, settings).exact
                                           : exact_form(*inspected.profile, settings.leeway);
+}
+
+Findings check_against_truth(const TruthSettings& settings, std::vector<Inspected>& inspected, const RunOutputs& run) {
+  Findings findings;
+  attempt(findings, settings.file, [&] {
+    std::vector<const Profile*> profiles;
+    for (const Inspected& output : inspected) {
+      if (output.profile)
+        profiles.push_back(output.profile->as_stacks ? output.profile->as_stacks.get() : &*output.profile);
+    }
+    TruthVerdict verdict =
+        check_truth(read_truth(run.open(settings.file)), settings, profiles, profiles.size() == inspected.size());
+    findings = std::move(verdict.findings);
+    for (Inspected& output : inspected) {
+      const auto fit = verdict.fits.find(output.inspection.file);
+      if (fit == verdict.fits.end()) continue;
+      output.inspection.coverage["truth"] = fit->second.functions;
+      output.inspection.assumptions.push_back("against the truth: " + fit->second.summary);
+      output.inspection.truth = fit->second;
+    }
+  });
+  return findings;
 }
 
 Findings check_same(const Inspected& first, const Inspected& second, const Output& settings) {
@@ -76,6 +100,7 @@ Findings check_outputs(const Case& test, const std::vector<Output>& outputs, std
     for (const size_t index : {first, second}) ++inspected[index].inspection.coverage[id_of(Rule::number_roundtrip)];
   }
   append(between, check_queries(test, outputs, inspected, limits));
+  if (test.truth) append(between, check_against_truth(*test.truth, inspected, run));
 
   Findings findings = run.findings;
   for (size_t i = 0; i < outputs.size(); ++i) append(findings, said_of(outputs[i], std::move(inspected[i].findings)));

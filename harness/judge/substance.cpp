@@ -86,7 +86,7 @@ Findings refuse_if_unchecked(const Output& output, const Inspected& inspected, c
   }
   const Coverage& coverage = inspected.inspection.coverage;
   const bool is_put_to_test = !output.must_flag.empty() || std::ranges::any_of(output.expectations, can_fail) ||
-                              coverage.contains("expect") || coverage.contains("query") ||
+                              coverage.contains("expect") || coverage.contains("query") || coverage.contains("truth") ||
                               coverage.contains(id_of(Rule::number_roundtrip));
   if (is_put_to_test) return {};
   if (form != nullptr) {

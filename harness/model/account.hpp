@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include <set>
 #include "base/findings/finding.hpp"
 #include "base/numbers/interval.hpp"
 #include "base/numbers/unit.hpp"
@@ -25,6 +26,9 @@ struct Account {
     std::optional<Interval> weight;  // and so must any other that leaves less than this unlisted
     bool may_be_shortened = false;   // its name, in a summary
     Place place;
+    // Only where it is set against a truth: what it weighs under each caller, "" being none, and where it ran.
+    std::map<std::string, double> callers;
+    std::set<std::string> threads;
   };
   using Amount = std::optional<Interval> Entry::*;
 

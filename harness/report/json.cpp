@@ -53,6 +53,7 @@ Value json_of_case(const Result& result) {
   add(object, "name", make_string(result.name));
   add(object, "status", make_string(std::string(spell(status_of(result)))));
   add(object, "seconds", make_number(spell_in(result.took, Unit::s)));
+  if (!result.headline.empty()) add(object, "summary", make_string(result.headline));
   if (!result.skip_reason.empty()) add(object, "reason", make_string(result.skip_reason));
   if (!result.kept_in.empty()) add(object, "kept_in", make_string(result.kept_in));
   if (!result.rerun.empty()) add(object, "rerun", make_string(result.rerun));

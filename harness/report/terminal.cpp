@@ -81,10 +81,17 @@ std::string terminal_result(const Result& result, const TerminalStyle& style) {
   Printer printer(style);
   printer.out = fmt::format("{} {}", result.is_aside && status == Status::passed ? "NOTE" : printer.paint(ink, label),
                             Printer::one_line(result.name));
-  if (result.took >= kSecond)
+  if (!result.headline.empty()) {
+    constexpr int kLongestProgramName = 13;
+    const std::string word =
+        status == Status::passed || status == Status::skipped ? lower_case(label) : std::string(label);
+    printer.out = fmt::format("{:<{}}  {}  {}", Printer::one_line(result.name), kLongestProgramName,
+                              printer.paint(ink, word), Printer::one_line(result.headline));
+  } else if (result.took >= kSecond) {
     printer.out += printer.paint(Ink::faint, fmt::format("  {:.1f} s", in_seconds(result.took)));
+  }
   printer.out += '\n';
-  if (status == Status::skipped) printer.add_lines(result.skip_reason, 2);
+  if (status == Status::skipped && result.headline.empty()) printer.add_lines(result.skip_reason, 2);
   for (const Inspection& inspection : result.inspections) {
     if (style.detailed) printer.add_inspection(inspection, result.is_case);
   }

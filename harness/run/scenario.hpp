@@ -24,6 +24,9 @@ class Scenario {
   // Without a script in `staging`, a case with scripted clocks gets the usual one.
   void run(bool keep_standard_output, Staging staging = {});
 
+  // With the values of its variables.
+  std::string expanded(const std::string& text) { return expand(text, 0); }
+
   // Throws Stop where there is no such output, or several.
   [[nodiscard]] Source open_output(const std::string& name) const;
 

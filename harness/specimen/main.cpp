@@ -6,14 +6,16 @@
 #include <map>
 #include <stdexcept>
 
+#include <set>
 #include "specimen/outputs.hpp"
+#include "specimen/program.hpp"
 
 namespace specimen {
 namespace {
 
-constexpr const char* kUsage = R"(usage: tracegold-specimen [--scripted] [--clock NAME] [--fault NAME] OUTPUT...
-
-Profiles a small workload, and writes into the working directory:
+constexpr const char* kUsage =
+    R"(usage: tracegold-specimen [--scripted] [--clock NAME] [--fault NAME] [--program FILE] OUTPUT...
+Profiles a small workload, or a program built with -finstrument-functions -rdynamic, and writes into the working directory:
   trace                     trace.json
   report                    report.json, table.txt, and table_reloaded.txt from report.json read back
   summary                   summary.txt
@@ -69,12 +71,15 @@ void run(const std::vector<std::string>& words) {
   bool scripted = false;
   Fault fault = Fault::none;
   Source source = Source::system;
-  for (; words.at(at) == "--scripted" || words.at(at) == "--clock" || words.at(at) == "--fault"; ++at) {
+  std::string program;
+  for (; std::set<std::string>{"--scripted", "--clock", "--fault", "--program"}.contains(words.at(at)); ++at) {
+    if (words[at] == "--program") program = words.at(++at);
     if (words[at] == "--scripted") scripted = true;
     if (words[at] == "--clock") source = source_named(words.at(++at));
     if (words[at] == "--fault") fault = fault_named(words.at(++at));
   }
-  const std::vector<Span> spans = profile_workload(scripted, source, fault);
+  const std::vector<Span> spans =
+      program.empty() ? profile_workload(scripted, source, fault) : profile_program(program, fault);
   for (const Report report = summarise(spans); at < words.size(); ++at) {
     if (words[at] == "trace") {
       write("trace.json", trace_json(spans, fault));

@@ -64,8 +64,8 @@ std::string trace_json(const std::vector<Span>& spans, Fault fault) {
   for (const Span& span : spans) {
     json += fmt::format(
         ",\n"
-        R"({{"ph": "X", "cat": "{}", "name": "{}", "pid": 1, "tid": 1, "ts": {}, "dur": {}, "args": {{"step": {}}}}})",
-        span.is_operation ? "op" : "phase", span.name, microseconds(span.start_ns),
+        R"({{"ph": "X", "cat": "{}", "name": "{}", "pid": 1, "tid": {}, "ts": {}, "dur": {}, "args": {{"step": {}}}}})",
+        span.is_operation ? "op" : "phase", span.name, span.thread, microseconds(span.start_ns),
         duration_us(span.duration_ns, fault), span.step);
   }
   return json + "\n]}\n";

@@ -23,6 +23,7 @@ struct Span {
   std::int64_t duration_ns = 0;
   int step = 0;
   bool is_operation = false;  // as opposed to a step or the session
+  int thread = 1;
 };
 
 class Timebase {

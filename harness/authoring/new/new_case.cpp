@@ -8,6 +8,7 @@
 #include <map>
 #include <thread>
 
+#include "authoring/new/case_writing.hpp"
 #include "authoring/new/conversion_steps.hpp"
 #include "authoring/new/learning.hpp"
 #include "authoring/new/lesson_merging.hpp"
@@ -25,74 +26,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The scenario runs in a scratch folder, so the files that its arguments name need paths that hold from there.
-// A file that looks like an output may be left from a run by hand, and must not be overwritten.
-Arguments relocate(const Arguments& command, const Suite& suite, const fs::path& case_folder) {
-  static const Pattern names_output(R"((?i)-o|--?\w*-?out\w*|--?\w*(?:trace|profile|report)[\w-]*)");
-  static const Pattern like_output(
-      R"((?i).*\.(?:json|jsonl|gz|zst|lz4|binpb|jfr|txt|csv|tsv|pb|log|md|cpuprofile|heapprofile|pprof|folded)|\.)");
-  Arguments relocated;
-  for (size_t i = 0; i < command.size(); ++i) {
-    const std::string& word = command[i];
-    std::error_code ignored;
-    const bool on_path = i == 0 && !contains(word, "/");
-    const bool maybe_output = i > 0 && !contains(word, "/") &&
-                              (names_output.matches_all_of(command[i - 1]) || like_output.matches_all_of(word));
-    std::string text = replace_all(word, "${", "$${");
-    for (const auto& variable : suite.variables)
-      text = replace_all(text, fmt::format("$${{{}}}", variable.first), fmt::format("${{{}}}", variable.first));
-    for (const char* name : {"case", "root", "scratch", "bin"})
-      text = replace_all(text, fmt::format("$${{{}}}", name), fmt::format("${{{}}}", name));
-    if (!on_path && !maybe_output && !word.empty() && fs::exists(word, ignored)) {
-      const fs::path path = fs::absolute(word).lexically_normal();
-      text = path.string();
-      for (const auto& [folder, variable] : {std::pair{suite.root, "${root}/"}, {case_folder, "${case}/"}}) {
-        if (const std::string below = path.lexically_relative(folder).string();
-            !below.empty() && !below.starts_with(".."))
-          text = variable + below;
-      }
-    }
-    relocated.push_back(std::move(text));
-  }
-  return relocated;
-}
-
-std::string write_lesson(const Output& output, Lesson lesson) {
-  if (output.files > 0)
-    lesson.keys.insert(lesson.keys.begin(), {"files", make_number(std::to_string(output.files)),
-                                             "Every run wrote this many. Each is judged on its own."});
-  if (lesson.keys.empty())
-    return fmt::format("    // This was the same in every run, so it is compared exactly.\n    {}: {{}}",
-                       json_string(output.name));
-  std::vector<std::string> keys;
-  for (const Lesson::Key& key : lesson.keys) {
-    std::string value = to_json(key.value);
-    if (key.name == "expect") value = replace_all(trim(to_indented_json(key.value)), "\n", "\n      ");
-    keys.push_back(
-        fmt::format("      // {}\n      \"{}\": {}", replace_all(printable(key.comment), "\n", " "), key.name, value));
-  }
-  return fmt::format("    {}: {{\n{}\n    }}", json_string(output.name), join(keys, ",\n"));
-}
-
-std::string write_case(const NewCase& request, const Case& test, const std::vector<std::string>& outputs) {
-  std::string text = "{\n  // Say here what the case proves.\n";
-  const auto add_key = [&](std::string_view key, const std::string& json) {
-    text += fmt::format("  \"{}\": {},\n", key, json);
-  };
-  add_key("description", json_string("The output of " + fs::path(request.command.back()).filename().string()));
-  std::vector<std::string> requirements;
-  for (const Requirement& each : test.requirements)
-    requirements.push_back(
-        fmt::format(R"({{"program": {}, "remedy": {}}})", json_string(each.program), json_string(each.remedy)));
-  if (!requirements.empty()) add_key("requires", fmt::format("[{}]", join(requirements, ", ")));
-  std::vector<std::string> commands;
-  for (const Arguments& command : test.commands) commands.push_back(to_json(make_strings(command)));
-  add_key("run", commands.size() == 1 ? commands[0] : fmt::format("[\n    {}\n  ]", join(commands, ",\n    ")));
-  if (request.scripted) add_key("clocks", json_string("scripted"));
-  if (!request.timeout.empty()) add_key("timeout", json_string(request.timeout));
-  return text + fmt::format("  \"outputs\": {{\n{}\n  }}\n}}\n", join(outputs, ",\n"));
-}
-
 std::string command_for_scripted_clocks(Suite suite, const NewCase& request) {
   std::string verb = "new --clocks scripted";
   if (!request.timeout.empty()) verb += " --timeout " + shell_word(request.timeout);
@@ -101,24 +34,6 @@ std::string command_for_scripted_clocks(Suite suite, const NewCase& request) {
   std::string command = command_for(suite, verb, request.name) + " --";
   for (const std::string& word : request.command) command += " " + shell_word(word);
   return command;
-}
-
-// The case file is committed, so a secret must stand in it by its name.
-NewCase without_secrets(NewCase request, const Suite& suite) {
-  for (const LocalValue& secret : secrets_of(suite.variables)) {
-    const std::string name = secret.placeholder.substr(2, secret.placeholder.size() - 3);
-    for (std::string& word : request.command) {
-      const std::string named = rewritten(rewrites_for({secret}), word);
-      if (named != word && !suite.variables.contains(name)) {
-        throw Stop(Rule::usage_invalid, {},
-                   fmt::format("The command holds the value of {0}, which would be written into the case file.\n"
-                               "Give --var secret=\"${0}\", and write '${{secret}}' in its place.",
-                               name));
-      }
-      word = named;
-    }
-  }
-  return request;
 }
 
 // Whether one more run to learn from could remove this finding.
@@ -139,6 +54,7 @@ class CaseMaker {
     if (fs::exists(case_.folder / kCaseFile))
       throw Stop(Rule::usage_invalid, {}, "This case exists already. Edit it, or remove its case.json to start again.");
     case_.scripted = request.scripted;
+    case_.description = "The output of " + fs::path(request.command.back()).filename().string();
     case_.commands = {relocate(request.command, suite, case_.folder)};
     if (!request.timeout.empty()) case_.timeout = std::min(*parse_duration(request.timeout), kDay);
   }
@@ -286,7 +202,7 @@ class CaseMaker {
       result_.notes.push_back(fmt::format("{} ({}): {}.", output.name, profile.roles.dialect, lesson.summary));
     }
 
-    return write_case(request_, case_, entries);
+    return write_case(case_, request_.timeout, entries);
   }
 
   void write(const std::string& text, const Case& learned, Findings warnings) {
@@ -326,7 +242,8 @@ class CaseMaker {
 Result create_case(const Suite& suite, const NewCase& request) {
   Result result{.name = request.name, .is_case = true};
   const auto make = [&] {
-    NewCase wanted = without_secrets(request, suite);
+    NewCase wanted = request;
+    wanted.command = without_secrets(request.command, suite);
     try {
       CaseMaker(suite, wanted, result).run();
     } catch (const NeedsRealClocks& obstacle) {

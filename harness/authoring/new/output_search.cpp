@@ -24,6 +24,12 @@ std::string generalise(std::string name) {
   return name;
 }
 
+// A name with a date may hold for some runs and change in the next second.
+const Pattern& dated() {
+  static const Pattern date(R"(\d{4}[-_]?\d\d[-_]?\d\d)");
+  return date;
+}
+
 bool is_profile(const Scenario& scenario, const std::string& name) {
   Findings findings;
   bool useful = false;
@@ -63,18 +69,27 @@ bool is_in_every_run(const std::deque<Scenario>& runs, const std::string& name) 
 }  // namespace
 
 std::string lasting_name(const std::deque<Scenario>& runs, const std::string& file) {
-  // A name with a date may hold for all these runs and change in the next second.
-  static const Pattern dated(R"(\d{4}[-_]?\d\d[-_]?\d\d)");
   const std::string glob = generalise(without_host(file));
   // As outputs of their own, the files of two ranks would have to agree.
   const bool is_of_rank = rank_in_name(file) && steady_count(runs, glob) > 0;
-  std::string name = is_in_every_run(runs, file) && !dated.found_in(file) && !is_of_rank ? file : glob;
+  std::string name = is_in_every_run(runs, file) && !dated().found_in(file) && !is_of_rank ? file : glob;
   // XProf names the folder after the time, and the file after the host.
   if (const size_t at = file.find("plugins/profile/"); at != std::string::npos)
     name = fmt::format("{}plugins/profile/*/*{}", file.substr(0, at),
                        file.ends_with(".pb") ? ".xplane.pb" : ".trace.json.gz");
   if (is_in_every_run(runs, name) || steady_count(runs, name) > 0) return name;
   return (fs::path(generalise(file)).parent_path() / ("*" + fs::path(file).extension().string())).string();
+}
+
+std::string name_in_both(const Scenario& first, const Scenario& second, const Output& output) {
+  const std::string glob = generalise(without_host(output.name));
+  const auto is_found_by = [&](const std::string& name) {
+    return first.files_matching(name).size() == second.files_matching(name).size();
+  };
+  if (output.name == kStandardOutput || (is_found_by(output.name) && !dated().found_in(output.name)))
+    return output.name;
+  if (second.files_matching(glob).size() == std::max<size_t>(output.files, 1) && is_found_by(glob)) return glob;
+  return "*" + fs::path(output.name).extension().string();
 }
 
 const Conversion* recording_in(const Scenario& run, const std::string& file) {
@@ -85,11 +100,13 @@ const Conversion* recording_in(const Scenario& run, const std::string& file) {
 }
 
 std::vector<Output> find_outputs(const std::deque<Scenario>& runs, const std::vector<std::string>& named,
-                                 std::vector<std::string>& notes) {
+                                 std::vector<std::string>& notes,
+                                 const std::function<bool(const std::string&)>& is_no_output) {
   constexpr size_t kMostOutputs = 20;  // a case file that people still read
   constexpr size_t kLongestList = 300;
 
   std::vector<std::string> candidates = runs[0].files();
+  if (is_no_output) std::erase_if(candidates, is_no_output);
   candidates.emplace_back(kStandardOutput);
   std::vector<Output> outputs;
   std::set<std::string> taken;

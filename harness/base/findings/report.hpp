@@ -16,12 +16,22 @@ enum class Status : std::uint8_t { passed, failed, skipped, broken };
 using Coverage = std::map<std::string, size_t>;
 std::string spell(const Coverage& coverage);
 
+// How an output was set against a truth.
+struct TruthFit {
+  std::string measure;  // "wall", "cpu" or "memory"; empty where no weight was compared
+  bool counts_calls = false;
+  bool seemed_to_count = false;  // it has spans or a column of calls, which may be made of samples
+  std::string summary;           // "wall time, within 3 %"
+  size_t functions = 0;
+};
+
 // How one output was understood.
 struct Inspection {
   std::string file;
   std::string dialect;
   std::vector<std::string> assumptions;
   Coverage coverage;
+  std::optional<TruthFit> truth;
 };
 
 // To a golden or a case file.
@@ -60,6 +70,7 @@ struct Result {
   bool unchecked = false;  // broken only in that nothing of substance was understood of the file
   bool is_case = false;
   bool is_aside = false;    // about the suite, beside its cases: it can fail a command, but is never counted as a pass
+  std::string headline;     // of a program that was examined: its verdict in a few words
   std::string description;  // what the case says that it proves
 };
 

@@ -12,10 +12,8 @@ namespace tracegold {
 int new_command(const Options& options) {
   if (options.scenario.empty())
     wrong_usage("Give the scenario after --, as in: tracegold new my/case -- python3 demo.py");
-  if (!is_case_name(options.words[0]))
-    wrong_usage(fmt::format("{} is not a path under cases/, such as pytorch/schedule.", in_quotes(options.words[0])));
-  if (!options.timeout.empty() && parse_duration(options.timeout).value_or(Time{}) <= Time{})
-    wrong_usage("--timeout takes a time with its unit, such as 90s or 5min.");
+  require_case_name(options.words[0]);
+  require_timeout(options);
   const Suite suite = suite_from(options);
   const auto create = [&](const std::string& name) {
     return create_case(suite, {name, options.scenario, options.runs, options.clocks == "scripted", options.timeout,

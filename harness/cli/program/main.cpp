@@ -15,7 +15,7 @@ int main(int argc, char** argv) {
       {"run", run_cases_command},   {"update", update_command},   {"new", new_command},       {"audit", audit_command},
       {"list", list_command},       {"check", check_command},     {"diff", diff_command},     {"show", show_command},
       {"explain", explain_command}, {"provoke", provoke_command}, {"review", review_command}, {"judge", judge_command},
-      {"query", query_command},     {"script", script_command}};
+      {"query", query_command},     {"examine", examine_command}, {"script", script_command}};
   std::signal(SIGXFSZ, SIG_IGN);  // past a quota, a write should fail and be reported
   watch_for_interrupts(was_interrupted);
   Options options;

@@ -22,6 +22,8 @@ constexpr const char* kFooter = R"(Exit status:
   77  every selected case was skipped
 
 To start:
+  tracegold examine --language python -- python3 -m cProfile -o out.prof '${program}'
+                                              find a profiler's faults, with no case written
   tracegold check trace.json                  apply the rules to any profiler's output
   tracegold new my/case -- python3 demo.py    write a case and its goldens
   tracegold run                               run every case under cases/)";
@@ -127,6 +129,16 @@ void add_form(CLI::App& command, Options& options) {
   add_reading(command, options);
 }
 
+void add_run_settings(CLI::App& command, Options& options) {
+  command.add_option("--timeout", options.timeout, "The case's time limit, such as 5min. Default: 60s.")
+      ->type_name("TIME");
+  command
+      .add_option("--clocks", options.clocks,
+                  "Scripted clocks say the same in every run, so that times can be compared exactly.")
+      ->check(CLI::IsMember({"real", "scripted"}));
+  add_scenario_options(command, options);
+}
+
 void add_case_commands(CLI::App& app, Options& options) {
   CLI::App& run = *app.add_subcommand("run", "Run cases. Never writes under golden/.");
   add_case_options(run, options);
@@ -158,13 +170,7 @@ void add_case_commands(CLI::App& app, Options& options) {
   create.add_option("--runs", options.runs, "How many runs to learn from. Default: 5.")
       ->type_name("N")
       ->check(CLI::Range(2, 100).description(""));
-  create.add_option("--timeout", options.timeout, "The case's time limit, such as 5min. Default: 60s.")
-      ->type_name("TIME");
-  create
-      .add_option("--clocks", options.clocks,
-                  "Scripted clocks say the same in every run, so that times can be compared exactly.")
-      ->check(CLI::IsMember({"real", "scripted"}));
-  add_scenario_options(create, options);
+  add_run_settings(create, options);
 
   add_case_options(
       *app.add_subcommand("audit", "Plant faults in cases' real output, and say which would go unnoticed."), options);
@@ -221,6 +227,23 @@ void add_file_commands(CLI::App& app, Options& options) {
   explain.add_flag("--markdown", options.markdown, "Print the page docs/rules.md.");
 }
 
+void add_examine(CLI::App& app, Options& options) {
+  CLI::App& examine = *app.add_subcommand("examine", "Find a profiler's faults, with programs that know what they do.");
+  examine.add_option("PROGRAM", options.words,
+                     "Only these programs. After --, the profiler's command, with '${program}'.");
+  examine.add_option("--language", options.language, "python, c, javascript or java.")->type_name("L")->required();
+  examine.add_option("--cflags", options.compiler_flags, "For compiling C and C++, such as -pg.")->type_name("FLAGS");
+  examine.add_option("--depth", options.depth, "The profiler cuts stacks at N frames by design.")->type_name("N");
+  add_list(examine, "--without", options.left_out, "PROGRAM", "Leave a program out.");
+  examine
+      .add_option("--save", options.save,
+                  "Also write the programs as cases under cases/NAME, with today's faults pinned.")
+      ->type_name("NAME");
+  add_run_settings(examine, options);
+  add_strict(examine, options);
+  add_reports(examine, options);
+}
+
 void add_judge(CLI::App& app, Options& options) {
   CLI::App& judge =
       *app.add_subcommand("judge", "Judge the files that a test wrote, for the pytest and Catch2 clients.");
@@ -268,6 +291,7 @@ bool parse_options(int argc, char** argv, Options& options) {
       "cannot see.",
       "tracegold");
   app.set_version_flag("--version", "tracegold " TRACEGOLD_VERSION);
+  add_examine(app, options);
   add_case_commands(app, options);
   add_file_commands(app, options);
   add_judge(app, options);
@@ -285,7 +309,8 @@ bool parse_options(int argc, char** argv, Options& options) {
   const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
   const auto first_word = std::find_first_of(arguments.begin(), dashes, commands.begin(), commands.end());
   std::vector<std::string> scenario;
-  if (first_word != dashes && (*first_word == "new" || *first_word == "script") && dashes != arguments.end()) {
+  if (first_word != dashes && (*first_word == "new" || *first_word == "script" || *first_word == "examine") &&
+      dashes != arguments.end()) {
     scenario.assign(dashes + 1, arguments.end());
     arguments.erase(dashes, arguments.end());
   }

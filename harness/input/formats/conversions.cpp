@@ -91,6 +91,12 @@ std::string conversion_command(const Conversion& conversion, std::string_view in
 std::string path_word(const std::string& path) { return shell_word(path.starts_with('-') ? "./" + path : path); }
 
 std::string conversion_advice(const Conversion& conversion, const Source& source) {
+  // As perf does when it is given no file and its output is a pipe.
+  if (source.name == "stdout") {
+    return fmt::format(
+        "The command printed {}, which only its own tool reads. Have it written to a file, as with -o FILE.",
+        conversion.name);
+  }
   const std::string_view packed = conversion.decompresses ? "" : ByteReader(source).compression();
   const std::string in = packed.empty() ? source.name : source.name + ".raw";
   const std::string out = path_word(source.name + std::string(conversion.suffix));
