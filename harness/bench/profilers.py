@@ -49,7 +49,7 @@ PROFILERS = [
     Profiler("perf", "c", "perf -v", "perf record -q -N -e cpu-clock:u -F 499 -g -o perf.data $0"),
     Profiler("gprof", "c", "gprof -v", "$0", ("--cflags=-pg",)),
     Profiler("gperftools", "c", "dpkg-query -W google-perftools", f"CPUPROFILE=cpu.prof $0 && {FOLDED_BY_PPROF}", ("--cflags=-Wl,--no-as-needed -lprofiler",)),
-    Profiler("uftrace", "c", "uftrace -V", "uftrace record --no-event --no-libcall $0 && uftrace dump --chrome >t.json && rm -r uftrace.data", ("--cflags=-pg",)),
+    Profiler("uftrace", "c", "uftrace -V", "uftrace record --no-event $0 && uftrace dump --chrome >t.json && rm -r uftrace.data", ("--cflags=-pg",)),
     Profiler("callgrind", "c", "valgrind --version", "valgrind -q --tool=callgrind $0"),
     Profiler("Massif", "c", "valgrind --version", "valgrind -q --tool=massif --depth=200 --threshold=0 --peak-inaccuracy=0 $0", ("--depth=200",)),
     Profiler("DHAT", "c", "valgrind --version", "valgrind -q --tool=dhat --num-callers=500 $0"),

@@ -11,7 +11,7 @@ namespace {
 
 // Has every key once.
 const std::string kWholeCase = R"x({
-  "$schema": "case.schema.json", "description": "d", "run": [["a"], ["b"]], "env": {"A": "1"}, "timeout": "5s", "seed": 2, "clocks": "scripted",
+  "$schema": "case.schema.json", "description": "d", "run": [["a"], ["b"]], "env": {"A": "1"}, "timeout": "5s", "truth": {"file": "t", "measure": "cpu", "sampled": true, "depth": 3}, "seed": 2, "clocks": "scripted",
   "under": "suspend", "variants": {},
   "requires": [{"program": "a", "remedy": "r"}, {"probe": ["a"], "prints": "1"}],
   "off": {"idle.row": "why"}, "thresholds": {"clock_slack": "2ms", "float32_bits": 30}, "same": [["a", "b"]],

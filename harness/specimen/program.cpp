@@ -33,7 +33,7 @@ std::vector<Span> profile_program(const std::string& program, Fault fault) {
   size_t depth = 0;
   std::int64_t other_start_ns = 0;
   for (Span span; lines >> span.name >> span.thread >> depth >> span.start_ns >> other_start_ns >> span.duration_ns;) {
-    span.is_operation = depth == kBelowWorkload;
+    span.is_operation = depth == kBelowWorkload && span.name != "nap";
     if (fault == Fault::mixed_clock && span.name == "light") span.start_ns = other_start_ns;
     if (fault == Fault::float32) span.duration_ns = static_cast<std::int64_t>(static_cast<float>(span.duration_ns));
     if (span.thread == child) span.thread = 1;

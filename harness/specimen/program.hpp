@@ -8,7 +8,7 @@
 
 namespace specimen {
 
-// Its operations are the calls that `workload` makes. The last span is the session.
+// Its operations are the calls that `workload` makes, but for a nap, which is idle time. The last span is the session.
 std::vector<Span> profile_program(const std::string& program, Fault fault);
 
 }  // namespace specimen

@@ -112,6 +112,9 @@ Case Examiner::case_for(const Program& program) const {
   Arguments& command = test.commands.emplace_back(relocate(request_.command, suite_, test.folder));
   for (std::string& word : command)
     word = replace_all(word, "$" + std::string(kProgramVariable), runnable_of(program, path));
+  const Arguments tolerant{"sh", "-c", fmt::format(R"("$@" || {{ test $? -lt 126 && test -s {}; }})", kTruthFile),
+                           "sh"};
+  if (has_unsteady_status_) command.insert(command.begin(), tolerant.begin(), tolerant.end());
   test.commands.insert(test.commands.end(), converting_.commands.begin(), converting_.commands.end());
   test.requirements = converting_.requirements;
   test.scripted = request_.scripted;
@@ -151,16 +154,24 @@ Examiner::Trial Examiner::try_once(const Program& program) const {
   return trial;
 }
 
-// py-spy writes a whole profile and still exits with 1, in about one run of four.
+// py-spy writes a whole profile and still exits with 1, in one run of four and more often under load. So a command that
+// has once succeeded may fail after the program has ended, as long as its outputs are right.
 Examiner::Trial Examiner::try_program(const Program& program) {
-  constexpr int kMostTries = 6;
+  constexpr int kMostTries = 10;
   for (int tries = 1;; ++tries) {
     Trial trial = try_once(program);
-    const bool failed_after_program = !trial.findings.empty() && trial.findings[0].rule == Rule::scenario_exit &&
-                                      !trial.runs[0].files_matching(std::string(kTruthFile)).empty();
-    if (failed_after_program && tries < kMostTries) continue;
-    has_unsteady_status_ = has_unsteady_status_ || (tries > 1 && !failed_after_program);
-    return trial;
+    const bool has_failed = !trial.findings.empty() && trial.findings[0].rule == Rule::scenario_exit;
+    if (!has_failed && tries > 1) has_unsteady_status_ = true;
+    has_succeeded_ = has_succeeded_ || !has_failed;
+    if (!has_failed || has_unsteady_status_ || trial.runs[0].files_matching(std::string(kTruthFile)).empty())
+      return trial;
+    if (has_succeeded_) {
+      has_unsteady_status_ = true;
+      Trial tolerant = try_once(program);
+      has_unsteady_status_ = !has_error(tolerant.findings) || !tolerant.test->outputs.empty();
+      return has_unsteady_status_ ? std::move(tolerant) : std::move(trial);
+    }
+    if (tries == kMostTries) return trial;
   }
 }
 
@@ -281,13 +292,12 @@ void Examiner::plan_case(const Program& program, const Trial& first, const Trial
 Result Examiner::finish() const {
   Result result{.name = request_.save.empty() ? "examine" : request_.save, .is_aside = true};
   if (has_unsteady_status_)
-    result.notes.emplace_back("In some runs the command failed after the program had ended. Those runs were repeated.");
+    result.notes.emplace_back(
+        "In some runs the command failed after the program had ended. Its outputs were judged all the same.");
   attempt(result.findings, "", [&] {
     for (const auto& [program, outputs] : planned_) {
-      Case test = case_for(*program);
-      Arguments& command = test.commands[test.commands.size() - converting_.commands.size() - 1];
-      const Arguments tolerant{"sh", "-c", fmt::format(R"("$@" || test -s {})", kTruthFile), "sh"};
-      if (has_unsteady_status_) command.insert(command.begin(), tolerant.begin(), tolerant.end());
+      const Case test = case_for(*program);
+
       const std::filesystem::path folder = suite_.cases() / request_.save / program->name;
       std::filesystem::create_directories(folder);
       write_scratch_file(folder / program->file_name, program->source);

@@ -57,6 +57,7 @@ class Examiner {
   std::string measure_;
   bool is_measure_sure_ = false;
   bool sampled_ = false;
+  bool has_succeeded_ = false;
   bool has_unsteady_status_ = false;
   std::vector<std::pair<const Program*, std::vector<std::string>>> planned_;  // with their entries of "outputs"
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <numeric>
 #include "base/text/strings.hpp"
 #include "checks/truth/frame_matching.hpp"
 #include "model/stacks/frames.hpp"
@@ -80,7 +81,12 @@ void claim_spans(const Profile& profile, const std::set<std::string>& functions,
 }
 
 void claim_stacks(const CallGraph& graph, const std::vector<std::string>& matched, double unit, Claims& claims) {
-  const std::vector<Weight> weights = subtree_weights(graph, graph.main_measure);
+  std::vector<double> weights = graph.seconds;
+  for (size_t i = weights.size(); i < graph.nodes.size(); ++i)
+    weights.push_back(approximately(graph.measures[graph.main_measure].self[i]) * unit);
+  for (size_t i = weights.size(); i-- > 0;) {
+    if (graph.nodes[i].parent != CallGraph::kNoParent) weights[graph.nodes[i].parent] += weights[i];
+  }
   std::vector<Visit> visits;
   std::vector<size_t> innermost;
   std::vector<size_t> depths;
@@ -89,8 +95,8 @@ void claim_stacks(const CallGraph& graph, const std::vector<std::string>& matche
     const bool is_root = node.parent == CallGraph::kNoParent;
     innermost.push_back(is_root ? kNoVisit : innermost[node.parent]);
     claims.longest_stack = std::max(claims.longest_stack, depths.emplace_back(is_root ? 1 : depths[node.parent] + 1));
-    if (matched[node.function].empty() || weights[i] == Weight{}) continue;
-    visits.push_back({&matched[node.function], innermost[i], approximately(weights[i]) * unit, {"", node.line}});
+    if (matched[node.function].empty() || weights[i] <= 0) continue;
+    visits.push_back({&matched[node.function], innermost[i], weights[i], {"", node.line}});
     innermost[i] = visits.size() - 1;
   }
   add_visits(visits, claims);
@@ -111,6 +117,7 @@ void claim_calls(const CallGraph& graph, const std::vector<std::string>& matched
     add_amount(entry_for(claims, function_at(node), {"", graph.nodes[node].line}).total,
                exactly(approximately(graph.measures[graph.main_measure].self[node]) * unit));
   }
+  std::map<std::string, double> under_callers;
   for (const CallGraph::Call& call : graph.calls) {
     callees[call.caller].push_back(call.callee);
     const std::string& caller = function_at(call.caller);
@@ -120,6 +127,13 @@ void claim_calls(const CallGraph& graph, const std::vector<std::string>& matched
     if (!callee.empty() && call.count > 0 && !claims.is_sampled)
       add_amount(claims.entries[callee].calls, exactly(static_cast<double>(call.count)));
     if (!callee.empty() && !caller.empty()) claims.direct[callee].insert(caller);
+    if (!callee.empty() && caller != callee)
+      under_callers[callee] += approximately(call.inclusive[graph.main_measure]) * unit;
+  }
+  // A function's time may include callees that the profile leaves out, such as built-in ones.
+  for (const auto& [function, weight] : under_callers) {
+    std::optional<Interval>& total = claims.entries[function].total;
+    total = exactly(std::max(middle(*total), weight));
   }
   for (NodeIndex start = 0; start < graph.nodes.size(); ++start) {
     if (function_at(start).empty()) continue;
@@ -141,8 +155,12 @@ void claim_graph(const Profile& profile, const std::set<std::string>& functions,
   const MeasureKind& kind = profile.roles.stacks.measures[graph.main_measure];
   const std::vector<std::string> matched = match_and_note(profile.roles.stacks.names, functions, claims);
   const SampleCount count = count_samples(profile, graph.main_measure);
-  const double total = approximately(total_weight(graph, graph.main_measure)) * size_of(kind.unit);
-  claims.dimension = dimension(kind.unit);
+  const bool has_times = !graph.seconds.empty();
+  const double total = has_times ? std::reduce(graph.seconds.begin(), graph.seconds.end())
+                                 : approximately(total_weight(graph, graph.main_measure)) * size_of(kind.unit);
+  claims.dimension = has_times ? Dimension::time : dimension(kind.unit);
+  if (const auto& stated = graph.measures[graph.main_measure].short_total)
+    claims.total = exactly(approximately(*stated) * size_of(kind.unit));
   claims.is_sampled = count.counting == Counting::sampled;
   if (claims.is_sampled && !count.at_least && total > 0) claims.samples_per_weight = count.samples / total;
   (graph.calls.empty() ? claim_stacks : claim_calls)(graph, matched, size_of(kind.unit), claims);

@@ -35,6 +35,7 @@ TrueAccount account_of_truth(const Truth& truth, Basis basis, size_t depth) {
       too_deep.insert(record.name);
     }
     if (callers.empty()) continue;
+    if (callers.back() == record.name) traits.own_calls += record.calls.value_or(0);
     account.traits[callers.back()].has_callees = true;
     account.traits[callers.back()].asleep -= asleep;
     if (amount(basis)) add_amount(account.entries[callers.back()].self, exactly(-weight));

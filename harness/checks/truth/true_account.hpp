@@ -12,9 +12,10 @@ struct TrueAccount : Account {
     bool is_recursive = false;
     bool has_callees = false;
     bool is_counted = true;
-    size_t depth = 0;   // of its longest stack
-    double asleep = 0;  // of its own weight
-    double least = 0;   // what its total would be on an idle machine
+    size_t depth = 0;      // of its longest stack
+    double own_calls = 0;  // that it made to itself
+    double asleep = 0;     // of its own weight
+    double least = 0;      // what its total would be on an idle machine
   };
   Basis basis = Basis::wall;
   std::map<std::string, Traits, std::less<>> traits;  // for each entry

@@ -215,6 +215,10 @@ class TruthComparison {
       if (!counts_calls_ || !claimed.calls || !truth_.traits.at(name).is_counted ||
           overlap(*entry.calls, *claimed.calls))
         return;
+      // A table may leave out the calls that a function makes to itself, as gprof's does.
+      if (claims_.form == Claims::Form::rows &&
+          overlap(*entry.calls - exactly(truth_.traits.at(name).own_calls), *claimed.calls))
+        return;
       wrong.emplace_back(claimed.place, fmt::format("{} had {}, and the profile says {:.0f}.", in_quotes(name),
                                                     counted(static_cast<size_t>(middle(*entry.calls)), "call"),
                                                     middle(*claimed.calls)));
@@ -256,6 +260,15 @@ class TruthComparison {
                                              : fmt::format("{} {}, and the profile says {}.", in_quotes(one.name),
                                                            what_it_did(truth_.entries.at(one.name), one.truth),
                                                            spell_true_amount(one.claimed, truth_.basis)));
+    }
+    constexpr double kMostOfStatedTotal = 1.1;
+    if (claims_.total && weighing_.claimed_total > claims_.total->high * kMostOfStatedTotal && wrong.empty()) {
+      report(
+          Rule::truth_share,
+          {{{},
+            fmt::format(
+                "The program's functions had at most all of the {}, and the profile gives them {:.0f} % of its total.",
+                spell_basis(truth_.basis), weighing_.claimed_total / claims_.total->high * 100)}});
     }
     report(weighing_.by_shares ? Rule::truth_share : of_amounts, wrong);
     if (const std::optional<Weighed>& total = weighing_.wrong_total) {

@@ -136,7 +136,7 @@ Weighing weigh(const TrueAccount& truth, const Claims& claims, bool counts_calls
   const bool has_unit = claims.dimension == truth.dimension;
   const bool has_totals =
       std::ranges::any_of(claims.entries, [](const auto& named) { return named.second.total.has_value(); });
-  Weighing weighing{.true_total = total.truth};
+  Weighing weighing{.true_total = total.truth, .claimed_total = total.claimed};
   if (total.truth <= 0) return weighing;
   const bool is_measured = has_unit && (truth.basis == Basis::bytes ? !claims.is_sampled : counts_calls && has_totals);
   if (is_measured || total.claimed <= 0) {

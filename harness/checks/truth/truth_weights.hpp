@@ -18,8 +18,9 @@ struct Weighing {
   bool by_shares = false;      // these are parts of one, and not seconds or bytes
   std::optional<Weighed> wrong_total;
   double true_total = 0;  // of the functions that the output has
-  double samples = 0;     // in those; zero where every call or byte was measured
-  double deviation = 0;   // the largest, as a part of the total
+  double claimed_total = 0;
+  double samples = 0;    // in those; zero where every call or byte was measured
+  double deviation = 0;  // the largest, as a part of the total
 };
 
 // `counts_calls` is for an output that sees every call. `only_leaves` leaves out the functions that call others.

@@ -86,6 +86,8 @@ struct CallGraph {
     Weight rounding;              // how far each node's weight may be off, where the file rounds it
     // How many samples lie behind these weights, where the format can tell and Node::samples does not.
     std::optional<double> samples;
+    // What viewers divide by, where the file states less than its weights add up to and its format tolerates that.
+    std::optional<Weight> short_total;
   };
 
   struct Call {
@@ -103,6 +105,8 @@ struct CallGraph {
   std::vector<Measure> measures;  // at least one
   size_t main_measure = 0;        // that viewers show first
   std::vector<Call> calls;
+  // For each node, where samples are only counted but have times: the seconds until the next sample, as viewers show.
+  std::vector<double> seconds;
   bool counts_samples = false;  // Node::samples is known; weights alone do not tell how many samples they stand for
 
   std::optional<Time> duration;                            // of the session, as the file states it

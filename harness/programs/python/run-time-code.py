@@ -1,4 +1,4 @@
-"""Functions that are made, called and dropped in turn, and two with the same file, line and name."""
+"""Code that is slow to compile, functions that are made and dropped in turn, and two with the same label."""
 
 import gc
 from collections.abc import Callable
@@ -19,6 +19,53 @@ def make(name: str, milliseconds: int) -> Callable[[], None]:
     made: dict[str, Callable[[], None]] = {}
     exec(SOURCE.format(name=name, milliseconds=milliseconds), {"Call": Call, "ROUND": ROUND}, made)
     return made[name]
+
+
+def slow_to_compile() -> None:
+    """Each `finally` is compiled twice. So a sampler sees this file being compiled, as it would a long one."""
+    try:
+        gc.collect()
+    finally:
+        try:
+            gc.collect()
+        finally:
+            try:
+                gc.collect()
+            finally:
+                try:
+                    gc.collect()
+                finally:
+                    try:
+                        gc.collect()
+                    finally:
+                        try:
+                            gc.collect()
+                        finally:
+                            try:
+                                gc.collect()
+                            finally:
+                                try:
+                                    gc.collect()
+                                finally:
+                                    try:
+                                        gc.collect()
+                                    finally:
+                                        try:
+                                            print(*gc.get_count(), *gc.get_stats(), *gc.get_threshold())
+                                        finally:
+                                            gc.collect()
+                                        try:
+                                            print(*gc.get_count(), *gc.get_stats(), *gc.get_threshold())
+                                        finally:
+                                            gc.collect()
+                                        try:
+                                            print(*gc.get_count(), *gc.get_stats(), *gc.get_threshold())
+                                        finally:
+                                            gc.collect()
+                                        try:
+                                            print(*gc.get_count(), *gc.get_stats(), *gc.get_threshold())
+                                        finally:
+                                            gc.collect()
 
 
 def workload() -> None:

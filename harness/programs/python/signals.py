@@ -1,5 +1,6 @@
 """Half of the time is spent in a signal handler."""
 
+import os
 import signal
 
 from truth import ROUND, Call, write_truth  # examine puts that file here
@@ -20,6 +21,6 @@ def afterwards() -> None:
 
 
 signal.signal(signal.SIGUSR1, on_signal)
-signal.raise_signal(signal.SIGUSR1)
+os.kill(os.getpid(), signal.SIGUSR1)
 afterwards()
 write_truth()

@@ -161,6 +161,7 @@ class Reader {
       if (!short_one && is_exact && summary[i] < part_.sums[i]) short_one = i;
     }
     if (!short_one) return;
+    builder_.graph().measures[part_.measures[*short_one]].short_total = summary[*short_one];
     const bool by_valgrind = creator_.starts_with("callgrind-");
     // Then the summary no longer tells how much is in calls only.
     for (const size_t measure : part_.measures) unlisted_[measure] += by_valgrind ? kLongestBasicBlock : Weight{};

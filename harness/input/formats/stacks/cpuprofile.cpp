@@ -259,10 +259,13 @@ class CpuProfileReader {
     CallGraph& graph = builder_.graph();
     TraceBuilder builder(Unit::us);
     builder.name_track("", "", "samples");
+    if (are_deltas && !sampled.empty()) graph.seconds.resize(graph.nodes.size());
     Time now = session ? session->begin : Time{};
     for (size_t i = 0; i < sampled.size(); ++i) {
       const Time time = read_time(times.items[i], fmt::format("/{}/{}", times.key, i));
+      const Time before = now;
       now = std::clamp(are_deltas ? now + time : time, Time{} - kFarthestTime, kFarthestTime);
+      if (i > 0 && are_deltas) graph.seconds[sampled[i - 1]] += in_seconds(now - before);
       builder.add({.kind = EventKind::sample,
                    .written_kind = 'i',
                    .name = graph.functions[graph.nodes[sampled[i]].function].name,
