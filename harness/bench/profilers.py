@@ -46,16 +46,16 @@ PROFILERS = [
     Profiler("memray", "python", package("examined", "memray"), f"{EXAMINED} -m memray run -q -o out.bin $0 && {EXAMINED} -m memray transform gprof2dot -o out.json out.bin >&2 && rm out.bin"),
     Profiler("VizTracer", "python", package("examined", "viztracer"), f"{EXAMINED} -m viztracer --quiet --ignore_multiprocess -o t.json $0"),
     Profiler("PyTorch, with_stack", "python", package("pytorch", "torch"), f"{TORCH} -c '{UNDER_TORCH}' $0"),
-    Profiler("perf", "c", "perf -v", "perf record -q -N -e cpu-clock:u -F 499 -g -o perf.data $0"),
+    Profiler("perf", "c", "perf -v", "perf record -q -N -e cpu-clock:u -F 499 -g -o perf.data $0", ("--depth=127",)),
     Profiler("gprof", "c", "gprof -v", "$0", ("--cflags=-pg",)),
-    Profiler("gperftools", "c", "dpkg-query -W google-perftools", f"CPUPROFILE=cpu.prof $0 && {FOLDED_BY_PPROF}", ("--cflags=-Wl,--no-as-needed -lprofiler",)),
+    Profiler("gperftools", "c", "dpkg-query -W google-perftools", f"CPUPROFILE=cpu.prof $0 && {FOLDED_BY_PPROF}", ("--cflags=-Wl,--no-as-needed -lprofiler", "--depth=250")),
     Profiler("uftrace", "c", "uftrace -V", "uftrace record --no-event $0 && uftrace dump --chrome >t.json && rm -r uftrace.data", ("--cflags=-pg",)),
     Profiler("callgrind", "c", "valgrind --version", "valgrind -q --tool=callgrind $0"),
     Profiler("Massif", "c", "valgrind --version", "valgrind -q --tool=massif --depth=200 --threshold=0 --peak-inaccuracy=0 $0", ("--depth=200",)),
     Profiler("DHAT", "c", "valgrind --version", "valgrind -q --tool=dhat --num-callers=500 $0"),
-    Profiler("node, CPU", "javascript", "node -v", "node --cpu-prof $0"),
-    Profiler("node, heap", "javascript", "node -v", "node --heap-prof --heap-prof-interval=65536 $0"),
-    Profiler("JFR", "java", "java --version", "java -XX:StartFlightRecording=filename=r.jfr,settings=profile $0 >&2"),
+    Profiler("node, CPU", "javascript", "node -v", "node --cpu-prof $0", ("--depth=250",)),
+    Profiler("node, heap", "javascript", "node -v", "node --heap-prof --heap-prof-interval=65536 $0", ("--depth=120",)),
+    Profiler("JFR", "java", "java --version", "java -XX:StartFlightRecording=filename=r.jfr,settings=profile $0 >&2", ("--depth=64",)),
 ]  # fmt: skip
 
 

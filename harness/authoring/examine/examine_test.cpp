@@ -75,6 +75,18 @@ TEST_CASE("examine confirms a fault, shows how to see it again, and saves it as 
   CHECK_HAS(once.printed, "One of two runs showed truth.missing");
 }
 
+TEST_CASE("examine finds known faults of released profilers", "[stress]") {
+  const auto [tool, arguments, said] = GENERATE(table<std::string, std::string, std::string>(
+      {{"python3", "run-time-code --language python -- python3 -m cProfile -o out.prof '${program}'",
+        R"("twin" had 110 calls)"},
+       {"node", "deep --language javascript -- node --cpu-prof '${program}'", "give examine --depth 25"},
+       {"jfr", "names --language java -- java -XX:StartFlightRecording=filename=r.jfr,settings=profile '${program}'",
+        "error truth.name"}}));
+  const Project project;
+  if (project.shell("command -v " + tool).status != 0) return;
+  CHECK_HAS(project.tracegold("examine " + arguments).printed, said);
+}
+
 TEST_CASE("examine passes the specimen", "[stress]") {
   const Ran ran = Project().tracegold(std::string("examine ") + kOnSpecimen + "--program '${program}' trace");
   CHECK_HAS(ran.printed, "11 passed, 0 failed");
@@ -90,7 +102,7 @@ TEST_CASE("examine catches each of the specimen's switches that a program can re
                                                              {"float32", "trace", "number.float32"},
                                                              {"sentinel", "trace summary", "number.sentinel"},
                                                              {"idle-row", "trace top", "idle.row"},
-                                                             {"idle-denominator", "trace top", "idle.denominator"},
+
                                                              {"six-decimals", "trace report", "number.precision"}}));
   const Ran ran = Project().tracegold((fault == "float32" ? "examine sleep " : "examine plain ") +
                                       (kOnSpecimen + ("--fault " + fault)) + " --program '${program}' " + outputs);

@@ -174,6 +174,11 @@ int worth_of(const View& view) {
   return has(Role::name) * weights * (1 + has(Role::count));
 }
 
+bool is_of_single_calls(const Profile& profile, const View& view) {
+  const std::optional<size_t> column = column_for(view, Role::time);
+  return column && contains(lower_case(profile.roles.tables[view.table].columns[*column].header), "latency");
+}
+
 void claim_rows(const Profile& profile, const View& view, const std::set<std::string>& functions, Claims& claims) {
   const DescribedTable& table = profile.roles.tables[view.table];
   std::vector<std::string> written;
@@ -222,7 +227,7 @@ std::optional<Claims> claims_of(const Profile& profile, const std::set<std::stri
   std::optional<Claims> best;
   int best_worth = 0;
   for (const View& view : profile.roles.views) {
-    if (worth_of(view) == 0) continue;
+    if (worth_of(view) == 0 || is_of_single_calls(profile, view)) continue;
     claims = blank;
     claim_rows(profile, view, functions, claims);
     if (best && std::pair(claims.entries.size(), worth_of(view)) <= std::pair(best->entries.size(), best_worth))
