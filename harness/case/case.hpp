@@ -27,6 +27,7 @@ enum class GoldenKind : std::uint8_t { exact, shape, none };
 struct Pin {
   Statement statement;
   std::set<Rule> rules;
+  std::vector<Pattern> names;  // the only events or rows that may show the fault; none for any
 };
 
 struct RoundTrip {
@@ -44,6 +45,7 @@ struct Output {
   std::optional<Arrangement> arrangement;
   Thresholds thresholds;
   std::set<Rule> off;
+  std::vector<Pin> off_for_names;
   std::vector<Pin> must_flag;
   std::vector<Expectation> expectations;
   std::vector<RoundTrip> round_trips;

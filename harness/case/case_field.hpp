@@ -16,6 +16,7 @@ class CaseField {
   CaseField(const Value& value, std::string path) : value_(&value), path_(std::move(path)) {}
 
   [[nodiscard]] std::string key() const { return value_->key.str(); }
+  [[nodiscard]] const Value& value() const { return *value_; }
   [[nodiscard]] std::uint32_t line() const { return value_->line; }
   [[nodiscard]] bool is(Kind kind) const { return value_->kind == kind; }
   [[noreturn]] void fail(const std::string& message) const;

@@ -78,9 +78,13 @@ Leeway read_leeway(const CaseField& output, std::optional<Time> tick) {
   for (const CaseField& mask : output.elements_of("mask_text"))
     leeway.text_masks.push_back({Statement(mask.name(), mask.line()), mask.pattern()});
   for (const CaseField& name : output.elements_of("ignore"))
-    leeway.ignored.push_back({Statement(name.name(), name.line()), name.pattern()});
+    add_ignored(leeway, {Statement(name.name(), name.line()), name.pattern()});
   for (const CaseField& name : output.elements_of("drop"))
     leeway.dropped.push_back({Statement(name.name(), name.line()), name.pattern()});
+  if (const auto depth = output["depth"]) {
+    leeway.depth = depth->whole_number();
+    if (leeway.depth == 0) depth->fail("The outermost spans have depth 1.");
+  }
   if (const auto lines = output["line_numbers"]) leeway.line_numbers = lines->flag();
   for (const CaseField& tolerance : output.members_of("tolerance"))
     leeway.tolerances.push_back(read_tolerance(tolerance, tick));
@@ -178,7 +182,7 @@ MatchExpectation read_expectation(const CaseField& field, bool has_run) {
   const std::vector<std::string> targets{"event", "category", "row"};
   const auto names_target = [&](const std::string& key) { return field[key].has_value(); };
   field.allow({"event", "category", "row", "regex", "count", "at_least", "at_most", "absent", "inside", "column", "min",
-               "max", "line"});
+               "max", "line", "args"});
   if (std::ranges::count_if(targets, names_target) != 1)
     field.fail("An expectation needs exactly one of \"event\", \"category\", \"row\" and \"line\".");
   const auto target = std::ranges::find_if(targets, names_target);
@@ -191,6 +195,10 @@ MatchExpectation read_expectation(const CaseField& field, bool has_run) {
   expectation.max = read_bound(field["max"], of_event, has_run);
   if (const auto inside = field["inside"]) expectation.inside = inside->name();
   if (const auto column = field["column"]) expectation.column = column->name();
+  for (const CaseField& argument : field.members_of("args")) {
+    if (!of_event) argument.fail("\"args\" goes with events.");
+    expectation.arguments.push_back(argument.value());
+  }
   if (!(of_event ? expectation.column : expectation.inside).empty())
     field.fail("\"inside\" goes with events, and \"column\" with rows.");
   if (!of_event && expectation.column.empty() == (expectation.min || expectation.max))
@@ -210,6 +218,24 @@ LineExpectation read_line_expectation(const CaseField& field) {
   return expectation;
 }
 
+std::vector<Pattern> read_names(const CaseField& owner) {
+  std::vector<Pattern> names;
+  for (const CaseField& name : owner.elements_of("names")) names.push_back(name.pattern());
+  if (names.empty()) owner.fail(R"("names" needs an expression for at least one event or row.)");
+  return names;
+}
+
+Pin read_pin(const CaseField& field) {
+  const bool is_named = field.is(Kind::object);
+  if (is_named) field.allow({"rule", "names"});
+  const std::optional<CaseField> rule = is_named ? field["rule"] : field;
+  if (!rule) field.fail(R"(A pin needs its "rule".)");
+  Pin pin{Statement(rule->text(), rule->line())};
+  check_at(*rule, [&] { pin.rules = select_rules(rule->text(), can_pin); });
+  if (is_named) pin.names = read_names(field);
+  return pin;
+}
+
 size_t read_file_count(const CaseField& files, const Output& output) {
   const std::uint64_t count = files.whole_number();
   if (count == 0) files.fail("A glob has to match at least one file.");
@@ -224,7 +250,7 @@ void refuse_idle_keys(const CaseField& field, GoldenKind golden) {
     if (field[key] && golden == GoldenKind::shape)
       field[key]->fail("This applies to exact goldens only. A shape has no times, and its rows are sorted.");
   }
-  for (const char* key : {"keep", "ignore", "drop", "line_numbers", "arrange"}) {
+  for (const char* key : {"keep", "ignore", "drop", "line_numbers", "arrange", "depth"}) {
     if (field[key] && golden != GoldenKind::shape) field[key]->fail("This applies only where \"golden\" is \"shape\".");
   }
 }
@@ -245,9 +271,18 @@ std::optional<Bound> read_bound(const std::optional<CaseField>& field, bool of_e
 
 void read_rule_settings(const CaseField& owner, Output& output) {
   for (const CaseField& rule : owner.members_of("off")) {
-    check_at(rule, [&] { output.off.merge(select_rules(rule.key(), can_switch_off)); });
-    if (!rule.is(Kind::string) || trim(rule.text()).empty())
+    std::set<Rule> rules;
+    check_at(rule, [&] { rules = select_rules(rule.key(), can_switch_off); });
+    const bool is_named = rule.is(Kind::object);
+    if (is_named) rule.allow({"names", "reason"});
+    const std::optional<CaseField> reason = is_named ? rule["reason"] : rule;
+    if (!reason || !reason->is(Kind::string) || trim(reason->text()).empty())
       rule.fail("Give the reason why this rule is off, as text.");
+    if (is_named) {
+      output.off_for_names.push_back({Statement(rule.key(), rule.line()), rules, read_names(rule)});
+    } else {
+      output.off.merge(rules);
+    }
   }
   for (const CaseField& threshold : owner.members_of("thresholds")) {
     check_at(threshold, [&] { set_threshold(output.thresholds, threshold.key(), threshold.text_or_number()); });
@@ -255,9 +290,10 @@ void read_rule_settings(const CaseField& owner, Output& output) {
 }
 
 Output read_output(const CaseField& field, const Output& defaults, bool has_run) {
-  field.allow({"golden",     "expect", "must_flag", "mask",       "mask_text", "tolerance",    "key",   "renumber",
-               "keep",       "ignore", "arrange",   "round_trip", "dialect",   "decimal",      "roles", "off",
-               "thresholds", "root",   "measures",  "margin",     "drop",      "line_numbers", "files", "labels"});
+  field.allow({"golden",       "expect", "must_flag",  "mask",    "mask_text",  "tolerance", "key",
+               "renumber",     "keep",   "ignore",     "arrange", "round_trip", "dialect",   "decimal",
+               "roles",        "off",    "thresholds", "root",    "measures",   "margin",    "drop",
+               "line_numbers", "files",  "labels",     "depth"});
   Output output = defaults;
   output.name = field.key();
   output.line = field.line();
@@ -290,15 +326,12 @@ Output read_output(const CaseField& field, const Output& defaults, bool has_run)
       output.expectations.emplace_back(read_line_expectation(expectation));
     } else {
       output.expectations.emplace_back(read_expectation(expectation, has_run));
+      if (expectation["args"]) output.queried = true;
       if (expectation["row"]) output.declaration.expects_rows = true;
     }
   }
 
-  for (const CaseField& rule : field.elements_of("must_flag")) {
-    check_at(rule, [&] {
-      output.must_flag.push_back({Statement(rule.text(), rule.line()), select_rules(rule.text(), can_pin)});
-    });
-  }
+  for (const CaseField& pin : field.elements_of("must_flag")) output.must_flag.push_back(read_pin(pin));
   if (const auto trip = field["round_trip"]) {
     trip->allow({"doubles", "integers"});
     if (trip->members().empty()) trip->fail("Say where the \"doubles\" or \"integers\" come back.");

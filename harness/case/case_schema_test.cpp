@@ -17,10 +17,10 @@ const std::string kWholeCase = R"x({
   "off": {"idle.row": "why"}, "thresholds": {"clock_slack": "2ms", "float32_bits": 30}, "same": [["a", "b"]],
   "expect": [{"each": ["SELECT id", "FROM spans"], "holds": "id"}], "queries": {"q": "SELECT 1"},
   "outputs": {
-    "a": {"golden": "exact", "mask": ["ts"], "renumber": ["id"], "mask_text": ["x"], "key": {"/ops": ["name"]}, "must_flag": ["clock.mixed"],
+    "a": {"golden": "exact", "mask": ["ts"], "renumber": ["id"], "mask_text": ["x"], "key": {"/ops": ["name"]}, "must_flag": ["clock.mixed", {"rule": "time.negative", "names": ["a"]}],
           "tolerance": {"us": {"absolute": "1us", "relative": 0.1, "ulps": 2}, "ts": {"ticks": 1}}, "round_trip": {"doubles": "/d", "integers": "/i"},
-          "dialect": "plain", "decimal": "comma", "off": {"agree.*": "why"}, "thresholds": {"void_gap": "1s"},
-          "expect": [{"event": "e", "regex": true, "count": 1, "inside": "f", "min": "1ms", "max": "run"},
+          "dialect": "plain", "decimal": "comma", "off": {"agree.*": "why", "link.flow": {"names": ["a"], "reason": "why"}}, "thresholds": {"void_gap": "1s"},
+          "expect": [{"event": "e", "regex": true, "count": 1, "inside": "f", "args": {}, "min": "1ms", "max": "run"},
                      {"row": "r", "column": "c", "min": 1, "at_least": 1, "at_most": 2}, {"category": "c", "absent": true}],
           "roles": {"clock": "steady", "unit": "ns", "session": "s", "device_categories": ["k"], "pseudo_ops": ["gap"],
                     "tables": [{"at": "/ops", "columns": {"t": "self_time us"}, "total": "/t", "idle": "excluded", "complete": true, "row_limit": 5},
@@ -31,7 +31,7 @@ const std::string kWholeCase = R"x({
                      {"stack": "f;g", "labels": {"a": "b"}, "share": "75%", "of": {"frame": "f", "stack": "f", "labels": {"a": 1}}, "min": "1ms/s"},
                      {"frame": "f", "absent": true}, {"each": "SELECT 1", "holds": "1"}, {"total": "cpu", "weight": "2s", "min": "1s", "max": "run"}]},
     "d*": {"files": 2},
-    "b": {"golden": "shape", "keep": ["hits"], "ignore": ["gc"], "drop": ["import"], "line_numbers": true, "arrange": "counts"}}})x";
+    "b": {"golden": "shape", "keep": ["hits"], "ignore": ["gc"], "drop": ["import"], "line_numbers": true, "depth": 2, "arrange": "counts"}}})x";
 
 Value parsed(const std::string& text) { return read_json(memory_source(text, ""), {.handwritten = true}).root; }
 

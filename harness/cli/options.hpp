@@ -65,7 +65,7 @@ struct Options {
   std::vector<std::string> scenario;  // of `new`
   std::vector<std::string> named_outputs;
   size_t runs = 5;
-  std::string clocks = "real";
+  std::string clocks;
   std::string timeout;
   std::string language;  // of `examine`
   std::string compiler_flags;

@@ -125,7 +125,7 @@ Output output_from(const Options& options) {
       const auto [name, value] = split_assignment(assignment, "--set");
       set_threshold(output.thresholds, name, value);
     }
-    for (const std::string& name : options.ignored) output.leeway.ignored.push_back({Statement(name), Pattern(name)});
+    for (const std::string& name : options.ignored) add_ignored(output.leeway, {Statement(name), Pattern(name)});
     for (const std::string& name : options.dropped) output.leeway.dropped.push_back({Statement(name), Pattern(name)});
   } catch (const std::invalid_argument& problem) {
     wrong_usage(problem.what());

@@ -4,9 +4,11 @@
 
 #include <utility>
 
+#include "base/numbers/sampling.hpp"
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/suggestion.hpp"
+#include "checks/rule.hpp"
 #include "golden/diff/grouping.hpp"
 #include "golden/diff/shape_compare.hpp"
 #include "golden/form/steadying.hpp"
@@ -25,10 +27,11 @@ std::string_view idle_choice(const Profile& profile, const Output& output, bool 
   const StackChoice& choice = output.stacks;
   const bool has_spans = profile.trace && !profile.roles.trace.is_from_rows() && !profile.document->calls;
   if (!has_spans && !output.leeway.dropped.empty()) return R"("drop" leaves out spans, but the output is no trace.)";
+  if (!has_spans && output.leeway.depth > 0) return R"("depth" is for spans, but the output is no trace.)";
   if (has_stacks) return "";
   if (!choice.measures.empty() && choice.exact) return "Measures are given, but the output has no stacks.";
   if (!choice.labels.empty()) return "Labels are given, but the output has no stacks.";
-  if (choice.margin) return "A margin is given, but the output has no stacks.";
+  if (choice.margin && !profile.roles.shape.samples) return "A margin is given, but the output has no stacks.";
   if (choice.root.empty()) return "";
   if (!has_spans) return "A root is given, but the output has no stacks and is no trace.";
   return choice.exact
@@ -61,6 +64,22 @@ std::vector<Unused> add_shape(const Profile& profile, const Output& output, cons
                     drops ? "drop" : "ignore")));
   }
   return std::move(shaped.unused);
+}
+
+// Its rows come and go, but for those whose calls were counted. A case that masks something means to have them too.
+std::vector<Unused> add_sampled_rows(const Profile& profile, const Output& output, Form& form) {
+  const View& view = profile.roles.views[profile.roles.shape.samples->view];
+  const auto count = column_for(view, Role::count);
+  const bool counts_calls = count && !profile.roles.tables[view.table].columns[*count].varies;
+  std::vector<Unused> unused;
+  if (counts_calls || !output.leeway.masks.empty() || !output.leeway.text_masks.empty())
+    unused = add_shape(profile, output, "", form);
+  // With too few samples, only the rows say something.
+  if (form.shape && profile.roles.shape.samples->count < kFewestSamples) return unused;
+  StackShape shaped = shape_sampled_rows(profile, output.leeway, output.stacks);
+  form.rows = std::exchange(form.shape, std::move(shaped.shape));
+  form.shares = std::move(shaped.detail);
+  return unused;
 }
 
 std::vector<Unused> add_exact_form(const Profile& profile, const Output& output, std::optional<ExactForm> made,
@@ -107,9 +126,13 @@ Form form_of(const Profile& profile, const Output& output, const Limits& limits,
     unused = add_exact_form(profile, output, std::move(exact), form);
   } else if (has_stacks) {
     unused = add_stack_shape(profile, output, form);
+  } else if (profile.roles.shape.samples && !output.stacks.only_rows) {
+    unused = add_sampled_rows(profile, output, form);
   } else {
     unused = add_shape(profile, output, idle.empty() ? output.stacks.root : "", form);
   }
+  if (form.shape) form.remarks = remarks_on(profile);
+  append(form.misfits, profile.roles.unkept);
   // The names are only for suggestions, and take another pass over the output.
   if (!unused.empty()) append(form.misfits, report_unused(unused, selectable_names(*profile.document)));
   return form;
@@ -139,7 +162,15 @@ Form read_form(const Source& source, const Output& output, bool plain) {
   if (!as_shape && !output.leeway.tick) return read_exact_form(source, output, {}, plain);
   // A format that streams its text keeps it where there is a sink.
   const EventSink keeping = as_shape ? nullptr : EventSink([](const RawEvent&) {});
-  return form_of(load_profile(source, output.declaration, {plain, as_shape, keeping}), output, source.limits);
+  const Profile profile = load_profile(source, output.declaration, {plain, as_shape, keeping});
+  Form form = form_of(profile, output, source.limits);
+  if (as_shape) add_remarks(form.remarks, apply_rules(profile, {output.thresholds}).findings, profile.file);
+  return form;
+}
+
+void pool_shares(Form& form, const Form& more) {
+  form.shares->all_paths = pooled_paths(form.shares->all_paths, more.shares->all_paths);
+  form.shape = heavy_paths(form.shares->all_paths);
 }
 
 bool is_masked_away(const Form& form, const Leeway& leeway) {
@@ -160,9 +191,13 @@ Findings compare_forms(const Form& expected, const Form& actual, const Leeway& l
   } else if (has_shares(*actual.shape) && has_shares(expected.shape.value())) {
     const auto detail = [](const Form& form) { return form.shares ? &*form.shares : nullptr; };
     findings = compare_shares(*expected.shape, detail(expected), *actual.shape, detail(actual), leeway.listing);
+    if (expected.rows && actual.rows) append(findings, compare_shapes(*expected.rows, *actual.rows, leeway.listing));
   } else {
-    findings = compare_shapes(expected.shape.value(), *actual.shape, leeway.listing);
+    findings = compare_shapes(expected.rows ? *expected.rows : expected.shape.value(),
+                              actual.rows ? *actual.rows : *actual.shape, leeway.listing);
   }
+  // Most changes of a shape also change what there is to remark on.
+  if (actual.shape && !has_error(findings)) append(findings, compare_remarks(expected.remarks, actual.remarks));
   if (leeway.listing == Listing::grouped) return group_by_cause(std::move(findings));
   return findings;
 }

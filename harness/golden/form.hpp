@@ -8,6 +8,7 @@
 #include "case/case.hpp"
 #include "golden/diff/row_compare.hpp"
 #include "golden/form/exact_form.hpp"
+#include "golden/shape/remarks.hpp"
 #include "golden/shape/shape.hpp"
 
 namespace tracegold {
@@ -15,6 +16,8 @@ namespace tracegold {
 struct Form {
   std::optional<Shape> shape;
   std::optional<ShareDetail> shares;  // of an output whose shape has them
+  std::optional<Shape> rows;          // beside the shares of a sampler's table, where its rows say more
+  Remarks remarks;                    // beside a shape
   std::optional<QueryResult> result;
   ExactForm exact;              // where it has neither a shape nor a result
   bool binary = false;          // of a file that has no lines
@@ -38,6 +41,9 @@ Form form_of(const Profile& profile, const Output& output, const Limits& limits,
 ExactForm exact_form(const Profile& profile, const Leeway& leeway);
 // For one whose records `maker` has seen.
 ExactForm finish_exact_form(ExactFormMaker& maker, const Profile& profile);
+
+// Makes the shares of `form` those of both runs together.
+void pool_shares(Form& form, const Form& more);
 
 // Whether the case's masks leave no value in it.
 bool is_masked_away(const Form& form, const Leeway& leeway);

@@ -9,6 +9,7 @@
 #include "judge/many_files.hpp"
 #include "judge/policy.hpp"
 #include "judge/querying.hpp"
+#include "model/place_index.hpp"
 
 namespace tracegold {
 namespace {
@@ -105,6 +106,9 @@ Findings check_outputs(const Case& test, const std::vector<Output>& outputs, std
   Findings findings = run.findings;
   for (size_t i = 0; i < outputs.size(); ++i) append(findings, said_of(outputs[i], std::move(inspected[i].findings)));
   append(findings, std::move(between));
+  for (const Inspected& output : inspected) {
+    if (output.profile) name_instances(findings, *output.profile);
+  }
   apply_policy(test, run, inspected, findings);
   return findings;
 }

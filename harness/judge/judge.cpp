@@ -22,10 +22,26 @@ Finding lost_file(const Suite& suite, const std::string& test, const std::string
 
 }  // namespace
 
-Candidate candidate_of(const Output& output, Inspected& inspected, const Limits& limits) {
-  return {golden_name(output), output,
-          form_of(inspected.profile.value(), output, limits, std::exchange(inspected.exact, std::nullopt)),
-          inspected.source};
+Candidate candidate_of(const Output& output, Inspected& inspected, const Findings& findings, const Limits& limits) {
+  Form form = form_of(inspected.profile.value(), output, limits, std::exchange(inspected.exact, std::nullopt));
+  if (form.shape) add_remarks(form.remarks, findings, output.name);
+  return {golden_name(output), output, std::move(form), inspected.source};
+}
+
+void pool_runs(Judgement& judgement, const Judgement& more) {
+  for (const Finding& finding : more.of_checks) {
+    const bool is_known = std::ranges::count(judgement.of_checks, finding.rule, &Finding::rule) > 0;
+    if (finding.severity != Severity::error || is_known) continue;
+    judgement.of_checks.push_back(finding);
+    judgement.of_checks.back().message += "\nA later run showed this, whose outputs were not kept.";
+  }
+  for (size_t i = 0; i < judgement.candidates.size(); ++i) {
+    Candidate& candidate = judgement.candidates[i];
+    const auto other = std::ranges::find(more.candidates, candidate.golden, &Candidate::golden);
+    if (!candidate.form.shares || other == more.candidates.end() || !other->form.shares) continue;
+    pool_shares(candidate.form, other->form);
+    judgement.comparisons[i] = compare_with_golden(candidate, judgement.comparisons[i].path);
+  }
 }
 
 Judgement judge(const Suite& suite, const Case& test, const RunOutputs& run) {
@@ -43,7 +59,7 @@ Judgement judge(const Suite& suite, const Case& test, const RunOutputs& run) {
     claimed.insert(golden_name(output));
     Findings own;
     const bool has_form = inspected[i].profile && output.golden != GoldenKind::none && attempt(own, "", [&] {
-                            candidates.push_back(candidate_of(output, inspected[i], suite.limits));
+                            candidates.push_back(candidate_of(output, inspected[i], findings, suite.limits));
                           });
     const auto is_error_in_it = [&](const Finding& finding) {
       return finding.severity == Severity::error && finding.file == output.name;

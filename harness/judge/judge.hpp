@@ -20,7 +20,10 @@ struct Judgement {
 };
 
 // `inspected` was read, and gives up its exact form. Throws Stop.
-Candidate candidate_of(const Output& output, Inspected& inspected, const Limits& limits);
+Candidate candidate_of(const Output& output, Inspected& inspected, const Findings& findings, const Limits& limits);
+
+// Adds the samples of another run of the same case, and its faults.
+void pool_runs(Judgement& judgement, const Judgement& more);
 
 Judgement judge(const Suite& suite, const Case& test, const RunOutputs& run);
 Findings findings_of(const Judgement& judgement);

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include "base/text/quoting.hpp"
+#include "base/text/strings.hpp"
 #include "judge/scripting_doubt.hpp"
+#include "suite/suite.hpp"
 
 namespace tracegold {
 namespace {
@@ -55,6 +58,14 @@ bool meets(const Finding& finding, const Pin& pin, const Output& output) {
   return pin.rules.contains(finding.rule) && concerns(finding, output);
 }
 
+// Whether it is about nothing but what the pin names.
+bool stays_within(const Finding& finding, const Pin& pin) {
+  const auto is_named = [&](const std::string& name) {
+    return std::ranges::any_of(pin.names, [&](const Pattern& pattern) { return pattern.matches_all_of(name); });
+  };
+  return pin.names.empty() || (!finding.names.empty() && std::ranges::all_of(finding.names, is_named));
+}
+
 }  // namespace
 
 void switch_off(const Output& output, std::span<Inspected> inspected, Findings& findings) {
@@ -65,13 +76,25 @@ void switch_off(const Output& output, std::span<Inspected> inspected, Findings& 
     for (const Rule rule : output.off) one.inspection.coverage.erase(id_of(rule));
   }
   std::erase_if(findings, [&](const Finding& finding) {
-    return output.off.contains(finding.rule) && concerns(finding, output) && !unread.contains(finding.file);
+    const auto is_off = [&](const Pin& off) { return off.rules.contains(finding.rule) && stays_within(finding, off); };
+    return (output.off.contains(finding.rule) || std::ranges::any_of(output.off_for_names, is_off)) &&
+           concerns(finding, output) && !unread.contains(finding.file);
   });
 }
 
 void mark_pinned(const Output& output, Findings& findings) {
   for (Finding& finding : findings) {
     if (std::ranges::none_of(output.must_flag, [&](const Pin& pin) { return meets(finding, pin, output); })) continue;
+    if (std::ranges::none_of(output.must_flag, [&](const Pin& pin) {
+          return meets(finding, pin, output) && stays_within(finding, pin);
+        })) {
+      finding.message +=
+          finding.names.empty()
+              ? "\nThe case pins this rule for some names, but this finding is about no event or row by name."
+              : "\nThe case pins this rule for other names. It is now about: " +
+                    abridge(join({finding.names.begin(), finding.names.end()}, ", "), kLongestListOfNames);
+      continue;
+    }
     finding.severity = Severity::warning;
     finding.pinned = true;
   }

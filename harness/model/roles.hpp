@@ -252,8 +252,16 @@ enum class InShape : std::uint8_t {
   kept,     // shown at a case's wish, even as a counter's reading, a number in a line, or beside a trace's events
 };
 
+// In "keep": the shape of a trace holds the times of its spans, as it can under scripted clocks.
+constexpr std::string_view kKeptDurations = "dur";
+
 // What an exact golden has of it under scripted clocks.
-enum class InExact : std::uint8_t { shown, renumbered, masked };
+enum class InExact : std::uint8_t {
+  shown,
+  counted_on,  // from the one before it, as a start is
+  renumbered,
+  masked
+};
 
 // Of a key of JSON, an argument, a header or the label of a line.
 struct KeyRole {
@@ -270,6 +278,12 @@ struct Join {
   bool per_thread = false;  // each thread counts for itself
 };
 
+// The Python frames of whatever started a test, and those that import a module which no earlier test has imported.
+constexpr std::string_view kRunnersFrames =
+    R"((?:(?:.*/)?(?:(?:_pytest|pytest|pluggy|xdist|execnet|unittest)/.*|runpy\.py|pytest)|<frozen runpy>): .*)";
+constexpr std::string_view kImportsFrames =
+    "<frozen importlib._bootstrap>: (?:_find_and_load|_handle_fromlist|_lock_unlock_module)";
+
 // What stays the same between two runs of one workload.
 struct ShapeRoles {
   Arrangement arrangement = Arrangement::tree;
@@ -278,6 +292,16 @@ struct ShapeRoles {
   std::string numbered_tracks;         // how the name of a track starts whose number is no id, and so stays
   bool binds_flows = true;             // its times are fine enough to tell which span a flow starts in
   std::vector<Pattern> racy_events;    // left out, their children kept
+  std::vector<Pattern> racy_subtrees;  // left out with all that is inside them
+  bool is_named_by_launcher = false;   // its processes have the name of the program that was started
+  bool has_racing_workers = false;     // so that the order of its spans differs now and then
+  // A sampler's table, whose shape holds the shares of its rows.
+  struct Samples {
+    size_t view = 0;
+    std::string measure;
+    double count = 0;
+  };
+  std::optional<Samples> samples;
   std::vector<Pattern> varying_lines;  // left out
   std::vector<Rewrite> rewrites;
   bool tables_say_all = false;  // of JSON: the shape is that of its tables, not of the whole tree
@@ -311,6 +335,7 @@ struct Roles {
   ShapeRoles shape;
   std::optional<Account> operations;  // where its call graph counts the operations that a trace or a table times
 
+  Findings unkept;  // for names in "keep" that the output lacks
   Findings faults;  // that only this dialect can see, such as a footer that is missing
 };
 

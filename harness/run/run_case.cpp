@@ -12,6 +12,7 @@
 #include "golden/store/golden_change.hpp"
 #include "run/conditions/disturbance.hpp"
 #include "run/kept/artifact.hpp"
+#include "run/pooling.hpp"
 #include "run/process/supervision.hpp"
 #include "suite/command_line.hpp"
 
@@ -212,7 +213,9 @@ Result with_scenario(const Suite& suite, const std::string& name, const OutputsW
 
 Result run_case(const Suite& suite, const std::string& name, const Artifact* from) {
   const auto check = [&](const Case& test, const RunOutputs& run, Result& result) {
-    const Judgement judgement = judge(suite, test, run);
+    Judgement judgement = judge(suite, test, run);
+    if (const size_t runs = from == nullptr ? pool_while_in_doubt(suite, test, judgement) : 1; runs > 1)
+      result.notes.push_back(fmt::format("The samples of {} runs were pooled.", runs));
     result.findings = findings_of(judgement);
     result.inspections = judgement.inspections;
     result.outdated_goldens = count_outdated(suite, judgement);
@@ -257,6 +260,14 @@ Result repeat_case(const Suite& suite, const std::string& name, size_t times) {
         R"(The values differ from run to run, so no exact golden can hold them. Give the output "golden": "shape" or )"
         R"("mask": ["WHAT VARIES"], or give the case "clocks": "scripted".)");
   }
+  const auto is_of_order = [](const Finding& finding) {
+    return finding.stated_in.ends_with(".shape") && finding.place.path.starts_with("track") &&
+           (finding.rule == Rule::diff_moved || finding.rule == Rule::diff_count ||
+            finding.rule == Rule::diff_missing || finding.rule == Rule::diff_extra);
+  };
+  if (is_flaky && std::ranges::any_of(shown.findings, is_of_order))
+    shown.notes.emplace_back(
+        R"(If threads or workers race, give the output "arrange": "counts", so that their order does not count.)");
   if (is_flaky) {
     Findings flaky{
         error(Rule::scenario_flaky, {},
@@ -270,7 +281,8 @@ Result repeat_case(const Suite& suite, const std::string& name, size_t times) {
 
 Result update_case(const Suite& suite, const std::string& name, bool dry_run, const Artifact* from) {
   const auto renew = [&](const Case& test, const RunOutputs& run, Result& result) {
-    const Judgement judgement = judge(suite, test, run);
+    Judgement judgement = judge(suite, test, run);
+    if (from == nullptr) pool_for_goldens(suite, test, judgement);
     const std::vector<Golden> goldens = propose(suite, test, run, judgement, result);
     std::vector<Change> changes = std::exchange(result.changes, {});
     if (from != nullptr) refuse_to_revert(suite, name, *from, goldens);

@@ -80,6 +80,7 @@ size_t audit_output(const Output& output, const Source& source, bool plain, cons
             fmt::format("The case would not notice {}: {}.\nTo catch it, in the case's entry for this output, add: {}",
                         record.fault, record.missed->where, record.missed->advice))},
         output.name);
+    result.findings.back().key = record.fault;
   }
   return plantings.size();
 }
@@ -120,7 +121,7 @@ class Stage {
       std::vector<Candidate> candidates =
           candidates_of_queries(case_, inspected, run_.rewrites, suite_.limits, findings);
       if (inspected[target].profile && output.golden != GoldenKind::none)
-        candidates.push_back(candidate_of(output, inspected[target], suite_.limits));
+        candidates.push_back(candidate_of(output, inspected[target], findings, suite_.limits));
       for (const Candidate& candidate : candidates) {
         const auto& [golden, source] = goldens_.at(candidate.golden);
         append(findings, differences_from(golden, source, candidate));
@@ -166,6 +167,10 @@ size_t audit_outputs(const Stage& stage, const RunOutputs& run, Result& result) 
 
 }  // namespace
 
+size_t audit_run(const Suite& suite, const Case& test, const RunOutputs& run, const Judgement& real, Result& result) {
+  return audit_outputs(Stage(suite, test, run, real), run, result);
+}
+
 Result audit_case(const Suite& suite, const std::string& name) {
   const auto audit = [&](const Case& test, const RunOutputs& run, Result& result) {
     const Judgement real = judge(suite, test, run);
@@ -174,7 +179,7 @@ Result audit_case(const Suite& suite, const std::string& name) {
       result.notes.emplace_back("The case has to pass before it can be audited.");
       return plan_update(suite, test, run, real).goldens;
     }
-    if (audit_outputs(Stage(suite, test, run, real), run, result) == 0 && !has_error(result.findings))
+    if (audit_run(suite, test, run, real, result) == 0 && !has_error(result.findings))
       result.findings.push_back(
           error(Rule::case_nothing, {}, "No fault could be planted in any output, so this audit proves nothing."));
     return std::vector<Golden>{};

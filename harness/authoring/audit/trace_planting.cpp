@@ -7,6 +7,7 @@
 #include "authoring/audit/trace_editor.hpp"
 #include "base/text/quoting.hpp"
 #include "checks/rule.hpp"
+#include "golden/shape/python_frames.hpp"
 
 namespace tracegold {
 namespace {
@@ -31,6 +32,13 @@ class TracePlanter {
     if (spans_.empty()) return {};
     plant_unit_slips();
     plant_float32();
+    if (spans_.size() > 2 &&
+        std::ranges::any_of(spans_, [&](EventIndex index) { return trace_.events[index].duration() != Time{}; })) {
+      add("a dead timer", "every span lasts 0", std::string(kGoldenAdvice),
+          [spans = spans_, &trace = trace_](TraceEditor& editor) {
+            for (const EventIndex index : spans) editor.move(index, trace.events[index].start(), Time{});
+          });
+    }
     return std::move(plantings_);
   }
 
@@ -127,7 +135,8 @@ class TracePlanter {
 }  // namespace
 
 bool is_racy_event(const Profile& profile, EventIndex event) {
-  const std::string& name = name_of(*profile.trace, event);
+  std::string name = name_of(*profile.trace, event);
+  remove_line_numbers(name);
   return std::ranges::any_of(profile.roles.shape.racy_events,
                              [&](const Pattern& racy) { return racy.matches_all_of(name); });
 }

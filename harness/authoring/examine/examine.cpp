@@ -274,16 +274,29 @@ void Examiner::plan_case(const Program& program, const Trial& first, const Trial
   }
   std::vector<std::string> outputs;
   for (Output output : second.test->outputs) {
-    std::set<std::string> pinned;
-
+    Value pins = make_array();
     for (const Finding& finding : second.findings) {
-      if (is_failure(finding) && concerns(finding, output) && has_failure_like(first.findings, finding))
-        pinned.insert(id_of(finding.rule));
+      if (!is_failure(finding) || !concerns(finding, output) || !has_failure_like(first.findings, finding)) continue;
+      const auto is_alike = [&](const Finding& other) {
+        return other.rule == finding.rule && other.names == finding.names;
+      };
+      Value pin = make_string(id_of(finding.rule));
+      if (!finding.names.empty() && std::ranges::any_of(first.findings, is_alike) &&
+          id_of(finding.rule).starts_with("truth.")) {
+        std::vector<std::string> expressions;
+        for (const std::string& name : finding.names) expressions.push_back(literal_expression(name));
+        pin = make_object();
+        add(pin, "rule", make_string(id_of(finding.rule)));
+        add(pin, "names", make_strings(expressions));
+      }
+      pins.items.push_back(std::move(pin));
     }
     output.name = name_in_both(first.runs[0], second.runs[0], output);
     Lesson lesson{{{"golden", make_string("none"), "The truth stands in for a golden."}}};
-    lesson.add_list("must_flag", pinned,
-                    "Faults of the profiler today. The case fails when one is mended, so that you remove its pin.");
+    if (!pins.items.empty())
+      lesson.keys.push_back(
+          {"must_flag", pins,
+           "Faults of the profiler today. The case fails when one is mended, so that you remove its pin."});
     outputs.push_back(write_lesson(output, lesson));
   }
   planned_.emplace_back(&program, std::move(outputs));

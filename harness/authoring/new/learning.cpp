@@ -11,7 +11,10 @@
 #include "authoring/new/shape_learning.hpp"
 #include "authoring/new/stack_learning.hpp"
 #include "authoring/new/varying_text.hpp"
+#include "base/findings/catalogue.hpp"
+#include "base/numbers/sampling.hpp"
 #include "golden/form.hpp"
+#include "model/stacks/sample_count.hpp"
 #include "model/table/series.hpp"
 #include "run/process/clock_script.hpp"
 
@@ -46,7 +49,11 @@ std::optional<Lesson> learn_repeatable(const std::vector<Inspected>& runs, const
   for (size_t run = 1; run < runs.size(); ++run) {
     if (!compare_exact_forms(first, form(run), {}).empty()) return std::nullopt;
   }
-  if (has_only_coarse_times(*runs[0].profile)) return std::nullopt;
+  static const Pattern counts_samples(R"((?i)\bsamples\b|_samples|sample_?count)");
+  const std::vector<std::string> names = selectable_names(*runs[0].profile->document);
+  if (has_only_coarse_times(*runs[0].profile) ||
+      std::ranges::any_of(names, [](const std::string& name) { return counts_samples.found_in(name); }))
+    return std::nullopt;
   Lesson lesson{{}, "the same in every run, so its golden is exact", true};
   add_applied_text_masks(lesson, date_expressions(), first.unused);
   return lesson;
@@ -65,8 +72,16 @@ std::variant<Lesson, std::string> learn_golden(const std::vector<Inspected>& run
                                                const Limits& limits) {
   const Profile& profile = *runs[0].profile;
   if (profile.document->calls) return learn_stacks(runs, rewrites, limits);
+  const auto has_shares = [](const Inspected& run) {
+    return run.profile->roles.shape.samples && run.profile->roles.shape.samples->count >= kFewestSamples;
+  };
+  if (std::ranges::all_of(runs, has_shares) && !profile.roles.shape.unstable.empty())
+    return Lesson{
+        {{"golden", make_string("shape"), "Its rows are samples, so the golden holds their shares, with a margin."}},
+        "its golden holds the shares of its rows"};
   if (!profile.roles.shape.unstable.empty()) return profile.roles.shape.unstable;
-  if (auto lesson = learn_repeatable(runs, rewrites)) return std::move(*lesson);
+  if (auto lesson = profile.roles.shape.samples ? std::nullopt : learn_repeatable(runs, rewrites))
+    return std::move(*lesson);
   if (std::ranges::any_of(profile.roles.views, [&](const View& view) { return shows_only_top_rows(profile, view); }))
     return "the table is cut to its top rows, and which those are depends on the times";
   return learn_shape(runs, rewrites, limits);
@@ -94,6 +109,40 @@ bool may_pass_for_ranking_with_idle(const Profile& profile) {
   });
 }
 
+// The exact golden of a long trace is too long to read. Its shape with the times of its spans folds what repeats.
+std::optional<Lesson> learn_timed_shape(std::vector<Inspected> runs, const RewritesOfRuns& rewrites,
+                                        const Limits& limits) {
+  constexpr size_t kMostExactEvents = 200;
+  const Profile& profile = *runs[0].profile;
+  if (!profile.trace || profile.roles.trace.is_from_rows() || profile.trace->events.size() <= kMostExactEvents ||
+      profile.roles.shape.arrangement != Arrangement::tree)
+    return std::nullopt;
+  for (Inspected& run : runs) run.profile->roles.keys[std::string(kKeptDurations)].shape = InShape::kept;
+  auto learned = learn_shape(runs, rewrites, limits);
+  Lesson* lesson = std::get_if<Lesson>(&learned);
+  const auto loses_times = [](const Lesson::Key& key) { return key.name == "arrange"; };
+  if (lesson == nullptr || std::ranges::any_of(lesson->keys, loses_times)) return std::nullopt;
+  lesson->keys[0].comment = "A shape folds what repeats. With \"dur\" kept, it holds every span's time too.";
+  return Lesson{std::move(lesson->keys), "its times are the same in every run, so its shape holds them", true};
+}
+
+// One that only some runs give would fail the case now and then.
+void switch_off_unsteady_warnings(const std::vector<Inspected>& runs, Lesson& lesson) {
+  std::map<Rule, size_t> runs_with;
+  for (const Inspected& run : runs) {
+    std::set<Rule> rules;
+    for (const Finding& finding : run.findings) rules.insert(finding.rule);
+    for (const Rule rule : rules) ++runs_with[rule];
+  }
+  for (const auto& [rule, count] : runs_with) {
+    if (count == runs.size() || category_of(rule) != Category::fault) continue;
+    auto off = std::ranges::find(lesson.keys, "off", &Lesson::Key::name);
+    if (off == lesson.keys.end()) off = lesson.keys.insert(off, {"off", make_object(), "Look into these warnings."});
+    if (find(off->value, id_of(rule)) == nullptr)
+      add(off->value, id_of(rule), make_string("It warned in some runs, and not in others"));
+  }
+}
+
 Lesson learn_without_script(const std::vector<Inspected>& runs, const RewritesOfRuns& rewrites, const Limits& limits) {
   const auto learned = learn_golden(runs, rewrites, limits);
   Lesson lesson = std::holds_alternative<Lesson>(learned) ? std::get<Lesson>(learned)
@@ -105,6 +154,7 @@ Lesson learn_without_script(const std::vector<Inspected>& runs, const RewritesOf
   if (may_pass_for_ranking_with_idle(*runs[0].profile))
     lesson.add_object("off", id_of(Rule::idle_row), "The table is no ranking, and lists idle time on purpose",
                       "Else the table would be taken for a ranking whenever its rows happen to be sorted.");
+  switch_off_unsteady_warnings(runs, lesson);
   return lesson;
 }
 
@@ -121,6 +171,7 @@ Lesson learn_output(const std::vector<Inspected>& runs, const std::vector<std::v
   const auto& calls = runs[0].profile->document->calls;
   const bool are_samples =
       calls && runs[0].profile->roles.stacks.measures[calls->main_measure].counting == Counting::sampled;
+  if (auto timed = exact && !calls ? learn_timed_shape(runs, rewrites, limits) : std::nullopt) return std::move(*timed);
   if (exact && (!calls || (exact->keys.empty() && !are_samples))) return std::move(*exact);
   if (calls) {
     auto tree = learn_stacks(runs, rewrites, limits, true);

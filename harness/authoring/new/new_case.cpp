@@ -8,16 +8,20 @@
 #include <map>
 #include <thread>
 
+#include "authoring/audit/audit.hpp"
 #include "authoring/new/case_writing.hpp"
 #include "authoring/new/conversion_steps.hpp"
 #include "authoring/new/learning.hpp"
 #include "authoring/new/lesson_merging.hpp"
 #include "authoring/new/output_search.hpp"
+#include "base/numbers/sampling.hpp"
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/utf8.hpp"
 #include "judge/many_files.hpp"
 #include "judge/scripting_doubt.hpp"
+#include "model/stacks/sample_count.hpp"
+#include "run/process/supervision.hpp"
 #include "run/run_case.hpp"
 #include "suite/command_line.hpp"
 
@@ -25,16 +29,6 @@ namespace tracegold {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string command_for_scripted_clocks(Suite suite, const NewCase& request) {
-  std::string verb = "new --clocks scripted";
-  if (!request.timeout.empty()) verb += " --timeout " + shell_word(request.timeout);
-  for (const std::string& output : request.outputs) verb += " --output=" + shell_word(output);
-  suite.no_skip = false;  // the environment can set it, and `new` has no such flag
-  std::string command = command_for(suite, verb, request.name) + " --";
-  for (const std::string& word : request.command) command += " " + shell_word(word);
-  return command;
-}
 
 // Whether one more run to learn from could remove this finding.
 bool may_be_learned_away(const Finding& finding) {
@@ -45,6 +39,14 @@ bool may_be_learned_away(const Finding& finding) {
 // Scripted clocks were asked for, and cannot give this profiler a sound golden.
 struct NeedsRealClocks : std::runtime_error {
   using runtime_error::runtime_error;
+};
+
+// A case that a fresh run has confirmed.
+struct CaseDraft {
+  std::string text;
+  std::vector<Golden> goldens;
+  std::vector<std::string> inexact;  // outputs whose times are in no golden
+  size_t outputs = 0;
 };
 
 class CaseMaker {
@@ -59,7 +61,8 @@ class CaseMaker {
     if (!request.timeout.empty()) case_.timeout = std::min(*parse_duration(request.timeout), kDay);
   }
 
-  void run() {
+  // Nothing where `result` says why not.
+  std::optional<CaseDraft> run() {
     make_runs();
     recording_notes_ = add_conversion_steps(suite_, runs_, request_.command, case_);
     if (case_.commands.size() > 1) make_runs();
@@ -69,23 +72,70 @@ class CaseMaker {
     constexpr int kMostTries = 3;
     for (int tries = 1;; ++tries) {
       const std::optional<std::string> text = learn();
-      if (!text) return;
+      if (!text) return std::nullopt;
       const Case learned = parse_case(memory_source(*text, ""), case_.folder, case_.name);
-      const Suite trial{trial_root_.path(), suite_.scratch, {}, suite_.limits};
+      const auto holds_nothing = [](const Output& output) {
+        return output.golden == GoldenKind::none && output.expectations.empty();
+      };
+      if (std::ranges::all_of(learned.outputs, holds_nothing)) {
+        const std::string why = join(result_.notes, "\n");
+        return refuse({error(Rule::case_nothing, {}, "The case would hold nothing of the profile.\n" + why)},
+                      runs_.front(), "any output would pass it.");
+      }
+      Suite trial = suite_;
+      trial.root = trial_root_.path();
       const RunOutputs first = runs_.front().outputs();
-      const Plan plan = plan_update(trial, learned, first, judge(trial, learned, first));
+      Judgement judgement = judge(trial, learned, first);
+      const auto has_shares = [](const Candidate& candidate) { return candidate.form.shares.has_value(); };
+      for (size_t i = 1; i < runs_.size() && std::ranges::any_of(judgement.candidates, has_shares); ++i)
+        pool_runs(judgement, judge(trial, learned, runs_[i].outputs()));
+      const Plan plan = plan_update(trial, learned, first, judgement);
       if (has_error(plan.findings) && !std::ranges::all_of(plan.findings, may_be_learned_away))
         return refuse(plan.findings, runs_.front(), "no golden could be made of its outputs.");
       write_goldens(trial, case_.name, plan.goldens);
+
       const bool has_tree =
           std::ranges::any_of(learned.outputs, [](const Output& output) { return output.stacks.exact; });
       runs_.emplace_back(suite_, has_tree ? padded_ : case_).run(true);
-      Findings findings = findings_of(judge(trial, learned, runs_.back().outputs()));
-      if (!has_error(findings)) return write(*text, learned, std::move(findings));
-      if (tries == kMostTries || !std::ranges::all_of(findings, may_be_learned_away)) {
-        return refuse(std::move(findings), runs_.back(), "a fresh run did not confirm it.");
+      const Judgement fresh = judge(trial, learned, runs_.back().outputs());
+      Findings findings = findings_of(fresh);
+      std::erase_if(findings, is_doubt_of_shares);
+      if (!has_error(findings)) {
+        result_.findings = std::move(findings);
+        result_.notes.push_back(
+            fmt::format("Learned from {} and confirmed by a fresh one.", counted(runs_.size() - 1, "run")));
+        tell_what_it_misses(trial, learned, fresh);
+        return draft(*text, learned);
       }
+      if (tries == kMostTries || !std::ranges::all_of(findings, may_be_learned_away))
+        return refuse(std::move(findings), runs_.back(), "a fresh run did not confirm it.");
     }
+  }
+
+  // Tries two runs, since a scenario that races its threads or cannot be scripted would gain nothing.
+  [[nodiscard]] bool may_gain_from_script() const {
+    constexpr std::int64_t kMostSlowdown = 3;
+    Case scripted = case_;
+    scripted.scripted = true;
+    scripted.timeout = elapsed(*runs_.back().window()) * kMostSlowdown + kSecond;
+    bool gains = false;
+    Findings ignored;
+    attempt(ignored, "", [&] {
+      std::deque<Scenario> runs;
+      std::vector<std::vector<Rewrite>> rewrites;
+      while (runs.size() < 2 && !inexact_.empty()) {
+        runs.emplace_back(suite_, scripted).run(true);
+        rewrites.push_back(runs.back().outputs().rewrites);
+      }
+      gains = std::ranges::any_of(inexact_, [&](const std::string& name) {
+        std::vector<Inspected> inspected;
+        for (const Scenario& run : runs) inspected.push_back(inspect_for_learning(run, name));
+        return std::ranges::none_of(inspected, has_error, &Inspected::findings) &&
+               has_enough_samples(*inspected[0].profile) &&
+               learn_output(inspected, rewrites, suite_.limits, true).exact;
+      });
+    });
+    return gains;
   }
 
  private:
@@ -105,41 +155,38 @@ class CaseMaker {
     }
   }
 
-  void refuse(Findings findings, Scenario& run, std::string_view why) {
+  std::nullopt_t refuse(Findings findings, Scenario& run, std::string_view why) {
     for (Finding& finding : findings) finding.stated_line = 0;
     result_.findings = std::move(findings);
     result_.notes = recording_notes_;
     result_.notes.push_back(fmt::format("No case was written: {}", why));
-    result_.notes.push_back(fmt::format("Outputs kept in {}.", run.keep()));
+    if (!request_.is_trial) result_.notes.push_back(fmt::format("Outputs kept in {}.", run.keep()));
+    return std::nullopt;
   }
 
-  // Tries it, since a scenario that spins on the clock or races its threads would gain nothing.
-  void offer_scripted_clocks() {
-    constexpr std::int64_t kMostSlowdown = 3;
-    Case scripted = case_;
-    scripted.scripted = true;
-    scripted.timeout = elapsed(*runs_.back().window()) * kMostSlowdown + kSecond;
-    std::vector<std::string> gaining;
-    Findings ignored;
-    attempt(ignored, "", [&] {
-      std::deque<Scenario> runs;
-      std::vector<std::vector<Rewrite>> rewrites;
-      while (runs.size() < 2) {
-        runs.emplace_back(suite_, scripted).run(true);
-        rewrites.push_back(runs.back().outputs().rewrites);
-      }
-      for (const std::string& name : inexact_) {
-        std::vector<Inspected> inspected;
-        for (const Scenario& run : runs) inspected.push_back(inspect_for_learning(run, name));
-        const bool sound = std::ranges::none_of(inspected, has_error, &Inspected::findings);
-        if (sound && learn_output(inspected, rewrites, suite_.limits, true).exact) gaining.push_back(name);
-      }
-    });
-    if (gaining.empty()) return;
-    result_.notes.push_back(fmt::format(
-        "Under scripted clocks the times of {} repeat, and could be in an exact golden. For that, remove {} and the "
-        "goldens below, and run: {}",
-        join(gaining, " and "), shown_path(case_.folder / kCaseFile), command_for_scripted_clocks(suite_, request_)));
+  static bool has_enough_samples(const Profile& profile) {
+    if (!profile.document->calls) return true;
+    const SampleCount count = count_samples(profile, profile.document->calls->main_measure);
+    return count.counting != Counting::sampled || count.samples >= kFewestSamples;
+  }
+
+  void tell_what_it_misses(const Suite& trial, const Case& learned, const Judgement& fresh) {
+    Result audited;
+    Findings unplantable;
+    attempt(unplantable, "", [&] { audit_run(trial, learned, runs_.back().outputs(), fresh, audited); });
+    const auto caught =
+        std::ranges::count_if(audited.notes, [](const std::string& note) { return contains(note, ": caught "); });
+    std::map<std::string, std::vector<std::string>> missed;
+    for (const Finding& finding : audited.findings) {
+      if (finding.rule == Rule::audit_missed) missed[finding.file].push_back(finding.key);
+    }
+    if (caught > 0)
+      result_.notes.push_back(
+          fmt::format("It caught {} that were planted in its outputs.", counted(static_cast<size_t>(caught), "fault")));
+    for (const auto& [file, faults] : missed)
+      result_.notes.push_back(fmt::format("In {} it would still miss: {}.", file, join(faults, "; ")));
+    if (!missed.empty())
+      result_.notes.push_back("To see what would catch those: " + command_for(suite_, "audit", case_.name));
   }
 
   static Inspected inspect_for_learning(const Scenario& run, const std::string& name) {
@@ -196,8 +243,7 @@ class CaseMaker {
       if (case_.scripted && !lesson.exact && profile.document->calls)
         throw NeedsRealClocks(fmt::format(
             "The weights of {} differed between runs, so no timer of the script drives its sampler.", output.name));
-      if (!lesson.exact && output.files == 0 && !profile.document->calls && profile.roles.shape.unstable.empty())
-        inexact_.push_back(output.name);
+      if (!lesson.exact && output.files == 0) inexact_.push_back(output.name);
       entries.push_back(write_lesson(output, lesson));
       result_.notes.push_back(fmt::format("{} ({}): {}.", output.name, profile.roles.dialect, lesson.summary));
     }
@@ -205,25 +251,15 @@ class CaseMaker {
     return write_case(case_, request_.timeout, entries);
   }
 
-  void write(const std::string& text, const Case& learned, Findings warnings) {
-    std::vector<Golden> goldens;
+  [[nodiscard]] CaseDraft draft(const std::string& text, const Case& learned) const {
+    CaseDraft made{text, {}, inexact_, learned.outputs.size()};
     for (const Output& output : each_file(learned.outputs, runs_.front().outputs())) {
       if (output.golden == GoldenKind::none) continue;
-      goldens.push_back(
+      made.goldens.push_back(
           {golden_name(output),
            read_all(open_source(trial_root_.path() / "golden" / case_.name / golden_name(output), "", suite_.limits))});
     }
-    fs::create_directories(case_.folder);
-    write_goldens(suite_, case_.name, goldens);
-    if (!(std::ofstream(case_.folder / kCaseFile) << text << std::flush))
-      throw Stop(Rule::input_unreadable, {}, "The case file cannot be written.");
-    result_.findings = std::move(warnings);
-    result_.notes.push_back(
-        fmt::format("Learned from {} and confirmed by a fresh one.", counted(runs_.size() - 1, "run")));
-    if (!case_.scripted && !inexact_.empty()) offer_scripted_clocks();
-    result_.changes.push_back({"added", shown_path(case_.folder / kCaseFile)});
-    for (const Golden& golden : goldens)
-      result_.changes.push_back({"added", shown_path(suite_.goldens() / case_.name / golden.name)});
+    return made;
   }
 
   const Suite& suite_;
@@ -237,6 +273,46 @@ class CaseMaker {
   Scratch trial_root_{suite_, "new"};  // has the goldens until they are confirmed
 };
 
+// On the clocks that were asked for. Without a wish, on scripted ones if they give a stronger case.
+std::optional<CaseDraft> strongest_draft(const Suite& suite, NewCase request, Result& result) {
+  std::string fallback;
+  if (request.scripted) {
+    try {
+      return CaseMaker(suite, request, result).run();
+    } catch (const NeedsRealClocks& obstacle) {
+      fallback = fmt::format("Real clocks were used, and not scripted ones. {}", obstacle.what());
+      request.scripted = request.may_script = false;
+    }
+  }
+  CaseMaker real(suite, request, result);
+  std::optional<CaseDraft> draft = real.run();
+  if (!fallback.empty()) result.notes.insert(result.notes.begin(), fallback);
+  if (!draft || !request.may_script || !real.may_gain_from_script()) return draft;
+  NewCase trial = request;
+  trial.scripted = trial.is_trial = true;
+  Result scripted{.name = result.name, .is_case = true};
+  std::optional<CaseDraft> stronger;
+  attempt(scripted.findings, "", [&] { stronger = CaseMaker(suite, trial, scripted).run(); });
+  if (!stronger || stronger->outputs != draft->outputs || stronger->inexact.size() >= draft->inexact.size())
+    return draft;
+  result = std::move(scripted);
+  result.notes.insert(
+      result.notes.begin(),
+      "Its times repeat under scripted clocks, so the case uses them. For real ones, give --clocks real.");
+  return stronger;
+}
+
+void write_draft(const Suite& suite, const std::string& name, const CaseDraft& draft, Result& result) {
+  const fs::path file = suite.cases() / name / kCaseFile;
+  fs::create_directories(file.parent_path());
+  write_goldens(suite, name, draft.goldens);
+  if (!(std::ofstream(file) << draft.text << std::flush))
+    throw Stop(Rule::input_unreadable, {}, "The case file cannot be written.");
+  result.changes.push_back({"added", shown_path(file)});
+  for (const Golden& golden : draft.goldens)
+    result.changes.push_back({"added", shown_path(suite.goldens() / name / golden.name)});
+}
+
 }  // namespace
 
 Result create_case(const Suite& suite, const NewCase& request) {
@@ -244,14 +320,9 @@ Result create_case(const Suite& suite, const NewCase& request) {
   const auto make = [&] {
     NewCase wanted = request;
     wanted.command = without_secrets(request.command, suite);
-    try {
-      CaseMaker(suite, wanted, result).run();
-    } catch (const NeedsRealClocks& obstacle) {
-      wanted.scripted = false;
-      CaseMaker(suite, wanted, result).run();
-      result.notes.insert(result.notes.begin(),
-                          fmt::format("Real clocks were used, and not scripted ones. {}", obstacle.what()));
-    }
+    const std::optional<CaseDraft> draft = strongest_draft(suite, wanted, result);
+    if (was_interrupted()) throw Stop(Rule::input_interrupted, {}, "tracegold was interrupted, and wrote no case.");
+    if (draft) write_draft(suite, request.name, *draft, result);
   };
   if (!attempt(result.findings, "", make) && result.findings[0].rule == Rule::scenario_exit) {
     result.notes = {

@@ -14,6 +14,8 @@ struct NewCase {
   bool scripted = false;             // its clocks
   std::string timeout;               // as it is written in a case file; empty for the default
   std::vector<std::string> outputs;  // files or globs to take, whatever they hold
+  bool may_script = true;            // where that gives a stronger case
+  bool is_trial = false;             // a refusal keeps no folder
 };
 
 // Writes nothing where the output shows a fault, or where a fresh run does not confirm the case.

@@ -24,9 +24,9 @@ std::string generalise(std::string name) {
   return name;
 }
 
-// A name with a date may hold for some runs and change in the next second.
+// A name with a date or a time of day may hold for some runs and change in the next second.
 const Pattern& dated() {
-  static const Pattern date(R"(\d{4}[-_]?\d\d[-_]?\d\d)");
+  static const Pattern date(R"(\d{4}[-_]?\d\d[-_]?\d\d|(?:^|\D)(?:[01]\d|2[0-3])[-_:.h]?[0-5]\d(?:\D|$))");
   return date;
 }
 
@@ -44,6 +44,16 @@ bool is_profile(const Scenario& scenario, const std::string& name) {
            return finding.rule == Rule::json_syntax || finding.rule == Rule::trace_malformed ||
                   finding.rule == Rule::number_sentinel || finding.rule == Rule::file_malformed;
          });
+}
+
+// Text that is no table, such as a call tree, will do where there is nothing else. A banner or a log will not: its
+// numbers are a version or the stamps of its lines.
+bool is_printed_profile(std::string_view text) {
+  static const Pattern measures(R"(\d(?:\.\d+)? ?(?:[nuµm]?s\b|%|[kKMG]i?B\b)|(?:^|\s)\d+(?:\.\d+)?(?:\s|$))");
+  static const Pattern logged(
+      R"((?i)^\s*(?:\[[^\]]*\]\s*){2}|^\W*(?:info|warn(?:ing)?|debug|note)\b|\b(?:version|build|recording|wrote|written|writing)\b)");
+  return std::ranges::any_of(split(text, '\n'),
+                             [](std::string_view line) { return measures.found_in(line) && !logged.found_in(line); });
 }
 
 // How many files a glob matches, if that is several and the same in every run. Otherwise zero.
@@ -73,6 +83,7 @@ std::string lasting_name(const std::deque<Scenario>& runs, const std::string& fi
   // As outputs of their own, the files of two ranks would have to agree.
   const bool is_of_rank = rank_in_name(file) && steady_count(runs, glob) > 0;
   std::string name = is_in_every_run(runs, file) && !dated().found_in(file) && !is_of_rank ? file : glob;
+  if (name == glob && !is_of_rank && is_in_every_run(runs, file) && !is_in_every_run(runs, glob)) name = file;
   // XProf names the folder after the time, and the file after the host.
   if (const size_t at = file.find("plugins/profile/"); at != std::string::npos)
     name = fmt::format("{}plugins/profile/*/*{}", file.substr(0, at),
@@ -141,8 +152,7 @@ std::vector<Output> find_outputs(const std::deque<Scenario>& runs, const std::ve
     }
     if (!wanted && file != kStandardOutput && recording_in(runs[0], file) == nullptr) passed_over.push_back(file);
   }
-  // Text that is no table, such as a call tree, will do where there is nothing else.
-  if (outputs.empty() && Pattern(R"(\d)").found_in(read_all(runs[0].open_output(std::string(kStandardOutput)))))
+  if (outputs.empty() && is_printed_profile(read_all(runs[0].open_output(std::string(kStandardOutput)))))
     outputs.push_back({std::string(kStandardOutput)});
   if (!passed_over.empty())
     notes.push_back("Passed over, as no trace, report or table that every run writes: " +

@@ -30,6 +30,8 @@ class ShapeLearner {
   std::variant<Lesson, std::string> run() {
     // Each round adds to what is masked, and a report lists only so many differences.
     constexpr int kMostRounds = 40;
+    if (profile_.roles.shape.has_racing_workers) arrangement_ = Arrangement::counts;
+    mask_counts_of_samples();
     for (int round = 0; round < kMostRounds; ++round) {
       const Findings differences = compare_runs();
       if (differences.empty()) return lesson();
@@ -45,7 +47,7 @@ class ShapeLearner {
     Leeway leeway{.rewrites = rewrites_[run]};
     for (const std::string& mask : masks_) leeway.masks.emplace_back(mask);
     add_text_masks(leeway, text_masks_);
-    for (const std::string& name : ignored_) leeway.ignored.push_back({Statement(name), Pattern(name)});
+    for (const std::string& name : ignored_) add_ignored(leeway, {Statement(name), Pattern(name)});
     return leeway;
   }
 
@@ -64,7 +66,7 @@ class ShapeLearner {
   }
 
   bool learn_masks(const Findings& differences) {
-    const size_t before = masks_.size() + text_masks_.size();
+    const size_t before = masks_.size() + text_masks_.size() + ignored_.size();
     const bool in_step = std::ranges::all_of(differences, [](const Finding& difference) {
       return difference.rule == Rule::diff_value || difference.rule == Rule::diff_renamed ||
              difference.rule == Rule::diff_more;
@@ -77,10 +79,15 @@ class ShapeLearner {
     }
     for (const auto& [key, changes] : by_key) {
       // Items that are out of step get paired wrongly, and show differences that are none.
-      if (in_step || values_vary(key)) learn_value(key, *changes[0]->expected, *changes[0]->actual);
+      const auto lacks_it = [](const Finding* change) { return !change->expected || !change->actual; };
+      if (in_step && std::ranges::any_of(changes, lacks_it)) {
+        ignored_.insert(std::string(kOfKeys) + literal_expression(key));
+      } else if ((in_step || values_vary(key)) && !lacks_it(changes[0])) {
+        learn_value(key, changes);
+      }
     }
     if (!in_step) learn_lone_names(differences);
-    return masks_.size() + text_masks_.size() > before;
+    return masks_.size() + text_masks_.size() + ignored_.size() > before;
   }
 
   void learn_lone_names(const Findings& differences) {
@@ -127,7 +134,9 @@ class ShapeLearner {
   }
 
   // No more than must go: the keys inside an object, or the number inside a long text, or else the whole value.
-  void learn_value(const std::string& key, const std::string& first, const std::string& second) {
+  void learn_value(const std::string& key, const std::vector<const Finding*>& changes) {
+    const std::string& first = *changes[0]->expected;
+    const std::string& second = *changes[0]->actual;
     static const Pattern has_words(R"(^"[^"]*[A-Za-z]{3}[^"]*[ /][^"]*"$)");
     const size_t before = masks_.size() + text_masks_.size();
     if (first.starts_with('{') && second.starts_with('{')) {
@@ -146,8 +155,53 @@ class ShapeLearner {
           expression_for_change(first.substr(1, first.size() - 2), second.substr(1, second.size() - 2));
       if (!expression.empty()) text_masks_.insert(expression);
     }
-    if (masks_.size() + text_masks_.size() == before && has_key(key))
+    if (masks_.size() + text_masks_.size() > before) return;
+    if (changes[0]->place.path == "keys") {
+      masks_.insert(child_path("", *changes[0]->names.begin()));
+    } else if (has_key(key) && !learn_for_names(key, changes)) {
+      std::erase_if(masks_, [&](const std::string& mask) { return is_for_name(mask, key); });
       masks_.insert(key.starts_with('/') ? "/**" + child_path("", key) : key);
+    }
+  }
+
+  static bool is_for_name(const std::string& mask, const std::string& key) {
+    return mask.starts_with('/') && pointer_steps(mask).size() == 2 && pointer_steps(mask)[1] == key;
+  }
+
+  // Where the key varies under a few names and at least as many keep theirs, only those are masked.
+  bool learn_for_names(const std::string& key, const std::vector<const Finding*>& changes) {
+    constexpr size_t kMostNames = 4;
+    std::set<std::string> own;
+    std::ranges::copy_if(masks_, std::inserter(own, own.end()),
+                         [&](const std::string& mask) { return is_for_name(mask, key); });
+    const size_t before = own.size();
+    for (const Finding* change : changes) {
+      if (change->names.empty()) return false;
+      std::string_view name = profile_.trace ? without_category(*change->names.begin()) : *change->names.begin();
+      if (name.starts_with("- ")) name.remove_prefix(2);
+      own.insert(to_pointer({std::string(name), key}));
+    }
+    std::set<std::string> holders;
+    const Shape shape = shape_of(profile_, leeway_of(0), arrangement_, limits_).shape;
+    for (const Shape::Head& head : shape.heads()) {
+      const auto is_it = [&](const auto& detail) { return unescape_field(detail.first) == key; };
+      if (std::ranges::any_of(details_in(head.text), is_it)) holders.emplace(name_in(head.text));
+    }
+    if (own.size() == before || own.size() > kMostNames || 2 * own.size() > holders.size()) return false;
+    masks_.merge(own);
+    return true;
+  }
+
+  // How many samples there are repeats only by chance.
+  void mask_counts_of_samples() {
+    static const Pattern of_samples(R"((?i)(?:(?:n|num|total|#)[ _]?(?:of )?)?samples|sample[ _]?count)");
+    const Shape shape = shape_of(profile_, leeway_of(0), arrangement_, limits_).shape;
+    for (const Shape::Head& head : shape.heads()) {
+      for (const auto& [key, value] : details_in(head.text)) {
+        if (!profile_.trace && of_samples.matches_all_of(key) && parse_decimal(value) && has_key(key))
+          masks_.insert(key);
+      }
+    }
   }
 
   bool learn_order() {
@@ -207,11 +261,13 @@ class ShapeLearner {
                   "its golden is its shape"};
     if (arrangement_)
       lesson.keys.push_back(
-          {"arrange", make_string("counts"), "The order differed between runs, so it does not count."});
-    lesson.add_list("keep", constant_settings(), "These were the same in every run, and look like no measurement.");
+          {"arrange", make_string("counts"), "The order differs between runs, so it does not count."});
+    std::set<std::string> kept = constant_settings();
+    if (role_of_key(profile_.roles, kKeptDurations).shape == InShape::kept) kept.emplace(kKeptDurations);
+    lesson.add_list("keep", kept, "These were the same in every run, and will be.");
     lesson.add_list("mask", masks_, "These values differed between runs. Their keys still count.");
     add_applied_text_masks(lesson, text_masks_, shape_of(profile_, leeway_of(0), arrangement_, limits_).unused);
-    lesson.add_list("ignore", ignored_, "How often these occur differed between runs.");
+    lesson.add_list("ignore", ignored_, "How often these occur, or whether, differed between runs.");
     return lesson;
   }
 

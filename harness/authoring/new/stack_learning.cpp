@@ -25,6 +25,11 @@ constexpr double kSafeSamples = kFewestSamples * 1.2;
 constexpr double kTellingShare = 0.15;
 // A slow or busy machine stays within this factor of the usual total, and a period that is ten times off does not.
 constexpr double kTotalFactor = 5;
+// Of the total in a second. A busy machine gives a workload less of a core, and never more than it had.
+constexpr double kLeastRate = 0.3;
+constexpr double kMostRate = 1.5;
+// With fewer, the workload hardly spends scripted time, and its samples show little.
+constexpr double kFewestScriptedSamples = 5;
 // Below a lighter root, the golden would leave out most of the profile.
 constexpr double kLeastRootShare = 0.5;
 constexpr size_t kMostRootsTried = 20;
@@ -63,7 +68,7 @@ class StackLearner {
   }
 
   std::variant<Lesson, std::string> run(bool scripted) {
-    if (scripted && approximately(totals_[0].total) > 0) {
+    if (scripted && fewest_samples("") >= kFewestScriptedSamples) {
       if (auto lesson = with_exact_tree("")) return *lesson;
     }
     if (counting_ == Counting::exact || counting_ == Counting::unknown) {
@@ -201,7 +206,8 @@ class StackLearner {
       add(inside, "inside", make_string(caller));
       if (caller.empty() || !profile_.roles.stacks.complete || !try_adding(inside)) try_adding(plain);
     }
-    try_adding(total_expectation());
+    const bool is_of_time = dimension(profile_.roles.stacks.measures[graph_.main_measure].unit) != Dimension::memory;
+    if (!graph_.duration || !is_of_time || !try_adding(total_expectation(true))) try_adding(total_expectation(false));
     if (!list.items.empty())
       lesson.keys.push_back(
           {"expect", list,
@@ -241,21 +247,26 @@ class StackLearner {
     return expectation;
   }
 
-  [[nodiscard]] Value total_expectation() const {
+  // Against the profile's own duration, the machine's speed does not count.
+  [[nodiscard]] Value total_expectation(bool per_second) const {
     std::vector<double> totals;
-    for (const StackTotals& run : totals_) totals.push_back(approximately(run.total));
+    for (size_t run = 0; run < runs_.size(); ++run) {
+      const double seconds = in_seconds(runs_[run].profile->document->calls->duration.value_or(Time{}));
+      totals.push_back(approximately(totals_[run].total) / (per_second && seconds > 0 ? seconds : 1));
+    }
     std::ranges::sort(totals);
     const Unit unit = profile_.roles.stacks.measures[graph_.main_measure].unit;
     const bool is_time = dimension(unit) == Dimension::time;
     const auto bound = [&](double factor) {
       const double value = totals[totals.size() / 2] * factor * (is_time ? size_of(unit) : 1);
       const std::string rounded = to_string(parse_decimal(fmt::format("{:.2g}", value)).value());
+      if (per_second) return make_string(rounded + (is_time ? "s/s" : "/s"));
       return is_time ? make_string(rounded + "s") : make_number(rounded);
     };
     Value expectation = make_object();
     add(expectation, "total", make_string(graph_.measures[graph_.main_measure].name));
-    add(expectation, "min", bound(1 / kTotalFactor));
-    add(expectation, "max", bound(kTotalFactor));
+    add(expectation, "min", bound(per_second ? kLeastRate : 1 / kTotalFactor));
+    add(expectation, "max", bound(per_second ? kMostRate : kTotalFactor));
     return expectation;
   }
 

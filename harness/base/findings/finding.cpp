@@ -66,7 +66,8 @@ void Instances::report(Findings& findings, Rule rule, Severity severity, std::st
   for (const std::string& example : examples_) message.append("\n").append(example);
   if (count_ > examples_.size()) message += fmt::format("\n... and {} more.", count_ - examples_.size());
   if (!hint.empty()) message.append("\n").append(hint);
-  findings.push_back({rule, severity, place_, std::move(message)});
+  findings.push_back({rule, severity, places_.front(), std::move(message)});
+  if (places_.size() == count_) findings.back().instances = places_;
 }
 
 }  // namespace tracegold

@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include <set>
 #include "base/findings/catalogue.hpp"
 #include "base/numbers/time.hpp"
 
@@ -94,6 +95,9 @@ struct Finding {
 
   std::string condition;  // that the scenario ran under, such as "step-back"
   bool pinned = false;    // the case asks for it with must_flag
+  // Of every instance, where all are known. They give `names`: the events, rows or functions that are at fault.
+  std::vector<Place> instances;
+  std::set<std::string> names;
 };
 
 using Findings = std::vector<Finding>;
@@ -130,13 +134,13 @@ bool attempt(Findings& findings, std::string_view file, const std::function<void
 // Gathers the instances of one cause, so that they make one finding with a count and a few examples.
 class Instances {
  public:
-  // `tell` returns the place and a line of text, and is called for the first few only.
+  // `tell` returns the place and a line of text, and is not called without end.
   template <class Tell>
   void add(const Tell& tell) {
-    if (++count_ > kMostExamples) return;
+    if (++count_ > kMostPlaces) return;
     auto [place, text] = tell();
-    if (count_ == 1) place_ = place;
-    if (std::ranges::count(examples_, text) == 0) examples_.push_back(std::move(text));
+    places_.push_back(std::move(place));
+    if (count_ <= kMostExamples && std::ranges::count(examples_, text) == 0) examples_.push_back(std::move(text));
   }
 
   [[nodiscard]] size_t count() const { return count_; }
@@ -147,8 +151,10 @@ class Instances {
 
  private:
   static constexpr size_t kMostExamples = 3;
+  static constexpr size_t kMostPlaces = 2000;
+
   size_t count_ = 0;
-  Place place_;
+  std::vector<Place> places_;
   std::vector<std::string> examples_;  // no two alike
 };
 

@@ -18,17 +18,20 @@ struct Tally {
   Time total;
   Time self;
   Time outermost;
+  size_t children = 0;
   size_t open = 0;
   EventIndex first = 0;
 };
 
 // Counts spans as the profiler's own table does. Labels that share a row there share a tally.
-void tally_spans(const Trace& trace, const TraceRoles& roles, const std::vector<Tally*>& by_label) {
+// Returns whether any span outlasts the one that it starts in.
+bool tally_spans(const Trace& trace, const TraceRoles& roles, const std::vector<Tally*>& by_label) {
   struct Open {
     size_t children = 0;
     const Event* last_child = nullptr;
     Time in_children;
   };
+  bool has_overlap = false;
   std::vector<Open> open(1);  // the first stands for the track
   const auto enter = [&](EventIndex index) {
     open.emplace_back();
@@ -39,10 +42,13 @@ void tally_spans(const Trace& trace, const TraceRoles& roles, const std::vector<
     open.pop_back();
     const Event& span = trace.events[index];
     Tally& tally = *by_label[span.label];
+    has_overlap = has_overlap ||
+                  (closed.last_child != nullptr && closed.last_child->end() > span.end() + trace.tick + trace.tick);
     if (tally.count++ == 0) tally.first = index;
     tally.total = tally.total + span.duration();
     if (--tally.open == 0) tally.outermost = tally.outermost + span.duration();
     tally.self = tally.self + span.duration() - closed.in_children;
+    tally.children += closed.children;
     if (roles.merges_only_child && closed.children == 1 && by_label[closed.last_child->label] == &tally) {
       --tally.count;
       tally.total = tally.total - closed.last_child->duration();
@@ -55,6 +61,7 @@ void tally_spans(const Trace& trace, const TraceRoles& roles, const std::vector<
   };
   for (const std::vector<EventIndex>& track : events_by_track(trace, roles.order, counts))
     walk_nested(trace, roles.order, track, enter, leave);
+  return has_overlap;
 }
 
 Account account_of_trace(const Profile& profile) {
@@ -68,23 +75,39 @@ Account account_of_trace(const Profile& profile) {
     // A printed table cannot show the blanks around a name.
     by_label.push_back(&rows[{std::string(trim(name)), roles.labels[label].tabulated}]);
   }
-  tally_spans(trace, roles, by_label);
-
+  const bool has_overlap = tally_spans(trace, roles, by_label);
   Account account{.file = profile.file, .subject = roles.subject, .is_complete = true};
+  // A table takes other children off a span where there are frames or a device, and gives async work no self time.
+  const auto is_plain = [](const SpanRole& role) {
+    return role.kind != SpanKind::frame && !role.is_on_device() && role.gpu != GpuRole::kernel_launch;
+  };
+  const auto is_async = [&](const Label& label) {
+    return std::ranges::any_of(profile.roles.shape.pools,
+                               [&](const Pattern& task) { return task.found_in(label.name); });
+  };
+  const bool knows_self = std::ranges::all_of(roles.labels, is_plain) && std::ranges::none_of(trace.labels, is_async) &&
+                          std::ranges::all_of(rows, [](const auto& row) { return row.second.self >= Time{}; }) &&
+                          !has_overlap;
+  Interval all_self;
   for (const auto& [row, tally] : rows) {
     // Any other event may have a row too, but what the row counts is not known.
     Account::Entry& entry = account.entries[row.first];
     if (!row.second || tally.count == 0) continue;
     const auto count = static_cast<double>(tally.count);
     const Interval rounding = Interval{-count, count} * exactly(in_seconds(trace.tick));
-    // Its self time is too rough to compare, but shows that a row is missing.
+    // Its self time also shows that a row is missing.
     entry = {.calls = exactly(count),
              .total = exactly(in_seconds(tally.total)) + rounding,
              .outermost = exactly(in_seconds(tally.outermost)) + rounding,
              .required = true,
              .weight = exactly(in_seconds(tally.self) + rounding.low),
              .place = place_of(trace, tally.first)};
+    const double ends = count + static_cast<double>(tally.children);
+    if (knows_self)
+      entry.self = exactly(in_seconds(tally.self)) + Interval{-ends, ends} * exactly(in_seconds(trace.tick));
+    all_self = all_self + entry.self.value_or(Interval{});
   }
+  if (knows_self && roles.subject != kUnknownSubject) account.total = all_self;
   return account;
 }
 

@@ -123,6 +123,7 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
       {Rule::clock_mixed, reference.severity, first_place,
        fmt::format("{} of {} {} on another clock.{}\n{}\nReference: {}.\n{}", strays, counted(clocked, "event"),
                    strays == 1 ? "is" : "are", groups.spell_lines(), hint, reference.how, advice)});
+  verdict.findings.back().names = groups.names();
   Timeline& timeline = verdict.findings.back().picture.emplace<Timeline>();
   for (const auto& [event, stray] : drawn) timeline.marks.push_back(mark_of(trace, event, stray));
   for (const size_t count : strays_on_track) timeline.faults_unmarked += count - std::min(count, kMostStraysDrawn);

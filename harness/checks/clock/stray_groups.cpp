@@ -73,6 +73,14 @@ void StrayGroups::add(const Event& event, Time offset) {
   ++by_size_.try_emplace(size_of_offset(event.start(), offset), Alike{0, name, event.start()}).first->second.count;
 }
 
+std::set<std::string> StrayGroups::names() const {
+  std::set<std::string> all;
+  for (const auto& track : by_track_) {
+    for (const auto& name : track.second) all.emplace(name.first);
+  }
+  return all;
+}
+
 StrayGroups::Alike StrayGroups::most_alike() const {
   std::vector<Alike> groups;
   for (const auto& [size, strays] : by_size_) {

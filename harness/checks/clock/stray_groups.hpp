@@ -19,6 +19,8 @@ class StrayGroups {
   // Lines such as `70 x "fetch"  on dataloader  56.9 years early`, each after a line break.
   [[nodiscard]] std::string spell_lines() const;
 
+  [[nodiscard]] std::set<std::string> names() const;
+
   // Strays that are off by about as much, and so probably for one reason, with the name and start of one.
   struct Alike {
     size_t count = 0;

@@ -25,7 +25,8 @@ struct MatchExpectation {
   std::string column;  // what a row's bounds are on
   std::optional<Bound> min;
   std::optional<Bound> max;
-  std::uint32_t line = 0;  // in the case file
+  std::uint32_t line = 0;        // in the case file
+  std::vector<Value> arguments;  // that an event must have to be meant, under their keys
 };
 
 void check_matches(const MatchExpectation& expectation, const Profile& profile, const RuleContext& context,

@@ -108,6 +108,7 @@ class TruthComparison {
     if (instances.size() > kMostShown) lines.push_back(fmt::format("... and {} more.", instances.size() - kMostShown));
     if (!hint.empty()) lines.push_back(hint);
     findings_.push_back(error(rule, instances[0].first, join(lines, "\n")));
+    findings_.back().names = std::exchange(names_, {});
   }
 
   [[nodiscard]] std::string what_it_did(const Account::Entry& entry, double weight) const {
@@ -143,6 +144,7 @@ class TruthComparison {
     });
     std::vector<Example> missing;
     std::vector<Example> misnamed;
+    std::set<std::string> absent;
     for (const auto& named : truth_.entries) {
       const std::string& name = named.first;
       const Account::Entry& entry = named.second;
@@ -158,13 +160,16 @@ class TruthComparison {
       const auto garbled = std::ranges::find_if(claims_.other_names,
                                                 [&](const std::string& other) { return may_be_garbled(other, name); });
       if (garbled != claims_.other_names.end()) {
+        names_.insert(name);
         misnamed.push_back(
             {{}, fmt::format("{} {}, and the profile calls it {}.", in_quotes(name), did, in_quotes(*garbled))});
       } else {
+        absent.insert(name);
         missing.push_back({{}, fmt::format("{} {}, and is not in the profile.", in_quotes(name), did)});
       }
     }
     report(Rule::truth_name, misnamed);
+    names_ = std::move(absent);
     report(Rule::truth_missing, missing, hint_at_depth());
   }
 
@@ -182,6 +187,7 @@ class TruthComparison {
         callers.push_back(caller.first.empty() ? "no function of the program" : in_quotes(caller.first));
       }
       const auto tell = [&](const std::string& caller) {
+        names_.insert(name);
         wrong.emplace_back(
             claimed.place,
             fmt::format("{} was called by {}, and the profile says by {}.", in_quotes(name), join(callers, " or "),
@@ -207,6 +213,7 @@ class TruthComparison {
       }
     });
     if (findings_.empty() || hint_at_depth().empty()) report(Rule::truth_caller, wrong, hint_at_depth());
+    names_.clear();
   }
 
   void compare_counts() {
@@ -219,6 +226,7 @@ class TruthComparison {
       if (claims_.form == Claims::Form::rows &&
           overlap(*entry.calls - exactly(truth_.traits.at(name).own_calls), *claimed.calls))
         return;
+      names_.insert(name);
       wrong.emplace_back(claimed.place, fmt::format("{} had {}, and the profile says {:.0f}.", in_quotes(name),
                                                     counted(static_cast<size_t>(middle(*entry.calls)), "call"),
                                                     middle(*claimed.calls)));
@@ -286,6 +294,7 @@ class TruthComparison {
   bool counts_calls_;
   Weighing weighing_;
   Findings findings_;
+  std::set<std::string> names_;  // at fault, for the next finding
 };
 
 // Those that the output could be of. Never none.

@@ -114,18 +114,19 @@ void weigh_sampled(const std::vector<Pair>& pairs, const Weighed& total, const T
     const double nearest = std::clamp(pair.claimed, pair.allowed.low - margin, pair.allowed.high + margin);
     return count_differs(pair.claimed * samples_per_weight, std::max(nearest, 0.0) * samples_per_weight);
   });
-  weighing.by_shares = !has_unit || absolute.empty() || absolute.size() > weighing.wrong.size();
-  if (!weighing.by_shares) weighing.wrong = std::move(absolute);
-  for (Weighed& one : weighing.wrong) {
-    if (weighing.by_shares) one = {one.name, one.truth / total.truth, one.claimed / total.claimed};
-  }
   double least = 1;
   for (const Pair& pair : pairs) {
     if (pair.truth > kShareMargin * total.truth) least = std::min(least, truth.traits.at(pair.name).least / pair.truth);
   }
   const double nearest = std::clamp(total.claimed, total.truth * least * kLeastScale, total.truth * kMostScale);
-  if (has_unit && weighing.wrong.empty() && count_differs(weighing.samples, nearest * samples_per_weight))
-    weighing.wrong_total = total;
+  const bool total_differs = has_unit && count_differs(weighing.samples, nearest * samples_per_weight);
+  const bool is_plain = absolute.size() <= weighing.wrong.size() || (total_differs && absolute.size() < pairs.size());
+  weighing.by_shares = !has_unit || absolute.empty() || !is_plain;
+  if (!weighing.by_shares) weighing.wrong = std::move(absolute);
+  for (Weighed& one : weighing.wrong) {
+    if (weighing.by_shares) one = {one.name, one.truth / total.truth, one.claimed / total.claimed};
+  }
+  if (total_differs && weighing.wrong.empty()) weighing.wrong_total = total;
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ int new_command(const Options& options) {
   const Suite suite = suite_from(options);
   const auto create = [&](const std::string& name) {
     return create_case(suite, {name, options.scenario, options.runs, options.clocks == "scripted", options.timeout,
-                               options.named_outputs});
+                               options.named_outputs, options.clocks.empty()});
   };
   return conclude(options, work_through(options, options.words, create));
 }

@@ -49,6 +49,7 @@ void Differences::add(Difference difference) {
     finding.actual = abridge_against(*difference.actual, *difference.expected);
   }
   finding.key = std::move(difference.key);
+  if (!difference.name.empty()) finding.names = {std::move(difference.name)};
   finding.stated_line = difference.expected_line;
 }
 

@@ -21,6 +21,7 @@ struct Difference {
   std::optional<std::string> expected;
   std::optional<std::string> actual;
   std::string key;
+  std::string name;  // of the line of a shape whose value differs
 };
 
 class Differences {

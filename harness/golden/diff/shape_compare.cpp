@@ -204,7 +204,8 @@ class ShapeComparer {
       } else {
         add(Rule::diff_value, line,
             fmt::format("{} of {} changed: {}.", long_names_.quoted(key), called(second), change), values.first,
-            values.second, key);
+            values.second, key)
+            .difference.name = unescape_field(name_in(second));
       }
     }
     if (gathered_ == before)

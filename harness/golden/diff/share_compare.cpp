@@ -10,36 +10,22 @@
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "golden/diff/differences.hpp"
+#include "golden/shape/share_paths.hpp"
 #include "golden/shape/stack_shape.hpp"
 #include "model/stacks/sample_count.hpp"
 
 namespace tracegold {
 namespace {
 
-std::optional<std::string> detail_of(const Shape& shape, Shape::NodeId node, std::string_view key) {
-  for (const auto& [field, value] : details_in(shape.head(node).text)) {
-    if (field == key) return value;
-  }
-  return std::nullopt;
-}
-
-double number_of(const Shape& shape, Shape::NodeId node, std::string_view key, Unit unit) {
-  const auto amount = parse_amount(detail_of(shape, node, key).value_or(""));
-  const double number = amount && amount->unit == unit ? to_double(in_base_unit(*amount)) : -1;
-  if (number >= 0 && std::isfinite(number) && (unit != Unit::percent || number <= 1)) return number;
-  throw Stop(Rule::golden_unreadable, {"", shape.node(node).line},
-             fmt::format("This line has no valid {}.", in_quotes(key)));
-}
-
 struct Side {
   Side(const Shape& written, const ShareDetail* detail)
       : shape(detail != nullptr ? detail->all_paths : written),
-        top(shape.roots[0].node),
+        top(shape.roots.back().node),
         timed(name_in(shape.head(top).text) == "timed"),
-        samples(timed ? kSamplesOfTimes : number_of(shape, top, "samples", Unit::none)),
+        samples(timed ? kSamplesOfTimes : samples_in(shape)),
         unlisted(detail != nullptr ? 0 : kLeastShare) {}
 
-  [[nodiscard]] double share(Shape::NodeId node) const { return number_of(shape, node, "share", Unit::percent); }
+  [[nodiscard]] double share(Shape::NodeId node) const { return share_at(shape, node); }
 
   const Shape& shape;
   Shape::NodeId top;
@@ -94,6 +80,11 @@ class ShareComparer {
     const size_t of_measure = differences_.size();
     compare_callees(expected_.top, actual_.top);
     Findings findings = differences_.finish();
+    if (findings.empty() && !doubt_.empty()) {
+      findings.push_back(warning(Rule::case_samples, {},
+                                 fmt::format("With {:.0f} and {:.0f} samples there are too few to tell whether {}.\n{}",
+                                             expected_.samples, actual_.samples, doubt_, advice_on_samples({}))));
+    }
     if (deepest_fault_ == 0) return findings;
     if (!differences_.full()) tell_moves(findings);  // else a callee may have no finding
     FlameGraph picture;
@@ -163,12 +154,47 @@ class ShareComparer {
 
   void compare_callees(Shape::NodeId first, Shape::NodeId second) {
     const std::map<std::string_view, Nodes> callees = callees_of({first, second});
+    const size_t before = differences_.size();
     for (const auto& callee : callees) long_names_.add(unescape_field(callee.first));
     for (const auto& [name, nodes] : callees) {
       path_.push_back(unescape_field(name));
       compare_path(nodes.first, nodes.second, expected_.shape.node(nodes.first.value_or(first)).line);
       path_.pop_back();
     }
+    if (differences_.size() == before) compare_own_share(first, second);
+  }
+
+  // This shows a change that is spread over paths which are each too light to tell.
+  void compare_own_share(Shape::NodeId first, Shape::NodeId second) {
+    if (path_.empty() || detail_of(expected_.shape, expected_.top, kWithoutSelf)) return;
+    const double was = self_at(expected_.shape, first);
+    const double is = self_at(actual_.shape, second);
+    note_doubt(was, is, "has kept its own share");
+    if (!is_off(was, is)) return;
+    deepest_fault_ = std::max(deepest_fault_, path_.size());
+
+    differences_.add(
+        {Rule::diff_share,
+         {abridge(join(path_, " > "), kLongestCallPath)},
+         expected_.shape.node(first).line,
+         fmt::format("The own share of {} was {}, and is {}. Light callees have {} the rest.",
+                     long_names_.quoted(path_.back()), spell_share(was), spell_share(is), is > was ? "lost" : "gained"),
+         spell_share(was),
+         spell_share(is),
+         path_.back()});
+  }
+
+  // Where a move of 15 points, or the loss of a function of 10 %, is not yet ruled out.
+  void note_doubt(double was, double is, std::string_view claim) {
+    constexpr double kTellingMove = 0.15;
+    constexpr double kLeastTellingShare = 0.06;  // what a golden may have of a function of 10 %
+    constexpr double kDeviationsOfDoubt = 2.3;
+    if (margin_ || expected_.timed || actual_.timed || !doubt_.empty() || is_off(was, is)) return;
+    const double deviation = std::sqrt(was * (1 - was) / expected_.samples + is * (1 - is) / actual_.samples);
+    const bool may_have_moved = was != is && std::abs(was - is) + kDeviationsOfDoubt * deviation >= kTellingMove;
+    if (may_have_moved || (was >= kLeastTellingShare && is < was / 4))
+      doubt_ = fmt::format("{} {}: it was {}, and is {}", long_names_.quoted(path_.back()), claim, spell_share(was),
+                           spell_share(is));
   }
 
   [[nodiscard]] std::string caller_on(const std::vector<std::string>& path) const {
@@ -228,6 +254,7 @@ class ShareComparer {
     const std::pair<double, double> shares = shares_of({first, second});
     const double was = shares.first;
     const double is = shares.second;
+    note_doubt(was, is, "has kept its share");
     if (!is_off(was, is)) {
       if (first && second) compare_callees(*first, *second);
       return;
@@ -265,15 +292,18 @@ class ShareComparer {
   Differences differences_;
   std::map<std::string, Whereabouts> lone_callees_;  // by name
   size_t deepest_fault_ = 0;
+  std::string doubt_;
 };
 
 }  // namespace
 
 bool has_shares(const Shape& shape) {
-  if (shape.roots.size() != 1) return false;
-  const std::string& head = shape.head(shape.roots[0].node).text;
+  if (shape.roots.empty()) return false;
+  const std::string& head = shape.head(shape.roots.back().node).text;
   return head.starts_with("sampled  measure=") || head.starts_with("timed  measure=");
 }
+
+bool is_doubt_of_shares(const Finding& finding) { return finding.rule == Rule::case_samples && !finding.expected; }
 
 std::optional<Finding> lack_of_samples(const Shape& shape, const ShareDetail& detail) {
   const Side side(shape, &detail);
@@ -296,6 +326,7 @@ Findings compare_shares(const Shape& expected, const ShareDetail* of_expected, c
       is.samples < static_cast<double>(needed)
           ? too_few("The profile", is.samples, needed, detail != nullptr ? detail->advice : advice_on_samples({}))
           : too_few("The golden", was.samples, needed, "Write it again from a longer run.");
+  if (is.samples >= static_cast<double>(needed)) lack.key = kOfGolden;
   if (was.samples != is.samples) return {lack};
   // These may be copies of one recording, in which chance has no part.
   Findings findings = ShareComparer(Side(expected, nullptr), Side(actual, nullptr), 0.0, listing).run();

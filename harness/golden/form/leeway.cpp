@@ -35,6 +35,14 @@ Selector::Selector(std::string text, std::uint32_t line) : Statement(std::move(t
 
 bool Selector::matches(std::span<const std::string> path) const { return steps_match(steps_, path); }
 
+void add_ignored(Leeway& leeway, PatternRule rule) {
+  if (rule.statement.text().starts_with(kOfKeys)) {
+    leeway.ignored_keys.emplace_back(rule.statement.text().substr(kOfKeys.size()));
+  } else {
+    leeway.ignored.push_back(std::move(rule));
+  }
+}
+
 bool is_empty(const Leeway& leeway) {
   return leeway.masks.empty() && leeway.text_masks.empty() && leeway.tolerances.empty() && leeway.keys.empty() &&
          leeway.rewrites.empty();

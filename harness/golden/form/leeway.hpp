@@ -78,7 +78,13 @@ struct Leeway {
   std::vector<PatternRule> dropped;   // spans that a shape leaves out with all that is inside them
   bool line_numbers = false;          // of Python frames count in a shape
   Listing listing = Listing::first;
+  std::vector<Pattern> ignored_keys;  // arguments, keys and columns that a shape leaves out, so that they may be absent
+  size_t depth = 0;                   // below which a trace's spans are not in its shape; zero for none
 };
+
+// An expression that starts with "key:" is for keys.
+constexpr std::string_view kOfKeys = "key:";
+void add_ignored(Leeway& leeway, PatternRule rule);
 
 bool is_empty(const Leeway& leeway);
 

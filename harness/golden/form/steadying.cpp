@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include <charconv>
 #include "base/text/pattern.hpp"
 #include "golden/shape/shaping.hpp"
 #include "model/tree/data_table.hpp"
@@ -71,12 +72,26 @@ class Steadier {
     return std::nullopt;
   }
 
+  // One more event then changes the lines beside it, and not the ids of all later ones.
+  void count_on_id(Value& id) {
+    std::int32_t number = 0;
+    const std::string_view text = id.text;
+    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (problem != std::errc{} || end != text.data() + text.size()) return;
+    const auto [before, is_first] = latest_ids_.try_emplace(id.key.str(), number);
+    if (!is_first)
+      id = {Kind::string, fmt::format("{:+}", number - std::exchange(before->second, number)), std::move(id.key)};
+  }
+
   void steady(Value& value, const std::string& list_key = "") {
     const std::string own_key = value.key.str();
     const std::string& key = own_key.empty() ? list_key : own_key;
     // Whether an address is used again is up to the allocator, so not even that repeats.
     if (role_of_key(profile_.roles, own_key).exact == InExact::masked || is_address(own_key)) {
       value = {Kind::string, "*", std::move(value.key)};
+    } else if (value.kind == Kind::number && role_of_key(profile_.roles, own_key).exact == InExact::counted_on &&
+               !is_id(own_key)) {
+      count_on_id(value);
     } else if (is_container(value.kind)) {
       for (Value& item : value.items) steady(item, value.kind == Kind::array ? key : "");
     } else if (auto text = value.kind == Kind::null ? std::nullopt : replacement(key, value.text.str())) {
@@ -122,7 +137,10 @@ class Steadier {
     std::vector<EventIndex> order;
     std::vector<bool> is_busy(trace.tracks.size());
     for (EventIndex index = 0; index < trace.events.size(); ++index) {
-      if (shaper_.is_ignored(name_of(trace, index))) continue;
+      // Frames have their line numbers here, and are all in the golden.
+      if (profile_.roles.trace.labels[trace.events[index].label].kind != SpanKind::frame &&
+          shaper_.is_ignored(name_of(trace, index)))
+        continue;
       order.push_back(index);
       if (trace.events[index].timed) is_busy[trace.events[index].track] = true;
     }
@@ -184,6 +202,7 @@ class Steadier {
   Shaper shaper_;
   Numbering tasks_;
   std::map<std::string, Numbering> ids_;
+  std::map<std::string, std::int64_t> latest_ids_;
 };
 
 }  // namespace

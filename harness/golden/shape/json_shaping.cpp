@@ -26,11 +26,13 @@ class JsonShaper {
     for (size_t i = 0; i < value.items.size(); ++i) {
       const Value& item = value.items[i];
       path_.push_back(step_to(value, i));
-      const bool varies = shaper_.varies(path_);
+      const bool is_own =
+          !is_list && !record_name(value).empty() && shaper_.varies_in(std::string(record_name(value)), path_.back());
+      const bool varies = shaper_.varies(path_) || is_own;
       has_times = has_times || varies;
       const std::string item_name =
           shaper_.stable_text(is_list ? std::string(record_name(item)) : std::string(item.key));
-      if (shaper_.leaves_out(item_name)) {
+      if ((!is_list && shaper_.is_ignored_key(item.key)) || shaper_.leaves_out(item_name)) {
         // It has no line.
       } else if (!varies && !holds_no_object(item)) {
         shape_.append(children, node_of(item, is_list ? name_in_list(item, item_name) : std::string(trim(item_name)),
@@ -38,7 +40,7 @@ class JsonShaper {
       } else if (is_list) {
         shape_.append(children, shape_.add_node(shape_.add_head("-", {{"value", shaper_.stable_value(item, path_)}})));
       } else {
-        details.emplace_back(item_name, shaper_.stable_value(item, path_));
+        details.emplace_back(item_name, is_own ? std::string(kVaries) : shaper_.stable_value(item, path_));
       }
       path_.pop_back();
     }

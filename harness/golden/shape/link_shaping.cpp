@@ -185,6 +185,7 @@ Shape::Runs shape_ids(Shaper& shaper, const ShapedEvents& events, Arrangement ar
   Shape::Runs keys;
   for (const Join& id : shaper.profile.roles.shape.joins) {
     if (shaper.masker.hides(argument_path(*shaper.profile.trace, "*", id.key))) continue;
+    if (shaper.is_ignored_key(id.key)) continue;
     if (id.per_thread && arrangement == Arrangement::counts) continue;
     const Shape::Runs lines =
         id.refers_to.empty() ? shared_ids(shaper, events, id.key) : references(shaper, events, id.key, id.refers_to);

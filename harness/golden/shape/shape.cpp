@@ -25,12 +25,75 @@ std::string escape_field(std::string_view text) {
   return field;
 }
 
-void write_runs(const Shape& shape, const Shape::Runs& runs, size_t depth, std::string& out) {
-  for (const Shape::Run& run : runs) {
-    out.append(2 * depth, ' ').append(shape.head(run.node).text);
-    out.append(run.count > 1 ? fmt::format("  x{}\n", run.count) : "\n");
-    write_runs(shape, shape.node(run.node).children, depth + 1, out);
+// In a long shape, a line that stands several times with all that is below it is written out once:
+//
+//   aten::t [cpu_op]  dims=[4, 4]  (=2)
+//     aten::transpose [cpu_op]
+//   aten::t [cpu_op]  (like 2)
+//
+// The numbers count for each name alone, so that one more such line changes few others.
+class ShapeWriter {
+ public:
+  explicit ShapeWriter(const Shape& shape) : shape_(shape) {}
+
+  std::string write() {
+    constexpr size_t kFewestLinesToFold = 200;
+    folds_ = count_uses(shape_.roots) > kFewestLinesToFold;
+    write_runs(shape_.roots, 0);
+    return std::move(out_);
   }
+
+ private:
+  struct Use {
+    size_t times = 0;
+    size_t lines = 1;
+    size_t number = 0;
+  };
+
+  // Returns how many lines they are when nothing is folded.
+  size_t count_uses(const Shape::Runs& runs) {
+    size_t lines = 0;
+    for (const Shape::Run& run : runs) {
+      Use& use = uses_[shape_.node(run.node).hash];
+      if (use.times++ == 0) use.lines += count_uses(shape_.node(run.node).children);
+      lines += use.lines;
+    }
+    return lines;
+  }
+
+  void write_runs(const Shape::Runs& runs, size_t depth) {
+    constexpr size_t kShortestFoldedDetails = 24;
+    for (const Shape::Run& run : runs) {
+      const std::string& head = shape_.head(run.node).text;
+      const std::string_view name = name_in(head);
+      Use& use = uses_[shape_.node(run.node).hash];
+      const bool is_known = use.number > 0;
+      out_.append(2 * depth, ' ').append(is_known ? name : head);
+      if (!is_known && folds_ && use.times > 1 &&
+          (use.lines > 1 || head.size() >= name.size() + kShortestFoldedDetails))
+        use.number = ++numbers_[name];
+      if (use.number > 0)
+        out_ += is_known ? fmt::format("  (like {})", use.number) : fmt::format("  (={})", use.number);
+      out_.append(run.count > 1 ? fmt::format("  x{}\n", run.count) : "\n");
+      if (!is_known) write_runs(shape_.node(run.node).children, depth + 1);
+    }
+  }
+
+  const Shape& shape_;
+  bool folds_ = false;
+  std::unordered_map<Hash, Use> uses_;
+  std::unordered_map<std::string_view, size_t> numbers_;
+  std::string out_;
+};
+
+// Takes a mark such as "  (like 2)" off a line, and returns the line's name with that number. Empty where it has none.
+std::string take_mark(std::string_view& line, std::string_view opening) {
+  const size_t at = line.ends_with(')') ? line.rfind(opening) : std::string_view::npos;
+  if (at == std::string_view::npos || line.find_first_not_of("0123456789", at + opening.size()) != line.size() - 1)
+    return "";
+  const std::string_view number = line.substr(at + opening.size());
+  line = line.substr(0, at);
+  return fmt::format("{}  {}", name_in(line), number);
 }
 
 // Takes the repeat count off a line.
@@ -125,11 +188,7 @@ std::string unescape_field(std::string_view field) {
   return field == "\\0" ? "" : text;
 }
 
-std::string write_shape(const Shape& shape) {
-  std::string out;
-  write_runs(shape, shape.roots, 0, out);
-  return out;
-}
+std::string write_shape(const Shape& shape) { return ShapeWriter(shape).write(); }
 
 Shape read_shape(std::string_view text, size_t deepest) {
   struct Open {
@@ -137,15 +196,20 @@ Shape read_shape(std::string_view text, size_t deepest) {
     std::uint32_t count;
     std::uint32_t line;
     Shape::Runs children;
+    std::string label;  // by which later lines repeat it
+    size_t height = 1;
   };
+  std::unordered_map<std::string, std::pair<Shape::NodeId, size_t>> labelled;  // with their heights
   Shape shape;
   std::vector<Open> open;
   const auto close_to = [&](size_t depth) {
     while (open.size() > depth) {
       const Open closed = std::move(open.back());
       open.pop_back();
-      shape.append(open.empty() ? shape.roots : open.back().children,
-                   shape.add_node(closed.head, closed.children, closed.line), closed.count);
+      const Shape::NodeId node = shape.add_node(closed.head, closed.children, closed.line);
+      if (!closed.label.empty()) labelled[closed.label] = {node, closed.height};
+      if (!open.empty()) open.back().height = std::max(open.back().height, closed.height + 1);
+      shape.append(open.empty() ? shape.roots : open.back().children, node, closed.count);
     }
   };
   const GoldenHeader first = find_golden_header(text).value();
@@ -161,7 +225,16 @@ Shape read_shape(std::string_view text, size_t deepest) {
     }
     close_to(indent / 2);
     const std::uint32_t count = take_count(line);
-    open.push_back({shape.add_written_head(std::string(line)), count, number, {}});
+    if (const std::string like = take_mark(line, "  (like "); !like.empty()) {
+      const auto found = labelled.find(like);
+      if (found == labelled.end() || open.size() + found->second.second > deepest + 1)
+        throw Stop(Rule::golden_unreadable, {"", number}, "This line repeats one that is not above it.");
+      const Shape::Node& first = shape.node(found->second.first);
+      open.push_back({first.head, count, number, first.children, "", found->second.second});
+      continue;
+    }
+    std::string label = take_mark(line, "  (=");
+    open.push_back({shape.add_written_head(std::string(line)), count, number, {}, std::move(label)});
   }
   close_to(0);
   return shape;

@@ -48,6 +48,11 @@ bool Shaper::varies(const Path& path) {
   return masker.hides(path) || (!path.empty() && role_of_key(profile.roles, path.back()).is_masked());
 }
 
+bool Shaper::is_ignored_key(std::string_view key) const {
+  return std::ranges::any_of(masker.leeway().ignored_keys,
+                             [&](const Pattern& pattern) { return pattern.matches_all_of(key); });
+}
+
 bool Shaper::is_kept(const std::string& name) const { return role_of_key(profile.roles, name).shape == InShape::kept; }
 
 bool Shaper::leaves_out(std::string_view name) {
@@ -81,6 +86,8 @@ void Shaper::stabilise(Value& value, Path& path) {
   if (value.kind == Kind::string) value.text = stable_text(value.text.str());
   if (const auto number = value.kind == Kind::number ? parse_decimal(value.text) : std::nullopt)
     value.text = canonical_spelling(*number);
+  if (value.kind == Kind::object)
+    std::erase_if(value.items, [&](const Value& item) { return is_ignored_key(item.key); });
   for (size_t i = 0; i < value.items.size(); ++i) {
     path.push_back(step_to(value, i));
     stabilise(value.items[i], path);

@@ -13,6 +13,9 @@ namespace tracegold {
 // Stands in a shape for a value that differs between runs.
 constexpr std::string_view kVaries = "*";
 
+// Stands for the name of a process that is "python" or "pytest" by how it was started.
+constexpr std::string_view kAnyProgram = "program";
+
 struct Shaped {
   Shape shape;
   std::vector<Unused> unused;
@@ -52,6 +55,9 @@ class Shaper {
   bool varies(const Path& path);
   [[nodiscard]] bool is_ignored(std::string_view name) const;
   [[nodiscard]] bool is_ignored(const StableName& name) const;
+  [[nodiscard]] bool is_ignored_key(std::string_view key) const;
+  // A mask such as "/gc/Calls" is for the rows, records or events of one name.
+  bool varies_in(const std::string& name, const std::string& key) { return masker.hides(Path{name, key}); }
   [[nodiscard]] bool is_kept(const std::string& name) const;
 
   // As is_ignored, for a row, line or item that the shape would otherwise have.

@@ -79,16 +79,18 @@ void shape_shares(const Profile& profile, size_t measure, const CallTree& tree, 
   if (sampled)
     details.emplace_back("samples",
                          fmt::format("{:.0f}", total > 0 ? count.samples * std::min(whole / total, 1.0) : 0));
-  const auto from = [&](double least) {
-    const Describe describe = [&](const CallTree::Path& path) -> std::optional<Shape::Details> {
-      const double share = whole > 0 ? approximately(path.weights[0]) / whole : 0;
-      if (share < least) return std::nullopt;
-      return Shape::Details{{"share", spell_share(std::min(share, 1.0))}};
-    };
-    return shape_with(sampled ? "sampled" : "timed", details, tree, describe, limits);
+  const Describe describe = [&](const CallTree::Path& path) -> std::optional<Shape::Details> {
+    const double share = whole > 0 ? approximately(path.weights[0]) / whole : 0;
+    if (share < kLeastKnownShare) return std::nullopt;
+    Shape::Details own{{"share", spell_share(std::min(share, 1.0))}};
+    double self = share;
+    for (const auto& callee : path.callees) self -= approximately(tree.paths[callee.second].weights[0]) / whole;
+    if (self < share) own.emplace_back("self", spell_share(std::clamp(self, 0.0, 1.0)));
+    return own;
   };
-  shaped.shape = from(kLeastShare);
-  shaped.detail = {.all_paths = from(kLeastKnownShare), .advice = advice_on_samples(count)};
+  shaped.detail = {.all_paths = shape_with(sampled ? "sampled" : "timed", details, tree, describe, limits),
+                   .advice = advice_on_samples(count)};
+  shaped.shape = heavy_paths(shaped.detail->all_paths);
 }
 
 bool is_counted(const Profile& profile, size_t measure) {
@@ -173,6 +175,31 @@ StackShape shape_measures(const Profile& profile, const Leeway& leeway, const St
 }
 
 }  // namespace
+
+StackShape shape_sampled_rows(const Profile& profile, const Leeway& leeway, const StackChoice& choice) {
+  const ShapeRoles::Samples& samples = profile.roles.shape.samples.value();
+  const View& view = profile.roles.views[samples.view];
+  const DescribedTable& table = profile.roles.tables[view.table];
+  Shaper shaper(profile, leeway);
+  std::map<std::string, double> shares;
+  for (const size_t row : view.rows) {
+    const std::string_view name =
+        view.key.size() == 1 ? table.rows[row].cells[view.key[0]].text.view() : row_name(profile, view, row);
+    const StableName stable =
+        shaper.stable_name(name.empty() || name.starts_with("0x") ? "(address)" : std::string(trim(name)));
+    if (const auto share = reading(profile, view, row, Role::share); share && !shaper.is_ignored(stable))
+      shares[stable.shown] += middle(*share);
+  }
+  Shape paths;
+  Shape::Runs rows;
+  for (const auto& [name, share] : shares) {
+    if (share >= kLeastKnownShare)
+      rows.push_back({paths.add_node(paths.add_head(name, {{"share", spell_share(std::min(share, 1.0))}})), 1});
+  }
+  const Shape::Details details{{"measure", samples.measure}, {"samples", fmt::format("{:.0f}", samples.count)}};
+  paths.roots = {{paths.add_node(paths.add_head("sampled", details), rows), 1}};
+  return {heavy_paths(paths), ShareDetail{paths, choice.margin, advice_on_samples({})}};
+}
 
 StackShape shape_stacks(const Profile& profile, const Leeway& leeway, const StackChoice& choice, const Limits& limits) {
   if (std::ranges::count(choice.measures, kSamplesMeasure) == 0) return shape_measures(profile, leeway, choice, limits);

@@ -38,6 +38,7 @@ Shape::NodeId shape_table(Shaper& shaper, size_t index) {
   for (size_t column = 0; column < table.columns.size(); ++column) {
     headers.push_back(shaper.stable_text(table.columns[column].header));
     const Column& described = table.columns[column];
+    if (shaper.is_ignored_key(described.header)) continue;
     const bool masked = shaper.varies({described.header}) || (!described.id.empty() && shaper.varies({described.id}));
     if (!masked && !described.varies) stable.push_back(column);
     if (shaper.masker.hides(Path{described.header})) continue;
@@ -61,6 +62,10 @@ Shape::NodeId shape_table(Shaper& shaper, size_t index) {
     Shape::Details details = indented(row.depth);
     for (const size_t column : stable) {
       const Cell& cell = row.cells[column];
+      if (shaper.varies_in(std::string(trim(row.cells[naming].text)), table.columns[column].header)) {
+        details.emplace_back(headers[column], kVaries);
+        continue;
+      }
       const bool literal = table.columns[column].literal || holds_words(table.columns[column].header);
       const auto amount = cell.is_number && !literal ? parse_amount(cell.text) : std::nullopt;
       if (!cell.text.empty())
@@ -75,6 +80,7 @@ Shape::NodeId shape_table(Shaper& shaper, size_t index) {
     rows.push_back({shaper.shape.add_node(shaper.shape.add_head(name.shown, details)), 1});
   }
   shaper.shape.sort(rows);
+  std::erase_if(headers, [&](const std::string& header) { return shaper.is_ignored_key(header); });
   if (table.read->from_json) std::ranges::sort(headers);
   Shape::Details details{{"columns", without_unit(join(headers, " | "))}};
   std::ranges::sort(blank);

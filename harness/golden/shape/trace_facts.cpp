@@ -28,15 +28,41 @@ Shape::Runs shape_timeless_work(Shaper& shaper) {
   return lines;
 }
 
-Shape::Runs shape_kept_keys(Shaper& shaper) {
+namespace {
+
+void star_what_may_vary(Value& value) {
+  static const Pattern of_run(
+      R"((?i)time|date|stamp|clock|start|begin|end\b|dur|elapsed|host|node|machine|user|path|file|dir|cwd|command|cmd|arg|env|version|build|revision|commit|)"
+      R"(device|driver|cpu|gpu|cuda|cupti|hip|roc|mem|os\b|platform|kernel|uuid|hash|seed|port|addr|count|stat|overhead|overflow|(?:\b|_|(?-i:[a-z]))(?-i:I[dD]|_id)s?$|^[pt]?ids?$|tracename)");
+  // A date, an id, or what was measured.
+  static const Pattern changing(R"(\d{5}|\d[:/-]\d|\d\.\d{3}|[[:xdigit:]]{12})");
+  if (of_run.found_in(value.key) || (!is_container(value.kind) && changing.found_in(value.text))) {
+    value = {Kind::number, std::string(kVaries), std::move(value.key)};
+    return;
+  }
+  for (Value& item : value.items) star_what_may_vary(item);
+}
+
+}  // namespace
+
+Shape::Runs shape_outer_keys(Shaper& shaper, bool kept) {
+  // A longer one is a table of the run, such as its stack frames or source files.
+  constexpr size_t kLongestValue = 400;
   const std::optional<Value>& tree = shaper.profile.document->tree;
+  const std::string events = shaper.profile.trace->path + "/";
   Shape::Runs lines;
+  if (!kept && (!shaper.profile.document->records || shaper.profile.document->binary || shaper.profile.trace->ids))
+    return lines;
   for (size_t i = 0; tree && tree->kind == Kind::object && i < tree->items.size(); ++i) {
-    const Value& item = tree->items[i];
+    Value item = tree->items[i];
     Path path{item.key.str()};
-    if (shaper.is_kept(item.key.str()))
-      lines.push_back(
-          {shaper.shape.add_node(shaper.shape.add_head(item.key, {{"value", shaper.stable_value(item, path)}})), 1});
+    if (shaper.is_kept(path[0]) != kept || shaper.is_ignored_key(path[0]) ||
+        events.starts_with(child_path("", path[0]) + "/"))
+      continue;
+    if (!kept) star_what_may_vary(item);
+    std::string value = shaper.stable_value(std::move(item), path);
+    if (!kept && value.size() > kLongestValue) value = kVaries;
+    lines.push_back({shaper.shape.add_node(shaper.shape.add_head(path[0], {{"value", value}})), 1});
   }
   shaper.shape.sort(lines);
   return lines;

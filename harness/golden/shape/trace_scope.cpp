@@ -13,12 +13,17 @@ enum class Reach : std::uint8_t { outside, inside, dropped };
 
 Reach reach_of_name(const Shaper& shaper, const StableName& name) {
   const auto drops = [&](const PatternRule& rule) { return name.matches(rule.pattern); };
-  if (std::ranges::any_of(shaper.masker.leeway().dropped, drops)) return Reach::dropped;
+  const auto is_racy = [&](const Pattern& pattern) { return name.matches(pattern); };
+  if (std::ranges::any_of(shaper.masker.leeway().dropped, drops) ||
+      std::ranges::any_of(shaper.profile.roles.shape.racy_subtrees, is_racy))
+    return Reach::dropped;
   const bool is_root = shaper.root == name.shown || shaper.root == name.full;
   return shaper.root.empty() || is_root ? Reach::inside : Reach::outside;
 }
 
-void pass_to_children(const Profile& profile, std::optional<Time> overhang, std::vector<Reach>& reach) {
+void pass_to_children(const Shaper& shaper, std::span<const StableName> labels, std::optional<Time> overhang,
+                      std::vector<Reach>& reach) {
+  const Profile& profile = shaper.profile;
   const Trace& trace = *profile.trace;
   const TraceRoles& roles = profile.roles.trace;
   const auto nests = [&](const Event& event) {
@@ -26,8 +31,20 @@ void pass_to_children(const Profile& profile, std::optional<Time> overhang, std:
     return role.has_place_in_tree() && !role.is_launched();
   };
   std::vector<Reach> open{Reach::outside};
-  const auto enter = [&](EventIndex index) { open.push_back(reach[index] = std::max(reach[index], open.back())); };
-  const auto leave = [&](EventIndex) { open.pop_back(); };
+  const size_t deepest = shaper.masker.leeway().depth;
+  std::vector<bool> is_shown;
+  for (const StableName& name : labels) is_shown.push_back(!shaper.is_ignored(name));
+  std::vector<size_t> depths{0};
+  const auto enter = [&](EventIndex index) {
+    reach[index] = std::max(reach[index], open.back());
+    depths.push_back(depths.back() + (reach[index] == Reach::inside && is_shown[trace.events[index].label] ? 1 : 0));
+    if (deepest > 0 && depths.back() > deepest) reach[index] = Reach::dropped;
+    open.push_back(reach[index]);
+  };
+  const auto leave = [&](EventIndex) {
+    open.pop_back();
+    depths.pop_back();
+  };
   for (const std::vector<EventIndex>& track : events_by_track(trace, roles.order, nests))
     walk_nested(trace, roles.order, track, enter, leave, overhang);
 }
@@ -56,10 +73,12 @@ void pass_to_launched_work(const Profile& profile, std::vector<Reach>& reach) {
 
 std::vector<bool> events_out_of_scope(Shaper& shaper, std::span<const StableName> labels,
                                       std::optional<Time> overhang) {
-  if (shaper.root.empty() && shaper.masker.leeway().dropped.empty()) return {};
   const Trace& trace = *shaper.profile.trace;
   std::vector<Reach> by_label;
   for (const StableName& name : labels) by_label.push_back(reach_of_name(shaper, name));
+  const bool has_all = std::ranges::all_of(by_label, [](Reach one) { return one == Reach::inside; });
+  if (has_all && shaper.root.empty() && shaper.masker.leeway().dropped.empty() && shaper.masker.leeway().depth == 0)
+    return {};
   std::vector<Reach> reach;
   std::vector<bool> names_span(labels.size());
   for (const Event& event : trace.events) {
@@ -71,7 +90,7 @@ std::vector<bool> events_out_of_scope(Shaper& shaper, std::span<const StableName
     shaper.span_names.push_back(labels[label].shown);
     shaper.has_root = shaper.has_root || shaper.root == labels[label].shown || shaper.root == labels[label].full;
   }
-  pass_to_children(shaper.profile, overhang, reach);
+  pass_to_children(shaper, labels, overhang, reach);
   pass_to_launched_work(shaper.profile, reach);
   std::vector<bool> left_out(reach.size());
   for (size_t i = 0; i < reach.size(); ++i) left_out[i] = reach[i] != Reach::inside;

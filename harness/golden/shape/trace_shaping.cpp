@@ -91,22 +91,30 @@ class TraceShaper {
     add_root("ids on every event", usual_ids());
     add_root("processes", processes_of(tracks, arrangement));
     add_root("no duration", shape_timeless_work(shaper_));
-    add_root("kept keys", shape_kept_keys(shaper_));
+    add_root("kept keys", shape_outer_keys(shaper_, true));
+    add_root("keys", shape_outer_keys(shaper_, false));
     shape_.sort(shape_.roots);
   }
 
  private:
   [[nodiscard]] bool in_scope(EventIndex index) const { return out_of_scope_.empty() || !out_of_scope_[index]; }
 
+  [[nodiscard]] std::string process_name_of(const Track& track) const {
+    return shaper_.profile.roles.shape.is_named_by_launcher && !track.process_name.empty() ? std::string(kAnyProgram)
+                                                                                           : track.process_name;
+  }
+
   // Threads are named by their role, without their ids. A device's streams keep their numbers.
   [[nodiscard]] std::string track_name(size_t index, bool with_process) const {
     const Track& track = trace_.tracks[index];
     std::string name(trim(track.name.empty() ? track.tid : track.name));
+    const std::string process = process_name_of(track);
+    if (process != track.process_name) name = replace_all(name, "(" + track.process_name + ")", "(" + process + ")");
     if (pool_names_.contains(index)) name = pool_names_.at(index);
-    if (with_process && !roles_.device_tracks[index]) name = trim(track.process_name + " " + name);
+    if (with_process && !roles_.device_tracks[index]) name = trim(process + " " + name);
     const std::string& numbered = shaper_.profile.roles.shape.numbered_tracks;
     if (numbered.empty() || !name.starts_with(numbered)) name = without_numbers(std::move(name));
-    if (roles_.device_tracks[index] && !track.process_name.empty()) name = track.process_name + " " + name;
+    if (roles_.device_tracks[index] && !track.process_name.empty()) name = process + " " + name;
     return std::string(trim("track " + shaper_.stable_text(name)));
   }
 
@@ -136,7 +144,7 @@ class TraceShaper {
     };
     for (size_t i = 0; i < tracks.size(); ++i) {
       if (std::ranges::none_of(tracks[i], is_work)) continue;
-      const std::string name = without_numbers(trace_.tracks[i].process_name);
+      const std::string name = without_numbers(process_name_of(trace_.tracks[i]));
       members[{trace_.tracks[i].pid, shaper_.stable_text(name)}].insert(track_name(i, false));
     }
     if (members.size() == 1 && members.begin()->first.second.empty()) return {};
@@ -153,7 +161,7 @@ class TraceShaper {
 
   void find_usual_ids() {
     for (const auto& [key, role] : shaper_.profile.roles.keys) {
-      if (role.shape != InShape::implied) continue;
+      if (role.shape != InShape::implied || shaper_.is_ignored_key(key)) continue;
       std::vector<bool> has_it(trace_.labels.size());
       trace_.arguments.for_each_value(key, [&](EventIndex event, ArgumentStore::Code) {
         if (in_scope(event)) has_it[trace_.events[event].label] = true;
@@ -206,9 +214,11 @@ class TraceShaper {
       return;
     }
     for (Value& argument : given.items) {
+      if (shaper_.is_ignored_key(argument.key)) continue;
       path.push_back(argument.key.str());
       const Kind kind = argument.kind;
       std::string value = shaper_.stable_value(std::move(argument), path);
+      if (shaper_.varies_in(name_of(trace_, index), path.back())) value = kVaries;
       const bool varies = all_vary && !shaper_.is_kept(path.back()) && !shaper_.is_kept(name_of(trace_, index));
       details.emplace_back(shaper_.stable_text(path.back()),
                            varies ? reading(kind, std::move(value)) : std::move(value));
@@ -246,9 +256,34 @@ class TraceShaper {
 
   Shape::Runs tree_of(const std::vector<EventIndex>& track) {
     std::vector<Shape::Runs> levels(1);  // kept between spans, so that few are allocated
+    // Of each open span: when its latest child ended, how long it lasts without its children, and its own gap.
+    struct Times {
+      std::optional<Time> latest;
+      Time self;
+      std::optional<Time> gap;
+    };
+    std::vector<Times> times(1);
+    const bool keeps_times = shaper_.is_kept(std::string(kKeptDurations));
+    const auto begin_times = [&](const Event& event) {
+      Times& parent = times.back();
+      const std::optional<Time> gap = parent.latest ? std::optional(event.start() - *parent.latest) : std::nullopt;
+      parent = {event.end(), parent.self - event.duration(), parent.gap};
+      times.push_back({event.start(), event.duration(), gap});
+    };
+    // Neither changes when a span is inserted somewhere else.
+    const auto timed_head = [&](EventIndex index) {
+      if (!keeps_times) return head_of(index);
+      const Times own = times.back();
+      times.pop_back();
+      const Shape::HeadId head = head_of(index);
+      std::string text = shape_.heads()[head].text;
+      if (own.gap) text += fmt::format("  (after)={}", spell_in(*own.gap, trace_.unit));
+      return shape_.add_written_head(fmt::format("{}  (self)={}", text, spell_in(own.self, trace_.unit)));
+    };
     size_t depth = 0;
     const auto enter = [&](EventIndex index) {
-      if (is_leaf(index)) return shape_.append(levels[depth], shape_.add_node(head_of(index)));
+      if (keeps_times) begin_times(trace_.events[index]);
+      if (is_leaf(index)) return shape_.append(levels[depth], shape_.add_node(timed_head(index)));
       check_depth(++depth, index);
       levels.resize(std::max(levels.size(), depth + 1));
       levels[depth].clear();
@@ -258,7 +293,7 @@ class TraceShaper {
         [&](EventIndex index) {
           if (is_leaf(index)) return;
           if (trace_.ids) shape_.sort(levels[depth]);  // siblings may run at once
-          const Shape::NodeId node = shape_.add_node(head_of(index), levels[depth]);
+          const Shape::NodeId node = shape_.add_node(timed_head(index), levels[depth]);
           shape_.append(levels[--depth], node);
         },
         overhang_);

@@ -95,7 +95,13 @@ Form read_stored_form(const Source& golden, std::string_view head, const Form& l
   if (!header || header->kind != HeaderKind::shape)
     return read_form(without_stamp(golden, head), output);  // an exact golden, or a copy of an output
   // As for an exact golden, a path or secret of this machine that it has in the clear counts by its name.
-  return {.shape = with_rewrites(read_shape(read_all(golden), golden.limits.depth + 2), output.leeway.rewrites)};
+  Form form{.shape = with_rewrites(read_shape(read_all(golden), golden.limits.depth + 2), output.leeway.rewrites)};
+  form.remarks = take_remarks(*form.shape);
+  if (form.shape->roots.size() > 1 && has_shares(*form.shape)) {
+    (form.rows = form.shape)->roots.pop_back();
+    form.shape->roots = {form.shape->roots.back()};
+  }
+  return form;
 }
 
 }  // namespace
@@ -129,7 +135,10 @@ void stream_golden(const Form& form, Owner owner, const std::function<void(std::
   }
   put(fmt::format("# tracegold {} {}\n{}", form.shape ? "shape" : "text", kFormat,
                   owner == Owner::a_test ? "# owner: test\n" : ""));
-  if (!form.result) return put(form.shape ? write_shape(*form.shape) : write_text_golden(form.exact.text));
+  if (form.rows) put(write_shape(*form.rows));
+  if (!form.result)
+    return put(form.shape ? write_shape(*form.shape) + write_remarks(form.remarks)
+                          : write_text_golden(form.exact.text));
   for (const ResultRow& row : form.result->rows) put(row.text + "\n");
 }
 
@@ -151,6 +160,8 @@ StoredGolden open_golden(Source golden, const Form& like, const Output& output) 
   StoredGolden stored{read_stored_form(golden, head, like, output)};
   if (format == kFormat) return stored;
   stored.translation = &translation_from(format);
+  if (stored.form.shape && has_shares(*stored.form.shape)) mark_as_without_self(*stored.form.shape);
+  stored.held_as_rows = like.shares && stored.form.shape && !has_shares(*stored.form.shape);
   stored.held_as_plain =
       !like.more_than_plain.empty() && std::ranges::count(stored.translation->known_formats, like.more_than_plain) == 0;
   return stored;
@@ -159,9 +170,10 @@ StoredGolden open_golden(Source golden, const Form& like, const Output& output) 
 std::optional<Form> as_held_by(const StoredGolden& golden, const std::optional<Source>& source, const Output& output) {
   // No earlier format held the source lines of stacks, even where a case asked for them.
   const bool lacks_lines = golden.translation != nullptr && output.stacks.lines;
-  if (!source || !(golden.held_as_plain || lacks_lines)) return std::nullopt;
+  if (!source || !(golden.held_as_plain || golden.held_as_rows || lacks_lines)) return std::nullopt;
   Output held = output;
   held.stacks.lines = false;
+  held.stacks.only_rows = true;
   return read_form(*source, held, golden.held_as_plain);
 }
 
@@ -170,7 +182,10 @@ Findings compare_with_stored(const StoredGolden& golden, const Form& actual, con
   if (golden.translation == nullptr || findings.empty()) return findings;
   Form expected = golden.form;
   Form held = actual;
+  held.remarks = {};
   if (translate(*golden.translation, expected, held, leeway)) findings = compare_forms(expected, held, leeway);
+  // Its samples are those of one run, which leaves most shares in some doubt.
+  std::erase_if(findings, is_doubt_of_shares);
   if (!findings.empty() && is_difference(findings.back()))
     findings.back().message +=
         "\nThis golden is of an earlier format. If the output has not changed, that format held it in another way, and "

@@ -35,6 +35,7 @@ struct StoredGolden {
   Form form;
 
   bool held_as_plain = false;                // its format took such an output for plain text or JSON
+  bool held_as_rows = false;                 // and a sampler's table for any other
   const Translation* translation = nullptr;  // null where it is of today's format
 };
 

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <set>
 
+#include <charconv>
 #include "base/text/strings.hpp"
 #include "golden/shape/python_frames.hpp"
 #include "golden/shape/shaping.hpp"
@@ -114,6 +115,79 @@ bool is_listed(const std::vector<std::string_view>& list, std::string_view text)
   return std::ranges::count(list, text) > 0;
 }
 
+Shape::Runs without_frames(const Shape& from, const Shape::Runs& runs, Shape& to) {
+  static const Pattern of_runner(std::string(kRunnersFrames) + R"( \[python_function\])");
+  static const Pattern of_import(std::string(kImportsFrames) + R"( \[python_function\])");
+  Shape::Runs kept;
+  for (const Shape::Run& run : runs) {
+    const std::string& head = from.head(run.node).text;
+    if (of_import.matches_all_of(name_in(head))) continue;
+    const Shape::Runs children = without_frames(from, from.node(run.node).children, to);
+    if (!of_runner.matches_all_of(name_in(head))) {
+      to.append(kept, to.add_node(to.add_written_head(head), children, from.node(run.node).line), run.count);
+      continue;
+    }
+    constexpr std::uint32_t kMostRepeats = 10'000;
+    for (std::uint32_t i = 0; i < std::min(run.count, kMostRepeats); ++i) {
+      for (const Shape::Run& child : children) to.append(kept, child.node, child.count);
+    }
+  }
+  return kept;
+}
+
+// Before format 4 a shape had no keys beside the events, but had what depends on how Python was started.
+void respell_launchers(Form& golden, Form& actual) {
+  std::erase_if(actual.shape->roots,
+                [&](const Shape::Run& run) { return actual.shape->head(run.node).text == "keys"; });
+  const auto has_head = [](const Shape& shape, std::string_view part) {
+    return std::ranges::any_of(shape.heads(), [&](const Shape::Head& head) { return contains(head.text, part); });
+  };
+  if (has_head(*golden.shape, "[python_function]")) {
+    Shape plain;
+    plain.roots = without_frames(*golden.shape, golden.shape->roots, plain);
+    golden.shape = std::move(plain);
+  }
+  if (!has_head(*actual.shape, fmt::format("process {}", kAnyProgram))) return;
+  std::set<std::string> programs;
+  for (const Shape::Run& run : lines_under(*golden.shape, "processes")) {
+    if (const std::string& head = golden.shape->head(run.node).text; head.starts_with("process "))
+      programs.insert(head.substr(head.find(' ') + 1));
+  }
+  static const Pattern of_thread(R"(^track thread N \((python.*)\)$)");
+  for (const Shape::Head& head : golden.shape->heads()) {
+    if (const auto name = of_thread.groups(head.text); name && lines_under(*golden.shape, "processes").empty())
+      programs.emplace(name->front());
+  }
+  golden.shape = edited_shape(*golden.shape, [&](ShapeLine& line) {
+    if (!line.name.starts_with("track ") && !line.name.starts_with("process ")) return true;
+    for (const std::string& program : programs) {
+      line.name = replace_all(line.name, "(" + program + ")", fmt::format("({})", kAnyProgram));
+      const size_t at = line.name.find(' ') + 1;
+      for (const std::string& spelled : {program, replace_all(program, "N", "3")}) {
+        if ((line.name + " ").compare(at, spelled.size() + 1, spelled + " ") == 0)
+          line.name.replace(at, spelled.size(), kAnyProgram);
+      }
+    }
+    return true;
+  });
+  actual.shape = edited_shape(*actual.shape, [](ShapeLine&) { return true; });  // in the same order
+}
+
+// Today an id counts on from the one before it, under scripted clocks.
+void add_up_ids(Value& value, std::map<std::string, std::int64_t>& latest) {
+  for (Value& item : value.items) add_up_ids(item, latest);
+  const std::string_view text = std::string_view(value.text).substr(value.text.starts_with("+") ? 1 : 0);
+  std::int64_t number = 0;
+  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (problem != std::errc{} || end != text.data() + text.size() || value.key == "ts" || value.key == "tts" ||
+      std::abs(number) > UINT32_MAX)
+    return;
+  if (value.kind == Kind::number) latest[value.key.str()] = number;
+  const auto before = latest.find(value.key.str());
+  if (value.kind == Kind::string && before != latest.end() && (value.text.starts_with("+") || number < 0))
+    value = {Kind::number, std::to_string(before->second += number), std::move(value.key), value.line};
+}
+
 void respell_first_shapes(const Translation& translation, Form& golden, Form& actual, const Leeway& leeway) {
   static const Pattern unmeasured(R"((?i)\(blank\)|n/?a|null|none|-+)");
   golden.shape = respelled(*golden.shape, [&](std::string& text) {
@@ -163,7 +237,9 @@ void respell_first_shapes(const Translation& translation, Form& golden, Form& ac
 bool is_same_but_for_samples(const Shape& golden, const Shape& actual) {
   const auto without_samples = [](const Shape& shape) {
     return write_shape(edited_shape(shape, [](ShapeLine& line) {
-      if (line.is_root) std::erase_if(line.details, [](const auto& detail) { return detail.first == "samples"; });
+      std::erase_if(line.details, [](const auto& detail) {
+        return is_listed({"samples", "self", "light"}, detail.first);
+      });
       return true;
     }));
   };
@@ -296,8 +372,15 @@ const Translation& translation_from(unsigned format) {
 
 bool translate(const Translation& translation, Form& golden, Form& actual, const Leeway& leeway) {
   if (golden.shape && actual.shape) {
+    respell_launchers(golden, actual);
     if (translation.respell_shapes != nullptr) translation.respell_shapes(translation, golden, actual, leeway);
     return translation.respell_shapes != nullptr;
+  }
+  if (leeway.tick && actual.exact.events_path && !actual.binary) {
+    actual.exact = {.tree = tree_with_records(actual.exact)};
+    std::map<std::string, std::int64_t> latest;
+    add_up_ids(*actual.exact.tree, latest);
+    return true;
   }
   if (is_same_but_for_rows(golden.exact.text, actual.exact.text)) {
     golden.exact.text = actual.exact.text;
@@ -310,6 +393,12 @@ bool translate(const Translation& translation, Form& golden, Form& actual, const
   Path path;
   leave_out_silent_fields(translation, *actual.exact.tree, path);
   return true;
+}
+
+void mark_as_without_self(Shape& shares) {
+  const Shape::Node top = shares.node(shares.roots.back().node);
+  const std::string head = fmt::format("{}  {}=unknown", shares.heads()[top.head].text, kWithoutSelf);
+  shares.roots.back().node = shares.add_node(shares.add_written_head(head), top.children, top.line);
 }
 
 Shape with_rewrites(Shape shape, const std::vector<Rewrite>& rewrites) {

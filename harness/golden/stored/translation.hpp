@@ -29,6 +29,9 @@ const Translation& translation_from(unsigned format);
 // either may have changed.
 bool translate(const Translation& translation, Form& golden, Form& actual, const Leeway& leeway);
 
+// For shares of an earlier format.
+void mark_as_without_self(Shape& shares);
+
 Shape with_rewrites(Shape shape, const std::vector<Rewrite>& rewrites);
 
 }  // namespace tracegold

@@ -134,7 +134,7 @@ void declare_table(Profile& profile, const DeclaredTable& declared, std::vector<
 // Its counters, their readings, and the keys beside its events.
 std::set<std::string> left_out_of_trace(const Profile& profile) {
   const Trace& trace = *profile.trace;
-  std::set<std::string> names;
+  std::set<std::string> names{std::string(kKeptDurations)};
   trace.arguments.for_each([&](EventIndex event, const ArgumentStore::Row& row) {
     if (trace.events[event].kind != EventKind::counter) return;
     names.insert(name_of(trace, event));
@@ -165,8 +165,11 @@ void keep(const Kept& kept, Profile& profile) {
   if (profile.trace) std::ranges::copy(left_out_of_trace(profile), std::back_inserter(varying));
   const bool lacks_arguments = profile.trace && !profile.trace->arguments.keeps_all();  // read for the rules alone
   if (lacks_arguments || std::ranges::count(varying, kept.name) > 0) return;
-  matches_nothing(kept.line, fmt::format("The shape leaves out nothing named {}, so there is nothing to keep.{}",
-                                         in_quotes(kept.name), suggest(kept.name, varying)));
+  profile.roles.unkept.push_back(
+      error_stated_at(kept.line, Rule::case_selector,
+                      fmt::format("The shape leaves out nothing named {}, so there is nothing to keep.{}",
+                                  in_quotes(kept.name), suggest(kept.name, varying))));
+  profile.roles.unkept.back().key = kept.name;
 }
 
 void declare_weights(const DeclaredWeights& declared, Profile& profile) {

@@ -27,6 +27,9 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
 TraceRoles blank_roles(const Trace& trace);
 void set_span_roles(Profile& profile, const std::function<void(const Label&, SpanRole&)>& set);
 
+// Of gprof and of Go, whose tables give only seconds.
+constexpr double kUsualSamplesInASecond = 100;
+
 constexpr KeyRole kVarying{.shape = InShape::masked};
 constexpr KeyRole kRenumbered{.exact = InExact::renumbered};
 constexpr KeyRole kUnsteady{InShape::masked, InExact::masked};

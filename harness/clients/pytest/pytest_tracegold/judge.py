@@ -7,6 +7,7 @@ import os
 import shlex
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -61,6 +62,19 @@ class Settings:
         }
 
 
+def path_of(output: object, folder: Path, number: int) -> str:
+    """Text of more than one line, bytes, a list or a dictionary is written to a file that is named by its position."""
+    if isinstance(output, os.PathLike) or (isinstance(output, str) and "\n" not in output):
+        return str(os.path.abspath(output))
+    file = folder / f"{number}.{'txt' if isinstance(output, (str, bytes)) else 'json'}"
+    try:
+        text = output if isinstance(output, (str, bytes)) else json.dumps(output, indent=1)
+    except (TypeError, ValueError) as problem:
+        raise TracegoldError(f"Output {number} is no path, text, list or dictionary: {problem}.") from None
+    file.write_bytes(text.encode() if isinstance(text, str) else text)
+    return str(file)
+
+
 @dataclass(repr=False)  # pytest prints the fixtures of a failed test
 class Judge:
     """Judges the files of one test. This is what the `tracegold` fixture gives."""
@@ -68,7 +82,7 @@ class Judge:
     settings: Settings
     test_file: Path
     test_name: list[str]  # its classes, then the test with its parameters
-    started: Moment
+    started: Callable[[], Moment]
     again: list[str]  # the command that runs this test
     accept: list[str]  # the one that regenerates its goldens
     tell: Callable[[str], None]  # takes the warnings and changed goldens of a pass
@@ -76,10 +90,8 @@ class Judge:
     _names: list[str] = field(default_factory=list)
     _scripted_verdicts: list[Verdict] = field(default_factory=list)
 
-    def __call__(
-        self, *paths: str | os.PathLike[str], name: str | None = None, timed: bool = True, **keys: object
-    ) -> None:
-        """Applies the rules, the expectations and the goldens to files, or to the files in a folder.
+    def __call__(self, *outputs: object, name: str | None = None, timed: bool = True, **keys: object) -> None:
+        """Applies the rules, the expectations and the goldens to files, folders, text, or lists and dictionaries.
 
         `keys` are those of an output in a case file, such as `expect` and `golden`. `name` tells the calls of one test
         apart, which are otherwise numbered. `timed=False` is for files that were recorded before the test began.
@@ -90,10 +102,10 @@ class Judge:
         is_scripted = keys.get("clocks") == "scripted"
         if scripted.is_second_run():
             if is_scripted:
-                scripted.hand_back(self._judge(paths, parts, timed, keys))
+                scripted.hand_back(self._judge(outputs, parts, timed, keys))
             return
         try:
-            status, printed = self._next_scripted_verdict() if is_scripted else self._judge(paths, parts, timed, keys)
+            status, printed = self._next_scripted_verdict() if is_scripted else self._judge(outputs, parts, timed, keys)
         except OSError as problem:
             raise TracegoldError(
                 f"{program} cannot be started: {problem.strerror}. "
@@ -114,26 +126,26 @@ class Judge:
             )
         return self._scripted_verdicts.pop(0)
 
-    def _judge(
-        self, paths: tuple[str | os.PathLike[str], ...], parts: list[str], timed: bool, keys: dict[str, object]
-    ) -> Verdict:
+    def _judge(self, outputs: tuple[object, ...], parts: list[str], timed: bool, keys: dict[str, object]) -> Verdict:
         settings = self.settings
         command = [settings.program, "judge", "--color=never", f"--root={self.test_file.parent / 'tracegold'}"]
         command += [f"--name={part}" for part in parts]
         command += [f"--keys={json.dumps(keys, indent=1)}", f"--var=python={sys.prefix}"]
         command += [f"--again={shlex.join(self.again)}", f"--accept={shlex.join(self.accept)}"]
         if timed:
-            command.append(f"--since={self.started.system_ns},{self.started.steady_ns}")
+            started = self.started()
+            command.append(f"--since={started.system_ns},{started.steady_ns}")
         if settings.update:
             command.append("--update")
         if settings.variant:
             command.append(f"--variant={settings.variant}")
         if settings.keep:
             command.append(f"--scratch={settings.keep}")
-        command += [os.path.abspath(path) for path in paths]
-        ran = subprocess.run(
-            command, cwd=settings.directory, stdin=subprocess.DEVNULL, capture_output=True, check=False
-        )
+        with tempfile.TemporaryDirectory(prefix="tracegold-") as folder:
+            command += [path_of(output, Path(folder), number) for number, output in enumerate(outputs, 1)]
+            ran = subprocess.run(
+                command, cwd=settings.directory, stdin=subprocess.DEVNULL, capture_output=True, check=False
+            )
         return Verdict(ran.returncode, (ran.stdout + ran.stderr).decode(errors="replace").rstrip())
 
     def _claim(self, name: str | None) -> list[str]:

@@ -89,11 +89,14 @@ def tracegold(request: pytest.FixtureRequest) -> Judge:
 
 def _judge_for(item: pytest.Item) -> Judge:
     settings = item.config.stash[_SETTINGS]
-    # A fixture that tests share, or setUpClass, may have recorded the profile during an earlier test.
-    shared = item.config.stash[_SHARED_FIXTURES]
-    started = min(
-        [item.stash[_STARTED], *(shared[name] for name in getattr(item, "fixturenames", ()) if name in shared)]
-    )
+
+    def started() -> Moment:
+        # A fixture that tests share, or setUpClass, may have recorded the profile during an earlier test. The request
+        # also knows those that the test has asked for by name since it began.
+        shared = item.config.stash[_SHARED_FIXTURES]
+        names = getattr(getattr(item, "_request", None), "fixturenames", None) or getattr(item, "fixturenames", ())
+        return min([item.stash[_STARTED], *(shared[name] for name in names if name in shared)])
+
     test_name = _name_of(item)
     again = ["pytest", "::".join([os.path.relpath(item.path, settings.directory), *test_name])]
     alone = [sys.executable, "-m", *again, *(f"-p{plugin}" for plugin in item.config.option.plugins)]

@@ -25,14 +25,14 @@ _judges: dict[int, Judge] = {}
 
 
 def assert_profile(
-    test: unittest.TestCase, *paths: str | os.PathLike[str], name: str | None = None, timed: bool = True, **keys: object
+    test: unittest.TestCase, *outputs: object, name: str | None = None, timed: bool = True, **keys: object
 ) -> None:
     """As the `tracegold` fixture. The goldens are the same whether pytest or unittest runs the test."""
     __tracebackhide__ = True
     if id(test) not in _judges:
         _judges[id(test)] = _judge_for(test)
         test.addCleanup(_judges.pop, id(test))
-    _judges[id(test)](*paths, name=name, timed=timed, **keys)
+    _judges[id(test)](*outputs, name=name, timed=timed, **keys)
 
 
 def _judge_for(test: unittest.TestCase) -> Judge:
@@ -45,7 +45,9 @@ def _judge_for(test: unittest.TestCase) -> Judge:
     alone = again = [sys.executable, os.path.relpath(file, _SETTINGS.directory), ".".join(test_name)]
     if _SETTINGS.variant:
         again = ["env", f"TRACEGOLD_VARIANT={_SETTINGS.variant}", *again]
-    return Judge(_SETTINGS, file, test_name, _IMPORTED, again, ["env", "TRACEGOLD_UPDATE=1", *again], print, alone)
+    return Judge(
+        _SETTINGS, file, test_name, lambda: _IMPORTED, again, ["env", "TRACEGOLD_UPDATE=1", *again], print, alone
+    )
 
 
 def _file_of(test_class: type) -> Path:

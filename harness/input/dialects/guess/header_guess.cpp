@@ -99,6 +99,10 @@ HeaderGuess guess_measurement(std::string_view header, Dimension cells) {
 
   Unit unit = words.take_time_unit();
   if (unit == Unit::none && lower_case(header).ends_with("(min)") && words.take(Word::minimum)) unit = Unit::min;
+  // "times_called", "num_times" and "time_steps" count something.
+  static const Pattern counts_times(
+      R"((?i)^(?:(?:n|num|no|number|#)[ _.]?(?:of[ _])?time[ _]?(?:s|steps?|slices?|outs?)|times[ _]?(?:called|invoked|executed|entered|visited|retried|repeated|scheduled|run|seen|hit)|time[ _]?(?:steps?|slices?|outs|zones?)|(?:call|hit|retry|repeat)[ _]?times)$)");
+  if (unit == Unit::none && cells != Dimension::time && counts_times.matches_all_of(header)) return {Quantity::count};
   const bool has_time_word = words.take(Word::time) || cells == Dimension::time;
   // "Wall clock (s)" is how long something took, and a bare "clock" is a reading.
   const bool of_clock = words.take(Word::clock) && (!is_timed || words.empty());

@@ -35,6 +35,8 @@ void describe(Profile& profile) {
       set_role(profile, view, Role::average, kTotalPerCall, per_call_unit(table, kTotalPerCall));
     }
     view.slack = kScalingError;
+    if (const auto self = column_for(view, Role::self_time); self && profile.roles.views.empty())
+      profile.roles.shape.samples = {0, "time", middle(column_sum(profile, view, *self)) * kUsualSamplesInASecond};
     profile.roles.views.push_back(std::move(view));
   }
   profile.roles.shape.varying_lines = {Pattern("no time accumulated")};

@@ -85,6 +85,17 @@ void state_event(const Profile& profile, View& view) {
   }
 }
 
+// perf cuts the number to thousands or millions.
+double samples_stated(const Profile& profile, const View& view) {
+  static const Pattern stated(R"(^# Samples: (\d{1,9})([KMG]?) )");
+  for (const TextLine& line : lines_above(profile, view.table)) {
+    if (const auto parts = stated.groups(line.text))
+      return std::stod(std::string(parts->at(0))) * (parts->at(1).empty() ? 1 : 1000);
+  }
+  const auto count = column_for(view, Role::count);
+  return count ? middle(column_sum(profile, view, *count)) : 0;
+}
+
 void describe(Profile& profile) {
   for (const size_t index : reports(profile)) {
     DescribedTable& table = profile.roles.tables[index];
@@ -104,6 +115,10 @@ void describe(Profile& profile) {
       if (is_comparable) state_event(profile, view);
       if (functions) view.key = {*functions};
       if (const auto samples = column_for(view, Role::count)) table.columns[*samples].varies = true;
+      if (is_comparable && profile.roles.views.empty() && view.columns.contains(Role::name) &&
+          view.columns.contains(Role::share))
+        profile.roles.shape.samples = {0, std::string(measure_of_subject(view.subject).value_or("")),
+                                       samples_stated(profile, view)};
       profile.roles.views.push_back(std::move(view));
     }
   }

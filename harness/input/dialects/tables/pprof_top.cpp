@@ -171,6 +171,11 @@ void describe_report(Profile& profile, size_t index) {
   }
   if (dimension(legend.unit) == Dimension::time || legend.measure == "samples")
     profile.roles.shape.unstable = "it is sampled, so functions come and go";
+  if (!profile.roles.shape.unstable.empty() && profile.roles.views.empty() && view.total &&
+      view.columns.contains(Role::share)) {
+    const double samples = middle(view.total->value) * (legend.measure == "samples" ? 1 : kUsualSamplesInASecond);
+    profile.roles.shape.samples = {0, legend.measure, samples};
+  }
   profile.roles.views.push_back(std::move(view));
 }
 

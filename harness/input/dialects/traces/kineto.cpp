@@ -159,6 +159,11 @@ void describe_shape(Profile& profile) {
   // Kineto often gives one of these workers the name of the main thread.
   profile.roles.shape.pools = {Pattern("^(gloo):")};
   profile.roles.shape.binds_flows = profile.trace->tick < kMicrosecond;
+  profile.roles.shape.is_named_by_launcher = true;
+  profile.roles.shape.has_racing_workers =
+      has_label(profile, [](const Label& label) { return contains(label.name, "_MultiProcessingDataLoaderIter"); });
+  profile.roles.shape.racy_events = {Pattern(std::string(kRunnersFrames))};
+  profile.roles.shape.racy_subtrees = {Pattern(std::string(kImportsFrames))};
   // The counters among these are stable, but one more operator would change every later line.
   vary_keys(profile, {InShape::implied},
             {"Ev Idx", "External id", "external id", "correlation", "Python id", "Python parent id",
@@ -167,6 +172,9 @@ void describe_shape(Profile& profile) {
             {"Sequence number", "Fwd thread id", "Addr", "Total Allocated", "Total Reserved", "queued", "context",
              "Trace iteration", "memory bandwidth (GB/s)", "wait_on_cuda_event_record_corr_id", "wait_on_cuda_event_id",
              "k_work_ptr", "packet_ptr", "seq_num", "cmd_name", "kernel_file"});
+  for (const char* key :
+       {"Ev Idx", "External id", "Sequence number", "Python id", "Python parent id", "correlation", "id"})
+    profile.roles.keys[key].exact = InExact::counted_on;
 }
 
 void describe(Profile& profile) {
