@@ -190,6 +190,33 @@ def test_nap(tracegold, tmp_path):
             "tracegold script -- COMMAND");
 }
 
+TEST_CASE("the pytest fixture takes text and plain objects, and knows a fixture that was asked for by name",
+          "[package]") {
+  const Project project;
+  if (skips_without_pytest(project)) return;
+  set_up(project);
+  project.write("tests/test_given.py", R"py(
+import os, time, pytest
+from recorder import *
+
+def test_values(tracegold):
+    tracegold("Name,Calls\nmm,%s\n" % os.environ.get("CALLS", 3))
+    tracegold([{"ph": "X", "pid": 1, "tid": 1, "name": "mm", "ts": 5, "dur": 20, "args": {"n": 2}}], timed=False, expect=[{"event": "mm", "args": {"n": 2}}])
+
+@pytest.fixture(scope="module")
+def shared():
+    path = record()
+    time.sleep(0.3)
+    return path
+
+@pytest.mark.parametrize("turn", [1, 2])
+def test_by_name(tracegold, request, turn):
+    tracegold(request.getfixturevalue("shared"), **ON_SYSTEM_CLOCK, golden="none", thresholds={"clock_slack": "20ms"})
+)py");
+  CHECK_HAS(run_python(project, "pytest tests/test_given.py --tracegold-update", true), "3 passed");
+  CHECK_HAS(run_python(project, "CALLS=4 pytest tests/test_given.py", false), "error diff.value");
+}
+
 TEST_CASE("a unittest class has the same goldens under unittest and pytest, with the plugin from pip", "[package]") {
   const Project project;
   if (skips_without_pytest(project)) return;

@@ -71,14 +71,13 @@ std::vector<Unused> add_sampled_rows(const Profile& profile, const Output& outpu
   const View& view = profile.roles.views[profile.roles.shape.samples->view];
   const auto count = column_for(view, Role::count);
   const bool counts_calls = count && !profile.roles.tables[view.table].columns[*count].varies;
-  std::vector<Unused> unused;
-  if (counts_calls || !output.leeway.masks.empty() || !output.leeway.text_masks.empty())
-    unused = add_shape(profile, output, "", form);
-  // With too few samples, only the rows say something.
-  if (form.shape && profile.roles.shape.samples->count < kFewestSamples) return unused;
+  std::vector<Unused> unused = add_shape(profile, output, "", form);
   StackShape shaped = shape_sampled_rows(profile, output.leeway, output.stacks);
-  form.rows = std::exchange(form.shape, std::move(shaped.shape));
   form.shares = std::move(shaped.detail);
+  // With too few samples, only the rows can be a golden.
+  if (profile.roles.shape.samples->count < kFewestSamples) return unused;
+  form.rows = std::exchange(form.shape, std::move(shaped.shape));
+  form.holds_rows = counts_calls || !output.leeway.masks.empty() || !output.leeway.text_masks.empty();
   return unused;
 }
 
@@ -126,7 +125,7 @@ Form form_of(const Profile& profile, const Output& output, const Limits& limits,
     unused = add_exact_form(profile, output, std::move(exact), form);
   } else if (has_stacks) {
     unused = add_stack_shape(profile, output, form);
-  } else if (profile.roles.shape.samples && !output.stacks.only_rows) {
+  } else if (profile.roles.shape.samples) {
     unused = add_sampled_rows(profile, output, form);
   } else {
     unused = add_shape(profile, output, idle.empty() ? output.stacks.root : "", form);
@@ -170,7 +169,7 @@ Form read_form(const Source& source, const Output& output, bool plain) {
 
 void pool_shares(Form& form, const Form& more) {
   form.shares->all_paths = pooled_paths(form.shares->all_paths, more.shares->all_paths);
-  form.shape = heavy_paths(form.shares->all_paths);
+  if (has_shares(*form.shape)) form.shape = heavy_paths(form.shares->all_paths);
 }
 
 bool is_masked_away(const Form& form, const Leeway& leeway) {
@@ -188,10 +187,12 @@ Findings compare_forms(const Form& expected, const Form& actual, const Leeway& l
   Findings findings;
   if (!actual.shape) {
     findings = compare_exact_forms(expected.exact, actual.exact, leeway);
-  } else if (has_shares(*actual.shape) && has_shares(expected.shape.value())) {
+  } else if ((actual.shares || has_shares(*actual.shape)) && has_shares(expected.shape.value())) {
     const auto detail = [](const Form& form) { return form.shares ? &*form.shares : nullptr; };
     findings = compare_shares(*expected.shape, detail(expected), *actual.shape, detail(actual), leeway.listing);
-    if (expected.rows && actual.rows) append(findings, compare_shapes(*expected.rows, *actual.rows, leeway.listing));
+    const std::optional<Shape>& rows = has_shares(*actual.shape) ? actual.rows : actual.shape;
+    if (expected.rows && expected.holds_rows && rows)
+      append(findings, compare_shapes(*expected.rows, *rows, leeway.listing));
   } else {
     findings = compare_shapes(expected.rows ? *expected.rows : expected.shape.value(),
                               actual.rows ? *actual.rows : *actual.shape, leeway.listing);

@@ -16,7 +16,8 @@ namespace tracegold {
 struct Form {
   std::optional<Shape> shape;
   std::optional<ShareDetail> shares;  // of an output whose shape has them
-  std::optional<Shape> rows;          // beside the shares of a sampler's table, where its rows say more
+  std::optional<Shape> rows;          // beside the shares of a sampler's table
+  bool holds_rows = true;             // a golden of it has them too
   Remarks remarks;                    // beside a shape
   std::optional<QueryResult> result;
   ExactForm exact;              // where it has neither a shape nor a result

@@ -69,7 +69,7 @@ Plan plan_golden(const Suite& suite, const std::string& case_name, const Candida
   // sampled anew.
   const bool is_fixed = origin.is_recorded || (!origin.scratch_name.empty() && compared.state == State::outdated &&
                                                compared.findings.empty());
-  if (form.shares && !is_fixed && plan.findings.empty()) {
+  if (form.shares && has_shares(*form.shape) && !is_fixed && plan.findings.empty()) {
     if (const auto lack = lack_of_samples(*form.shape, *form.shares)) plan.findings.push_back(*lack);
   }
   const bool differs = compared.state != State::current || std::ranges::any_of(compared.findings, calls_for_new_golden);

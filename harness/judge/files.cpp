@@ -62,6 +62,7 @@ Findings compare_files(const Source& expected, const Source& actual, Output sett
     if (!stored) return findings;
     second = std::move(stored->form);
   }
+
   const std::optional<StoredGolden> stored =
       first ? StoredGolden{std::move(*first)} : open(expected, goldens.actual ? unread : second);
   if (!stored) return findings;

@@ -293,6 +293,7 @@ struct ShapeRoles {
   bool binds_flows = true;             // its times are fine enough to tell which span a flow starts in
   std::vector<Pattern> racy_events;    // left out, their children kept
   std::vector<Pattern> racy_subtrees;  // left out with all that is inside them
+  std::optional<Pattern> keys_of_run;  // beside the events, whose values describe the run or the machine
   bool is_named_by_launcher = false;   // its processes have the name of the program that was started
   bool has_racing_workers = false;     // so that the order of its spans differs now and then
   // A sampler's table, whose shape holds the shares of its rows.

@@ -15,7 +15,8 @@ size_t pool_while(const Suite& suite, const Case& test, Judgement& judgement, co
   const auto any_wants_more = [&] {
     for (size_t i = 0; i < judgement.candidates.size(); ++i) {
       const Form& form = judgement.candidates[i].form;
-      if (form.shares && samples_in(*form.shape) > 0 && wants_more(form, judgement.comparisons[i])) return true;
+      if (form.shares && samples_in(form.shares->all_paths) > 0 && wants_more(form, judgement.comparisons[i]))
+        return true;
     }
     return false;
   };
@@ -45,7 +46,8 @@ size_t pool_while_in_doubt(const Suite& suite, const Case& test, Judgement& judg
 size_t pool_for_goldens(const Suite& suite, const Case& test, Judgement& judgement) {
   return pool_while(suite, test, judgement, [](const Form& form, const Comparison& compared) {
     const bool is_in_question = compared.state != Comparison::State::current || !compared.findings.empty();
-    return is_in_question && form.misfits.empty() && samples_in(*form.shape) < kSamplesOfGolden;
+    return is_in_question && form.misfits.empty() && has_shares(*form.shape) &&
+           samples_in(*form.shape) < kSamplesOfGolden;
   });
 }
 

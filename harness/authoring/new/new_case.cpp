@@ -21,6 +21,7 @@
 #include "judge/many_files.hpp"
 #include "judge/scripting_doubt.hpp"
 #include "model/stacks/sample_count.hpp"
+#include "model/table/series.hpp"
 #include "run/process/supervision.hpp"
 #include "run/run_case.hpp"
 #include "suite/command_line.hpp"
@@ -40,6 +41,14 @@ bool may_be_learned_away(const Finding& finding) {
 struct NeedsRealClocks : std::runtime_error {
   using runtime_error::runtime_error;
 };
+
+// A date is none, and gains nothing from a script.
+bool has_measurements(const Profile& profile) {
+  bool has_times = profile.trace || profile.document->calls;
+  for_each_series(profile,
+                  [&](const Series& series) { has_times = has_times || is_duration(series.meaning.quantity); });
+  return has_times;
+}
 
 // A case that a fresh run has confirmed.
 struct CaseDraft {
@@ -128,6 +137,8 @@ class CaseMaker {
         rewrites.push_back(runs.back().outputs().rewrites);
       }
       gains = std::ranges::any_of(inexact_, [&](const std::string& name) {
+        // What the script has not changed repeats for another reason, which may be chance.
+        if (read_all(runs[0].open_output(name)) == read_all(runs_[0].open_output(name))) return false;
         std::vector<Inspected> inspected;
         for (const Scenario& run : runs) inspected.push_back(inspect_for_learning(run, name));
         return std::ranges::none_of(inspected, has_error, &Inspected::findings) &&
@@ -243,7 +254,7 @@ class CaseMaker {
       if (case_.scripted && !lesson.exact && profile.document->calls)
         throw NeedsRealClocks(fmt::format(
             "The weights of {} differed between runs, so no timer of the script drives its sampler.", output.name));
-      if (!lesson.exact && output.files == 0) inexact_.push_back(output.name);
+      if (!lesson.exact && output.files == 0 && has_measurements(profile)) inexact_.push_back(output.name);
       entries.push_back(write_lesson(output, lesson));
       result_.notes.push_back(fmt::format("{} ({}): {}.", output.name, profile.roles.dialect, lesson.summary));
     }

@@ -49,7 +49,7 @@ TEST_CASE("new converts a recording, or says why it passed it over") {
 TEST_CASE("new learns what varies in an unknown format, and masks no more") {
   const Project project;
   project.write("abacus.sh", kProfiler);
-  const Ran made = project.tracegold("new demo -- bash abacus.sh");
+  const Ran made = project.tracegold("new demo --clocks real -- bash abacus.sh");
   INFO(made.printed);
   REQUIRE(made.status == 0);
   CHECK_HAS(project.read("cases/demo/case.json"), R"("run": ["bash", "${root}/abacus.sh"])");
@@ -62,29 +62,55 @@ TEST_CASE("new learns what varies in an unknown format, and masks no more") {
 TEST_CASE("new gives a repeatable output an exact golden, and a timed one a shape") {
   const Project project;
   REQUIRE(project.tracegold("new scripted -- tracegold-specimen --scripted trace").status == 0);
-  REQUIRE(project.tracegold("new timed -- tracegold-specimen trace").status == 0);
+  REQUIRE(project.tracegold("new timed --clocks real -- tracegold-specimen trace").status == 0);
   CHECK(project.has("golden/scripted/trace.json"));
   CHECK(project.has("golden/timed/trace.json.shape"));
   CHECK(project.tracegold("new timed -- tracegold-specimen trace").status == 2);
 }
 
-TEST_CASE("new says when scripted clocks would give a stronger golden, and only then") {
+TEST_CASE("new takes scripted clocks where they give a stronger golden, and only then") {
   const Project project;
-  CHECK_HAS(project.tracegold("new timed -- tracegold-specimen trace").printed, "new --clocks scripted");
-  CHECK(project.tracegold("new steady -- tracegold-specimen --scripted trace").printed.find("--clocks") ==
-        std::string::npos);
+  CHECK_HAS(project.tracegold("new timed -- tracegold-specimen trace").printed, "repeat under scripted clocks");
+  CHECK(project.has("golden/timed/trace.json"));
+  CHECK_FALSE(contains(project.tracegold("new steady -- tracegold-specimen --scripted trace").printed, "--clocks"));
 }
 
-TEST_CASE("the command that new prints for scripted clocks works as printed") {
+TEST_CASE("new says what its case would miss") {
   const Project project;
-  const std::string printed =
-      project.shell(R"(TRACEGOLD_NO_SKIP=1 tracegold new --root 'my suite' "it's" -- sh -c 'tracegold-specimen trace')")
-          .printed;
-  const std::string_view label = "and run: ";
-  REQUIRE(contains(printed, label));
-  const std::string command(split(std::string_view(printed).substr(printed.find(label) + label.size()), '\n').front());
-  CHECK(project.shell("rm my*/cases/*/case.json my*/golden/*/trace.json.shape && " + command).status == 0);
-  CHECK(project.has("my suite/golden/it's/trace.json"));
+  project.write("demo.sh", R"sh(printf 'Name,Calls,Total (ms)\nload,2,3.%s\nstep,1,70.5\n' $$ >t.csv)sh");
+  const std::string printed = project.tracegold("new demo --runs 2 -- sh demo.sh").printed;
+  for (const char* part : {"It caught ", "In t.csv it would still miss: a unit slip", "tracegold audit demo"})
+    CHECK_HAS(printed, part);
+}
+
+TEST_CASE("new makes no case of a banner or a log") {
+  const Project project;
+  const std::string banner = GENERATE("[0.512s][info][jfr,startup] Started recording 1.",
+                                      "OpenJDK 64-Bit Server VM (build 17.0.15 6)", "INFO took 12 ms");
+  CHECK(project.tracegold("new demo --runs 2 -- echo '" + banner + "'").status != 0);
+  CHECK_FALSE(project.has("cases"));
+}
+
+TEST_CASE("new masks a value only under the names where it varied, and lets a key be absent") {
+  const Project project;
+  const std::string output = GENERATE(
+      R"(printf 'Name,Calls,Total (ms)\nload,2,3.%s\nstep,%s,7.5\ngc,%s,1.0\n' $$ $STEPS $n)",
+      R"(printf '{"ops": [{"name": "load", "calls": 2, "ms": 3.%s}, {"name": "step", "calls": %s, "ms": 1}, {"name": "gc", "calls": %s, "ms": 1}]}' $$ $STEPS $n)",
+      R"(e='{"ph": "X", "pid": 1, "tid": 1, "ts": %s, "dur": 50, "name": "%s", "args": {"rows": %s}}'; cached=; [ $((n % 2)) = 0 ] && cached=', "cached": 1'
+         printf "[$e, $e, $e]" 100 load "2$cached" 200 step $STEPS 300 gc $n)");
+  project.write("demo.sh", "n=$(($(cat $1/n) + 1)); echo $n >$1/n\n{\n" + output + "\n} >out");
+  project.write("n", "0");
+  const Ran made = project.shell("STEPS=100 tracegold new demo --runs 3 --clocks real -- sh demo.sh $PWD");
+  CHECK_HAS(made.printed + project.read("cases/demo/case.json"), R"("mask": ["/gc/)");
+  CHECK(project.shell("STEPS=100 tracegold run --repeat 2").status == 0);
+  CHECK(project.shell("STEPS=1 tracegold run").status == 1);
+}
+
+TEST_CASE("new keeps neither a count of samples nor the minute in a file's name") {
+  const Project project;
+  project.write("demo.sh", R"sh(echo "{\"num_samples\": $N, \"calls\": 3, \"total_ms\": 1234.567}" >run-$AT.json)sh");
+  REQUIRE(project.shell("N=12 AT=1407 tracegold new demo --runs 2 -- sh demo.sh").status == 0);
+  CHECK(project.shell("N=13 AT=0931 tracegold run").status == 0);
 }
 
 TEST_CASE("under scripted clocks, a sleep that is 1 us longer fails the case that new wrote") {
@@ -149,7 +175,7 @@ TEST_CASE("new declares the clock that it observed") {
   project.write("demo.sh",
                 R"sh(echo "[{\"ph\": \"X\", \"name\": \"a\", \"ts\": $((100 + $$ % 100))$SCALE, \"dur\": 5}]" >own.json
 echo "[{\"ph\": \"X\", \"name\": \"a\", \"ts\": $(date +%s%6N), \"dur\": 5}]" >wall.json; sleep 0.01)sh");
-  REQUIRE(project.tracegold("new demo -- sh demo.sh").status == 0);
+  REQUIRE(project.tracegold("new demo --clocks real -- sh demo.sh").status == 0);
   CHECK_HAS(project.read("cases/demo/case.json"), R"("roles": {"clock": "relative"})");
   CHECK_HAS(project.read("cases/demo/case.json"), R"("roles": {"clock": "system"})");
   CHECK_HAS(project.shell("SCALE=000000 tracegold run").printed, "error clock.");
@@ -177,13 +203,12 @@ echo "Name  Calls"; echo "add       3")sh");
   CHECK(project.shell("LC_ALL=C TZ=CET-1 DAY='400 days 5 hours 7 minutes' tracegold run").status == 0);
 }
 
-TEST_CASE("new proposes no expectation that any output would meet") {
+TEST_CASE("new writes no case that any output would pass") {
   const Project project;
   project.write("demo.sh",
                 R"sh(echo 'Name,Total (ms)'; for n in 1 2 3; do echo "op$n$$" | tr 0-9 g-p | sed 's/$/,1.5/'; done)sh");
-  REQUIRE(project.tracegold("new demo -- sh demo.sh").status == 0);
-  CHECK_HAS(project.read("cases/demo/case.json"), "Only the rules check it");
-  CHECK(project.read("cases/demo/case.json").find(R"("expect":)") == std::string::npos);
+  CHECK_HAS(project.tracegold("new demo -- sh demo.sh").printed, "would hold nothing of the profile");
+  CHECK_FALSE(project.has("cases"));
 }
 
 }  // namespace

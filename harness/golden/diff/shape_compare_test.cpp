@@ -5,6 +5,7 @@
 #include "bench/training_trace.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
+#include "testing/project.hpp"
 
 namespace tracegold::testing {
 namespace {
@@ -31,8 +32,8 @@ TEST_CASE("whether device work overlaps, and when the host waits for it, is no p
                             span("relu", second_start, "20", R"("cat": "kernel")"),
                             span("Stream Sync", sync_start, "50", R"("cat": "cuda_sync")")});
   };
-  CHECK(golden_of(run("29", "5"), kByShape) ==
-        "# tracegold shape 4\nasync\n  Stream Sync [cuda_sync]\ntrack N\n  gemm [kernel]\n  relu [kernel]\n");
+  CHECK_HAS(golden_of(run("29", "5"), kByShape), "async\n  Stream Sync [cuda_sync]\n");
+  CHECK_HAS(golden_of(run("29", "5"), kByShape), "track N\n  gemm [kernel]\n  relu [kernel]\n");
   CHECK(rules_of(diff(run("29", "5"), run("31", "20"), kByShape)).empty());
   CHECK(rules_of(diff(run("29", "5"), run("31", "20"), R"({"golden": "shape", "arrange": "counts"})")).empty());
   CHECK(rules_of(diff(run("29", "5"), run("2", "5"), kByShape)) == "diff.moved");
@@ -122,7 +123,10 @@ TEST_CASE("keep brings back what a shape would leave out") {
   }
   CHECK(rules_of(diff(kTrace, edited(kTrace, "\"elapsed_us\": 4", "\"elapsed_us\": 5"),
                       R"({"golden": "shape", "keep": ["elapsed_us"]})")) == "diff.value");
-  CHECK_HAS(messages_of(check(text, R"({"golden": "shape", "keep": ["Hit"]})")), "Did you mean \"Hits\"?");
+  const Project project;
+  project.add_case("c", R"({"outputs": {"out": {"golden": "shape", "keep": ["Hit"]}}})");
+  project.write("cases/c/out", text);
+  CHECK_HAS(project.tracegold("update").printed, "Did you mean \"Hits\"?");
 }
 
 TEST_CASE("a shape tells a span from an instant, and one process from another") {

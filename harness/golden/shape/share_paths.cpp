@@ -29,7 +29,10 @@ Shape::NodeId copy_heavy(const Shape& from, Shape::NodeId node, Shape& to) {
     light += share < kLeastShare ? share : 0;
   }
   const std::string sum = light > 0 ? "  light=" + spell_share(std::min(light, 1.0)) : "";
-  return to.add_node(to.add_written_head(from.head(node).text + sum), callees);
+  std::string head = from.head(node).text;
+  if (constexpr std::string_view kNone = "  self=0%"; head.ends_with(kNone) && (light > 0 || !callees.empty()))
+    head.resize(head.size() - kNone.size());
+  return to.add_node(to.add_written_head(head + sum), callees);
 }
 
 // One path in one of two runs, with the part of all samples that this run has.
@@ -73,7 +76,8 @@ std::optional<std::string> detail_of(const Shape& shape, Shape::NodeId node, std
 double share_at(const Shape& shape, Shape::NodeId node) { return number_of(shape, node, "share", Unit::percent); }
 
 double self_at(const Shape& shape, Shape::NodeId node) {
-  return number_of(shape, node, detail_of(shape, node, "self") ? "self" : "share", Unit::percent);
+  if (detail_of(shape, node, "self")) return number_of(shape, node, "self", Unit::percent);
+  return shape.node(node).children.empty() && !detail_of(shape, node, "light") ? share_at(shape, node) : 0;
 }
 
 double samples_in(const Shape& shares) {

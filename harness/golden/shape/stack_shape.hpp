@@ -10,8 +10,8 @@
 //     main  share=99.1%
 //       heavy  share=74.3%
 //
-// A path with callees also has its own share, `self`, and that of the callees which are too light to be listed,
-// `light`.
+// A path with callees also has its own share, `self`, unless that is 0, and that of the callees which are too light to
+// be listed, `light`.
 #pragma once
 
 #include <optional>
@@ -32,8 +32,8 @@ struct StackChoice {
   std::optional<double> margin;       // of shares, in the place of the sampling error
   bool exact = false;                 // however the weights were come by
   std::vector<StackLabel> labels;     // that a sample must have; with kAnyValue, each value has a tree of its own
-  bool only_rows = false;             // a sampler's table is shaped as any other
-  bool lines = false;                 // frames have their source lines
+
+  bool lines = false;  // frames have their source lines
   std::uint32_t line = 0;
 
   [[nodiscard]] bool asks_for_tree() const { return !root.empty() || !measures.empty() || !labels.empty(); }

@@ -25,13 +25,15 @@ std::string callgrind(int loader, int heavy) {
 
 TEST_CASE("the shape of samples has the paths of real weight") {
   CHECK(golden_of("main;heavy 100\nmain;heavy;heavy 49\nmain;light 50\nmain;rare 1\n", kByShape) ==
-        "# tracegold shape 4\nsampled  measure=samples  samples=200\n  main  share=100%\n    heavy  share=74.5%\n    "
+        "# tracegold shape 4\nsampled  measure=samples  samples=200\n  main  share=100%  light=0.5%\n    heavy  "
+        "share=74.5%\n    "
         "light  share=25%\n");
 }
 
 TEST_CASE("shares may move by chance, and rare frames come and go") {
   const std::string golden = split_of(114, 36) + "main;nap 5\n";
-  CHECK(changes(golden, split_of(98, 65) + "main;collect 6\n").empty());
+  CHECK(changes(golden, split_of(98, 65) + "main;collect 6\n") == "case.samples?");
+  CHECK(changes(golden, split_of(116, 35) + "main;collect 2\n").empty());
   CHECK(changes(golden, split_of(36, 114)) == "diff.share diff.share");
   CHECK(changes(golden, "main;heavy 114\nmain;other 36\n") == "diff.missing diff.extra");
   CHECK(changes(golden, "main;heavy 114\nlight 36\n") == "diff.extra diff.share");

@@ -30,17 +30,20 @@ Shape::Runs shape_timeless_work(Shaper& shaper) {
 
 namespace {
 
-void star_what_may_vary(Value& value) {
+// `known` is the dialect's list of such keys, if it has one.
+void star_what_may_vary(Value& value, const std::optional<Pattern>& known) {
   static const Pattern of_run(
       R"((?i)time|date|stamp|clock|start|begin|end\b|dur|elapsed|host|node|machine|user|path|file|dir|cwd|command|cmd|arg|env|version|build|revision|commit|)"
       R"(device|driver|cpu|gpu|cuda|cupti|hip|roc|mem|os\b|platform|kernel|uuid|hash|seed|port|addr|count|stat|overhead|overflow|(?:\b|_|(?-i:[a-z]))(?-i:I[dD]|_id)s?$|^[pt]?ids?$|tracename)");
   // A date, an id, or what was measured.
   static const Pattern changing(R"(\d{5}|\d[:/-]\d|\d\.\d{3}|[[:xdigit:]]{12})");
-  if (of_run.found_in(value.key) || (!is_container(value.kind) && changing.found_in(value.text))) {
+  const bool is_of_run =
+      known ? known->matches_all_of(value.key) : of_run.found_in(value.key) && value.key != "displayTimeUnit";
+  if (is_of_run || (!is_container(value.kind) && changing.found_in(value.text))) {
     value = {Kind::number, std::string(kVaries), std::move(value.key)};
     return;
   }
-  for (Value& item : value.items) star_what_may_vary(item);
+  for (Value& item : value.items) star_what_may_vary(item, known);
 }
 
 }  // namespace
@@ -59,7 +62,7 @@ Shape::Runs shape_outer_keys(Shaper& shaper, bool kept) {
     if (shaper.is_kept(path[0]) != kept || shaper.is_ignored_key(path[0]) ||
         events.starts_with(child_path("", path[0]) + "/"))
       continue;
-    if (!kept) star_what_may_vary(item);
+    if (!kept) star_what_may_vary(item, shaper.profile.roles.shape.keys_of_run);
     std::string value = shaper.stable_value(std::move(item), path);
     if (!kept && value.size() > kLongestValue) value = kVaries;
     lines.push_back({shaper.shape.add_node(shaper.shape.add_head(path[0], {{"value", value}})), 1});

@@ -135,7 +135,7 @@ void stream_golden(const Form& form, Owner owner, const std::function<void(std::
   }
   put(fmt::format("# tracegold {} {}\n{}", form.shape ? "shape" : "text", kFormat,
                   owner == Owner::a_test ? "# owner: test\n" : ""));
-  if (form.rows) put(write_shape(*form.rows));
+  if (form.rows && form.holds_rows) put(write_shape(*form.rows));
   if (!form.result)
     return put(form.shape ? write_shape(*form.shape) + write_remarks(form.remarks)
                           : write_text_golden(form.exact.text));
@@ -158,10 +158,11 @@ StoredGolden open_golden(Source golden, const Form& like, const Output& output) 
     throw Stop(Rule::golden_unreadable, {"", 1}, "This golden is in a later format. Upgrade tracegold.");
   golden.name = like.exact.tree ? "golden.json" : "";  // so that a lone value such as null is JSON
   StoredGolden stored{read_stored_form(golden, head, like, output)};
+
   if (format == kFormat) return stored;
   stored.translation = &translation_from(format);
   if (stored.form.shape && has_shares(*stored.form.shape)) mark_as_without_self(*stored.form.shape);
-  stored.held_as_rows = like.shares && stored.form.shape && !has_shares(*stored.form.shape);
+
   stored.held_as_plain =
       !like.more_than_plain.empty() && std::ranges::count(stored.translation->known_formats, like.more_than_plain) == 0;
   return stored;
@@ -170,10 +171,10 @@ StoredGolden open_golden(Source golden, const Form& like, const Output& output) 
 std::optional<Form> as_held_by(const StoredGolden& golden, const std::optional<Source>& source, const Output& output) {
   // No earlier format held the source lines of stacks, even where a case asked for them.
   const bool lacks_lines = golden.translation != nullptr && output.stacks.lines;
-  if (!source || !(golden.held_as_plain || golden.held_as_rows || lacks_lines)) return std::nullopt;
+  if (!source || !(golden.held_as_plain || lacks_lines)) return std::nullopt;
   Output held = output;
   held.stacks.lines = false;
-  held.stacks.only_rows = true;
+
   return read_form(*source, held, golden.held_as_plain);
 }
 
@@ -183,6 +184,7 @@ Findings compare_with_stored(const StoredGolden& golden, const Form& actual, con
   Form expected = golden.form;
   Form held = actual;
   held.remarks = {};
+  if (held.rows && !has_shares(*expected.shape)) held.shape = std::exchange(held.rows, std::nullopt);
   if (translate(*golden.translation, expected, held, leeway)) findings = compare_forms(expected, held, leeway);
   // Its samples are those of one run, which leaves most shares in some doubt.
   std::erase_if(findings, is_doubt_of_shares);

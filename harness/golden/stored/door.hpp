@@ -34,8 +34,8 @@ std::string write_form(const Form& form, Owner owner = Owner::unknown);
 struct StoredGolden {
   Form form;
 
-  bool held_as_plain = false;                // its format took such an output for plain text or JSON
-  bool held_as_rows = false;                 // and a sampler's table for any other
+  bool held_as_plain = false;  // its format took such an output for plain text or JSON
+
   const Translation* translation = nullptr;  // null where it is of today's format
 };
 

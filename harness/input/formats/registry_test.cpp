@@ -232,7 +232,8 @@ TEST_CASE("a cpuprofile keeps its tree") {
       R"({"nodes": [{"id": 3, "callFrame": {"functionName": "leaf"}}, {"id": 1, "callFrame": {"functionName": "main"}, "children": [2]},
       {"id": 2, "callFrame": {"functionName": "work"}, "children": [3]}], "startTime": 9000, "endTime": 19000, "samples": [3, 3, 2], "timeDeltas": [5000, -3, 9]})";
   CHECK(golden_of(profile, kByShape) ==
-        "# tracegold shape 4\nsampled  measure=samples  samples=3\n  main  share=100%\n    work  share=100%\n      "
+        "# tracegold shape 4\nsampled  measure=samples  samples=3\n  main  share=100%\n    work  share=100%  "
+        "self=33.3%\n      "
         "leaf  share=66.7%\n");
   CHECK(rules_of(check_by(Rule::time_negative, profile)).empty());
   CHECK(rules_of(check(edited(profile, "-3", "-3000"))) == "time.negative");

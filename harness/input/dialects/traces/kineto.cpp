@@ -160,6 +160,8 @@ void describe_shape(Profile& profile) {
   profile.roles.shape.pools = {Pattern("^(gloo):")};
   profile.roles.shape.binds_flows = profile.trace->tick < kMicrosecond;
   profile.roles.shape.is_named_by_launcher = true;
+  profile.roles.shape.keys_of_run = Pattern(
+      "baseTimeNanoseconds|(?:device|compute)Properties|host_?name|traceName|trace_id|INFO|WARNING|ERROR|.*_version");
   profile.roles.shape.has_racing_workers =
       has_label(profile, [](const Label& label) { return contains(label.name, "_MultiProcessingDataLoaderIter"); });
   profile.roles.shape.racy_events = {Pattern(std::string(kRunnersFrames))};
