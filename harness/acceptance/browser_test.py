@@ -57,6 +57,30 @@ def broken_links():
     return {"schemaVersion": 1, "deviceProperties": [], "traceEvents": events}
 
 
+def parted_flow():
+    """The two ends of a flow have different ids."""
+    flow = {"cat": "fwdbwd", "name": "fwdbwd", "pid": 1}
+    trace = broken_links()
+    trace["traceEvents"] = [
+        trace["traceEvents"][-1],
+        event("aten::mul", 10, 5, cat="cpu_op", args={"Sequence number": 4}),
+        event("MulBackward0", 60, 5, tid=2, cat="cpu_op", args={"Sequence number": 4}),
+        {**flow, "ph": "s", "id": 7, "tid": 1, "ts": 10},
+        {**flow, "ph": "f", "id": 8, "tid": 2, "ts": 60, "bp": "e"},
+    ]
+    return trace
+
+
+def step(*inner):
+    return [
+        event("step", 100, 900),
+        event("forward", 110, 500),
+        event("t", 120, 10),
+        *inner,
+        event("backward", 700, 99),
+    ]
+
+
 def write_pages(build, root):
     """Of `run`, with a case for each kind of picture and one that passes, and of `provoke`."""
     specimen = [str(build / "tracegold-specimen"), "--scripted"]
@@ -70,8 +94,15 @@ def write_pages(build, root):
         "clock": ([*specimen, "--fault", "mixed-clock", "trace"], "trace.json", unchecked),
         "difference": (["sh", "-c", f'{shlex.join(specimen)} summary; sed -i "$EDIT" summary.txt'], "summary.txt", {}),
         "healthy": ([*specimen, "summary"], "summary.txt", {}),
+        "flow": (printing(json.dumps(parted_flow())), "stdout", {**unchecked, "roles": {"clock": "unknown"}}),
         "idle": ([*specimen, "--fault", "idle-row", "top"], "top.txt", unchecked),
         "links": (printing(json.dumps(broken_links())), "stdout", {**unchecked, "roles": {"clock": "unknown"}}),
+        "moved": (printing(json.dumps(step(event("addmm", 150, 5)))), "stdout", {"golden": "shape"}),
+        "negative": (
+            printing(json.dumps(step(*(event(f"op{n}", 140 + n, -5) for n in range(6))))),
+            "stdout",
+            unchecked,
+        ),
         "overlap": (printing(json.dumps([event("forward", 0, 500), event(HOSTILE, 300, 500)])), "stdout", unchecked),
         "share-expected": (printing(stacks), "stdout", {**unchecked, "expect": [{"frame": "heavy", "share": "75%"}]}),
         "share-golden": (printing(stacks), "stdout", {"golden": "shape"}),
@@ -84,10 +115,19 @@ def write_pages(build, root):
         (root / "cases" / name / "case.json").write_text(json.dumps(case))
     for command, edit in (
         ("update", ""),
-        ("run --html run.html", "s/20063.4190/20063.4200/; s/light 100/light 900/"),
-        ("provoke healthy wall-clock --html provoke.html", ""),
+        ("run --html run.html", "s/20063.4190/20063.4200/; s/light 100/light 900/; s/: 150,/: 750,/"),
+        ("provoke healthy wall-clock unscriptable-by-nature --html provoke.html", ""),
+        (
+            f"examine plain names --language python --html examine.html -- {sys.executable} -m cProfile -o p ${{program}}",
+            "",
+        ),
     ):
-        arguments = [build / "tracegold", *command.split(), "--scratch", "out"]
+        verb, *words = command.split()
+        if verb == "provoke":
+            (root / "cases/unscriptable-by-nature").mkdir()
+            case = {"run": ["env", "-i", "/bin/echo", "Name,Calls\nadd,1"], "outputs": {"stdout": unchecked}}
+            (root / "cases/unscriptable-by-nature/case.json").write_text(json.dumps(case))
+        arguments = [build / "tracegold", verb, "--scratch", "out", *words]
         subprocess.run(arguments, cwd=root, env={**os.environ, "EDIT": edit}, stdout=subprocess.DEVNULL, check=False)
 
 
@@ -113,11 +153,35 @@ def check_content(browser):
     for part in (HOSTILE, "What idle proves", "out/tracegold-idle-", "Again\n", "tracegold run"):
         assert part in text, part
     failures = each(browser, ".result[open]", "'#' + e.id")
-    assert len(failures) == 8
+    assert len(failures) == 11
     assert each(browser, "nav li a", "e.hash") == failures
     assert max(each(browser, "nav li", "e.getBoundingClientRect().bottom")) <= HEIGHT
     streams = each(browser, f"{failures[-1]} .track", "e.textContent")
     assert streams == ["stream 7 process 1, thread 7", "stream 7 process 0, thread 7"]
+
+
+def check_contexts(browser):
+    """A window has each of its names in full view, and a move has both places."""
+
+    def in_case(name, selector, expression):
+        number = next(id for id, text in each(browser, ".result", "[e.id, e.firstChild.innerText]") if name in text)
+        return each(browser, f"#{number} {selector}", expression)
+
+    labels = "[e.textContent, e.scrollWidth <= e.clientWidth]"
+    for case, names in ("negative", {"step", "forward", "t", "op0", "op1"}), ("flow", {"aten::mul", "MulBackward0"}):
+        assert {text for text, fits in in_case(case, ".lane > *", labels) if text and fits} == names
+    assert in_case("flow", "line", "e.getBoundingClientRect().height > 10") == [True]
+    assert in_case("moved", ".changed td", "e.textContent") == ["forward", "backward"]
+    assert "The other 3" in in_case("negative", "summary", "e.textContent")
+    assert "looked at:" not in browser.value("document.body.innerText")
+
+
+def check_verdicts(browser):
+    """Names stay whole, every word is explained, and every link has its target."""
+    assert max(each(browser, ".verdicts tbody th a", "e.getClientRects().length")) == 1
+    legend = browser.value("document.querySelector('.verdicts + .legend').innerText")
+    assert all(word in legend for word in each(browser, "td[data-under]", "e.firstChild.textContent"))
+    assert all(each(browser, ".verdicts a", "document.getElementById(e.hash.slice(1)) != null"))
 
 
 def eventually(browser, expression):
@@ -147,10 +211,23 @@ def check_without_mouse(browser):
 
 def check_pages(browser, root, screenshots):
     pictures = {
-        "run": (".lane .fault", ".break", "line", ".absent", ".shares", ".sides mark", ".grown", ".shrunk", ".wanted"),
-        "provoke": (".conditions td",),
+        "run": (
+            ".lane .fault",
+            ".break",
+            "line",
+            ".absent",
+            ".shares",
+            ".sides mark",
+            ".grown",
+            ".shrunk",
+            ".wanted",
+            ".around",
+        ),
+        "provoke": (".verdicts td", ".verdicts .broken"),
+        "examine": (".verdicts td",),
     }
     for page, scheme, width in (
+        ("examine", "dark", 390),
         ("provoke", "light", 1280),
         ("provoke", "dark", 390),
         ("run", "light", 1280),
@@ -163,6 +240,7 @@ def check_pages(browser, root, screenshots):
             Path(folder, f"{type(browser).__name__}-{page}-{width}.png").write_bytes(browser.screenshot())
             browser.open(root / f"{page}.html", scheme, width)
         check_layout(browser, width, pictures[page])
+        (check_contexts if page == "run" else check_verdicts)(browser)
     check_content(browser)
     check_without_mouse(browser)
 

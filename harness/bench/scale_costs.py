@@ -1,4 +1,4 @@
-"""Measures input that is large in one way: many keys, outputs, shuffled rows or cells. scripts/bench runs it."""
+"""Measures input that is large in one way: many keys, outputs, shuffled rows, cells or levels. scripts/bench runs it."""
 
 import argparse
 import json
@@ -13,6 +13,9 @@ KEYS = 60_000
 OUTPUTS = 3_000
 SHUFFLED_ROWS = 100_000
 CHECKED_ROWS = 500_000
+OBJECT_KEYS = 1_000_000
+DEPTH = 900
+LEAVES = 50_000
 HEADERS = ("name", "calls", "total_us", "avg_us", "device")
 
 Row = tuple[str, int, float, float, str]
@@ -88,6 +91,46 @@ def measure_memory(table: CostTable, count: int) -> None:
         table.add(f"{count:,} rows", f"check a.{kind}")
 
 
+def measure_object(table: CostTable, keys: int) -> None:
+    """Against one with a changed value, and one with other keys."""
+    for file, stem, changed in (("a.json", "k", -1), ("b.json", "k", 7), ("c.json", "other", -1)):
+        Path(file).write_text(json.dumps({f"{stem}{i}": i + (i == changed) for i in range(keys)}))
+    for file in ("b.json", "c.json"):
+        table.add(f"an object of {keys:,} keys", f"diff a.json {file}", 1)
+
+
+def measure_depth(table: CostTable, leaves: int) -> None:
+    """A heap profile of V8, whose many small functions are called from the end of a long chain."""
+
+    def opening(name: str) -> str:
+        return f'{{"callFrame": {{"functionName": "{name}"}}, "selfSize": 16, "children": ['
+
+    chain = "".join(opening(f"f{i}") for i in range(DEPTH))
+    tree = chain + ", ".join(opening(f"g{i}") + "]}" for i in range(leaves)) + "]}" * DEPTH
+    Path("a.heapprofile").write_text(f'{{"head": {tree}, "samples": []}}')
+    table.add(f"{leaves:,} functions, {DEPTH} deep", "show a.heapprofile")
+
+
+def measure_streams(table: CostTable, count: int) -> None:
+    event = {"ph": "X", "name": "step", "pid": 1, "tid": 1, "dur": 5}
+    Path("a.jsonl").write_text("".join(json.dumps({**event, "ts": 10 * i + 3}) + "\n" for i in range(2 * count)))
+    table.add(f"{2 * count:,} events as JSON Lines", "check a.jsonl")
+    start = 1_750_000_000_000_000_000
+    spans = [
+        {
+            "traceId": f"{i + 1:032x}",
+            "spanId": f"{i + 1:016x}",
+            "name": "get",
+            "startTimeUnixNano": str(start + 10_007 * i),
+            "endTimeUnixNano": str(start + 10_007 * i + 5003),
+            "attributes": [{"key": "http.method", "value": {"stringValue": "GET"}}],
+        }
+        for i in range(count)
+    ]
+    Path("a.json").write_text(json.dumps({"resourceSpans": [{"scopeSpans": [{"spans": spans}]}]}))
+    table.add(f"{count:,} spans of OTLP", "check a.json")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
@@ -107,6 +150,10 @@ def main() -> None:
             measure_outputs(table, outputs)
         measure_shuffled(table, scaled(SHUFFLED_ROWS))
         measure_memory(table, scaled(CHECKED_ROWS))
+        for divisor in (10, 1):
+            measure_object(table, scaled(OBJECT_KEYS // divisor))
+            measure_depth(table, scaled(LEAVES // divisor))
+        measure_streams(table, scaled(CHECKED_ROWS))
 
 
 if __name__ == "__main__":

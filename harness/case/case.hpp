@@ -52,10 +52,11 @@ struct Output {
 
   StackChoice stacks;
 
-  size_t files = 0;      // that the glob must match; zero where the case does not say
-  std::string glob;      // of one of those files, which `name` then names
-  std::string label;     // its rank or its place in their order
-  bool queried = false;  // by itself or by its case, so all its arguments are kept
+  size_t files = 0;             // that the glob must match; zero where the case does not say
+  std::string glob;             // of one of those files, which `name` then names
+  std::string label;            // its rank or its place in their order
+  bool is_only_judged = false;  // nothing but its checks and its golden will read it
+  bool queried = false;         // by itself or by its case, so all its arguments are kept
 };
 
 // Whether it is a glob with "files", as opposed to one of its files.

@@ -16,6 +16,7 @@ struct BrokenLink {
   EventIndex from = kNoEvent;
   std::string_view meaning;
   EventIndex to = kNoEvent;
+  bool both_at_fault = false;  // each end is an instance of its own
 };
 
 class DrawnInstances {

@@ -9,6 +9,7 @@
 #include "judge/many_files.hpp"
 #include "judge/policy.hpp"
 #include "judge/querying.hpp"
+#include "model/context.hpp"
 #include "model/place_index.hpp"
 
 namespace tracegold {
@@ -110,6 +111,9 @@ Findings check_outputs(const Case& test, const std::vector<Output>& outputs, std
     if (output.profile) name_instances(findings, *output.profile);
   }
   apply_policy(test, run, inspected, findings);
+  for (const Inspected& output : inspected) {
+    if (output.profile) add_contexts(findings, *output.profile);
+  }
   return findings;
 }
 

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <future>
 
+#include "golden/difference_context.hpp"
 #include "golden/stored/door.hpp"
 #include "input/formats/format.hpp"
 #include "judge/inspection.hpp"
 #include "judge/policy.hpp"
 #include "judge/substance.hpp"
+#include "model/context.hpp"
 #include "model/golden_header.hpp"
 
 namespace tracegold {
@@ -68,6 +70,7 @@ Findings compare_files(const Source& expected, const Source& actual, Output sett
   if (!stored) return findings;
   const std::optional<Form> held = goldens.actual ? std::nullopt : as_held_by(*stored, actual, settings);
   Findings differences = compare_with_stored(*stored, held ? *held : *second, settings.leeway);
+  add_contexts_to_differences(differences, stored->form, held ? *held : *second);
   for (Finding& difference : differences) {
     difference.stated_in = expected.name;
     if (second->shape && !is_shape_golden(expected)) difference.stated_line = 0;
@@ -82,6 +85,7 @@ std::vector<Result> check_files(const std::vector<std::string>& files, const Out
                                 const Limits& limits, bool with_sensitivity) {
   Output rules_alone = settings;
   rules_alone.golden = GoldenKind::none;
+  rules_alone.is_only_judged = true;
   std::vector<Inspected> inspected;
   std::vector<std::optional<Finding>> lacks;
   for (const std::string& file : files) {
@@ -89,6 +93,7 @@ std::vector<Result> check_files(const std::vector<std::string>& files, const Out
     Inspected& output = inspected.emplace_back(inspect(file, open, rules_alone));
     rules_alone.name = file;
     switch_off(rules_alone, {&output, 1}, output.findings);
+    if (output.profile) add_contexts(output.findings, *output.profile);
     lacks.push_back(output.profile ? lack_of_substance(*output.profile, output.inspection.coverage) : std::nullopt);
     if (output.profile && !with_sensitivity) output.inspection.assumptions = output.profile->roles.assumptions;
     output.source.reset();

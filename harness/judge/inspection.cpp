@@ -134,7 +134,9 @@ Inspected inspect(const std::string& name, const std::function<Source()>& open, 
     inspected.source = open();
     inspected.profile = load_profile(*inspected.source, output.declaration,
                                      {.all_arguments = output.golden == GoldenKind::shape || output.queried,
-                                      .records = exact ? maker.sink() : later});
+                                      .records = exact ? maker.sink() : later,
+                                      .only_typed = output.is_only_judged && output.golden != GoldenKind::exact &&
+                                                    !output.queried && output.round_trips.empty()});
     if (exact) inspected.exact = finish_exact_form(maker, *inspected.profile);
   };
   return inspect_loaded(name, load, output, run);

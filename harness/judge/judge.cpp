@@ -45,7 +45,8 @@ void pool_runs(Judgement& judgement, const Judgement& more) {
 }
 
 Judgement judge(const Suite& suite, const Case& test, const RunOutputs& run) {
-  const std::vector<Output> outputs = each_file(test.outputs, run);
+  std::vector<Output> outputs = each_file(test.outputs, run);
+  for (Output& output : outputs) output.is_only_judged = test.same.empty();
   std::vector<Inspected> inspected = inspect_each(outputs, run);
   Judgement judgement{check_outputs(test, outputs, inspected, run, suite.limits)};
   Findings& findings = judgement.of_checks;

@@ -37,6 +37,9 @@ struct Document {
   std::optional<Value> tree;
   std::optional<Records> records;
 
+  // Set where the reader was allowed to leave long lists of the tree empty, and did. It reads their elements again,
+  // each with the pointer of its list and its index there.
+  std::function<void(const std::function<void(const Value&, const std::string&, size_t)>&)> replay_bulk;
   Findings faults;  // malformed parts that did not stop the reading
 };
 

@@ -280,7 +280,7 @@ struct Join {
 
 // The Python frames of whatever started a test, and those that import a module which no earlier test has imported.
 constexpr std::string_view kRunnersFrames =
-    R"((?:(?:.*/)?(?:(?:_pytest|pytest|pluggy|xdist|execnet|unittest)/.*|runpy\.py|pytest)|<frozen runpy>): .*)";
+    R"((?:(?:.*/)?(?:(?:_pytest|pytest|pluggy|xdist|execnet|unittest)/.*|runpy\.py|py\.?test(?:\(\d+\))?)|<frozen runpy>): .*)";
 constexpr std::string_view kImportsFrames =
     "<frozen importlib._bootstrap>: (?:_find_and_load|_handle_fromlist|_lock_unlock_module)";
 
@@ -295,6 +295,7 @@ struct ShapeRoles {
   std::vector<Pattern> racy_subtrees;  // left out with all that is inside them
   std::optional<Pattern> keys_of_run;  // beside the events, whose values describe the run or the machine
   bool is_named_by_launcher = false;   // its processes have the name of the program that was started
+  std::string own_thread_prefix;       // of the names that the profiled library gives threads, and no launcher
   bool has_racing_workers = false;     // so that the order of its spans differs now and then
   // A sampler's table, whose shape holds the shares of its rows.
   struct Samples {

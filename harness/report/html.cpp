@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/text/contrast.hpp"
 #include "base/text/quoting.hpp"
 #include "report/html_parts.hpp"
 #include "report/html_pictures.hpp"
@@ -15,7 +16,8 @@ namespace {
 constexpr size_t kRoomOfPage = 1'950'000;
 constexpr size_t kRoomForFailures = 1'400'000;
 constexpr size_t kRoomForIndex = 200'000;
-constexpr size_t kRoomForConditions = 200'000;
+constexpr size_t kRoomForVerdicts = 200'000;
+constexpr size_t kRoomForNotes = 50'000;
 // Less would not hold a name, a short finding and a command.
 constexpr size_t kLeastRoomOfResult = 1200;
 
@@ -51,20 +53,29 @@ std::string share_the_room(std::span<Anchored> entries, bool open, size_t room, 
 }  // namespace
 
 std::string html_report(const Report& report) {
+  LongNames names;
+  for (const Result& result : report.results) names.add(result.name);
+  // What is said of the whole command, such as what it did not judge, comes first.
   std::vector<Anchored> entries;
+  std::vector<Anchored> notes;
   size_t failed = 0;
   for (const Status status : {Status::failed, Status::broken, Status::skipped, Status::passed}) {
     for (const Result& result : report.results) {
-      if (status_of(result) == status) entries.push_back({&result, entries.size() + 1});
+      if (status_of(result) != status) continue;
+      const size_t number = entries.size() + notes.size() + 1;
+      (result.is_aside && status == Status::passed ? notes : entries)
+          .push_back({&result, number, names.shortened(result.name)});
     }
     if (status == Status::broken) failed = entries.size();
   }
+  const std::string opening = share_the_room(notes, true, kRoomForNotes, "note");
   const bool alone = entries.size() == 1;
   const std::span<Anchored> failures = std::span(entries).first(failed);
   std::string results = share_the_room(failures, true, kRoomForFailures, "failure");
-  const std::string index = alone ? "" : html_index(failures, kRoomForIndex);
-  results += share_the_room(std::span(entries).subspan(failed), alone,
-                            kRoomOfPage - kRoomForConditions - index.size() - results.size(), "other result");
+  const std::string index = alone || report.command == "examine" ? "" : html_index(failures, kRoomForIndex);
+  results +=
+      share_the_room(std::span(entries).subspan(failed), alone,
+                     kRoomOfPage - kRoomForVerdicts - opening.size() - index.size() - results.size(), "other result");
   return fmt::format(R"(<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -72,8 +83,8 @@ std::string html_report(const Report& report) {
 <body><main><h1>{1} <small>tracegold {0}</small></h1>
 {3}{4}{5}</main></body></html>
 )",
-                     escape_html(report.command), summary(report), html_style(), index,
-                     html_conditions(entries, kRoomForConditions), results);
+                     escape_html(report.command), summary(report), html_style(), opening + index,
+                     html_verdicts(entries, results, kRoomForVerdicts), results);
 }
 
 }  // namespace tracegold

@@ -1,9 +1,11 @@
-// What the page opens with: the index of failures, and provoke's table.
+// What the page opens with: the index of failures, and the table of provoke or examine.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
+#include <array>
+#include <set>
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "report/html_parts.hpp"
@@ -19,7 +21,7 @@ std::string link_to(const Anchored& entry, const std::string& html) {
 
 std::string linked_name(const Anchored& entry) {
   constexpr size_t kLongestIndexedName = 300;
-  return link_to(entry, escape_html_within(entry.result->name, kLongestIndexedName));
+  return link_to(entry, escape_html_within(entry.name, kLongestIndexedName));
 }
 
 std::vector<std::string> failing_rules(const Result& result) {
@@ -44,12 +46,71 @@ std::string failures_by_rule(std::span<const Anchored> failures) {
   return fmt::format("<p>By rule: {}.</p>", join(parts, ", "));
 }
 
-std::string condition_cell(const Anchored& entry, const ConditionResult& tried) {
-  const std::string word(word_for_tried(tried.reaction));
-  const bool is_bad = tried.reaction == Reaction::failed || tried.reaction == Reaction::broken;
-  return fmt::format(R"(<td class="{}" data-under="{}">{}{}</td>)", spell(tried.reaction), escape_html(tried.condition),
-                     is_bad ? link_to(entry, word) : word,
-                     tried.rules.empty() ? "" : "<small>" + escape_html(join(tried.rules, " ")) + "</small>");
+// A rule's id may break at its dot, so that it does not widen its column.
+std::string rule_list(const std::set<std::string>& rules, std::string_view kind, std::string_view label = "") {
+  if (rules.empty()) return "";
+  return fmt::format(R"(<small class="{}">{}{}</small>)", kind, label,
+                     replace_all(escape_html(join({rules.begin(), rules.end()}, " ")), ".", ".<wbr>"));
+}
+
+// Without a condition, it is the verdict on the result as a whole.
+std::string verdict_cell(const Anchored& entry, const ConditionResult& tried, std::string_view results) {
+  std::set<std::string> failing;
+  std::set<std::string> pinned;
+  for (const Finding& finding : entry.result->findings) {
+    if (finding.condition != tried.condition) continue;
+    if (finding.pinned || finding.severity == Severity::error)
+      (finding.pinned ? pinned : failing).insert(id_of(finding.rule));
+  }
+  if (failing.empty() && pinned.empty()) failing.insert(tried.rules.begin(), tried.rules.end());
+  std::string word(word_for_tried(tried.reaction));
+  if (const std::string anchor = anchor_of(entry.number, tried.condition); contains(results, "id=\"" + anchor + "\"")) {
+    word = fmt::format(R"(<a href="#{}">{}</a>)", anchor, word);
+  } else if (tried.reaction == Reaction::failed || tried.reaction == Reaction::broken) {
+    word = link_to(entry, word);
+  }
+  return fmt::format(R"(<td class="{}" data-under="{}">{}{}{}</td>)", spell(tried.reaction),
+                     tried.condition.empty() ? "verdict" : escape_html(tried.condition), word,
+                     rule_list(failing, "rules"),
+                     rule_list(pinned, "pinned", tried.reaction == Reaction::pinned ? "" : "pinned: "));
+}
+
+std::string provoked_cells(const Anchored& entry, const std::vector<std::string>& columns, std::string_view results) {
+  const Result& result = *entry.result;
+  std::string html;
+  for (const ConditionResult& tried : result.conditions) html += verdict_cell(entry, tried, results);
+  for (size_t i = result.conditions.size(); i < columns.size(); ++i)
+    html += fmt::format(R"(<td class="quiet" data-under="{}">{}</td>)", columns[i], word_for_untried(result));
+  return html;
+}
+
+std::string examined_cells(const Anchored& entry) {
+  constexpr size_t kLongestHeadline = 600;
+  const Status status = status_of(*entry.result);
+  const Reaction reaction = status == Status::passed   ? Reaction::passed
+                            : status == Status::failed ? Reaction::failed
+                                                       : Reaction::broken;
+  return (status == Status::skipped ? R"(<td class="quiet" data-under="verdict">skipped</td>)"
+                                    : verdict_cell(entry, {"", reaction}, "")) +
+         fmt::format(R"(<td class="said">{}</td>)", escape_html_within(entry.result->headline, kLongestHeadline));
+}
+
+// Only the words that the table has.
+std::string legend_of(std::string_view table, bool examined) {
+  const std::array<std::array<std::string_view, 4>, 7> words{
+      {{"passed", "pass", "the condition changed nothing", "the profile agrees with what the program did"},
+       {"failed", "FAIL", "it brought out a fault", "it does not, in two runs of two"},
+       {"pinned", "pinned", "a fault that the case expects with must_flag", "an expected fault"},
+       {"unreached", "not reached", "the profiler never met the condition", ""},
+       {"broken", "BROKEN", "it could not be judged", "it could not be judged"},
+       {"quiet", "skipped", "the case cannot run here", "the program does not apply to this profiler"},
+       {"quiet", "not run", "the undisturbed run could not be judged", ""}}};
+  std::vector<std::string> parts;
+  for (const auto& [kind, word, of_provoke, of_examine] : words) {
+    if (contains(table, fmt::format(">{}<", word)) || contains(table, fmt::format(">{}: ", word)))
+      parts.push_back(fmt::format(R"(<b class="{}">{}</b>: {})", kind, word, examined ? of_examine : of_provoke));
+  }
+  return fmt::format(R"(<p class="legend">{}.</p>)", join(parts, "; "));
 }
 
 }  // namespace
@@ -72,33 +133,31 @@ std::string html_index(std::span<const Anchored> failures, size_t room) {
   return html + "</nav>\n";
 }
 
-std::string html_conditions(std::span<const Anchored> entries, size_t room) {
+std::string html_verdicts(std::span<const Anchored> entries, std::string_view results, size_t room) {
+  std::vector<const Anchored*> rows;
   std::vector<std::string> columns;
   for (const Anchored& entry : entries) {
+    if (entry.result->is_case) rows.push_back(&entry);
     for (size_t i = columns.size(); i < entry.result->conditions.size(); ++i)
       columns.push_back(escape_html(entry.result->conditions[i].condition));
   }
+  const bool examined = std::ranges::any_of(rows, [](const Anchored* row) { return !row->result->headline.empty(); });
+  if (examined) columns = {"Verdict", "What was found"};
   if (columns.empty()) return "";
-  std::string html = fmt::format(
-      R"(<table class="conditions"><thead><tr><th scope="col">Case</th><th scope="col">{}</th></tr></thead><tbody>)",
-      join(columns, R"(</th><th scope="col">)"));
-  size_t left_out = 0;
-  for (const Anchored& entry : entries) {
-    const Result& result = *entry.result;
-    if (!result.is_case) continue;
-    if (html.size() >= room) {
-      ++left_out;
-      continue;
-    }
-    html += fmt::format(R"(<tr><th scope="row">{}</th>)", linked_name(entry));
-    for (const ConditionResult& tried : result.conditions) html += condition_cell(entry, tried);
-    for (size_t i = result.conditions.size(); i < columns.size(); ++i) {
-      html += fmt::format(R"(<td class="quiet" data-under="{}">{}</td>)", columns[i], word_for_untried(result));
-    }
-    html += "</tr>";
+  std::string body;
+  size_t listed = 0;
+  for (; listed < rows.size() && body.size() < room; ++listed) {
+    const Anchored& entry = *rows[listed];
+    body += fmt::format(R"(<tr><th scope="row">{}</th>{}</tr>)", linked_name(entry),
+                        examined ? examined_cells(entry) : provoked_cells(entry, columns, results));
   }
-  html += "</tbody></table>\n";
-  return left_out == 0 ? html : html + fmt::format("<p>The table leaves out {}.</p>", counted(left_out, "more case"));
+  std::string html = fmt::format(
+      R"(<table class="verdicts"><thead><tr><th scope="col">{}</th><th scope="col">{}</th></tr></thead><tbody>{}</tbody></table>{})"
+      "\n",
+      examined ? "Program" : "Case", join(columns, R"(</th><th scope="col">)"), body, legend_of(body, examined));
+  if (listed < rows.size())
+    html += fmt::format("<p>The table leaves out {}.</p>", counted(rows.size() - listed, "more case"));
+  return html;
 }
 
 }  // namespace tracegold

@@ -14,6 +14,7 @@ std::string_view html_style();
 struct Anchored {
   const Result* result = nullptr;
   size_t number = 0;
+  std::string name;  // a long one is shortened around what tells it from the others
   bool on_page = false;
 };
 
@@ -24,7 +25,9 @@ std::string html_result(const Anchored& entry, bool open, size_t room);
 
 std::string html_index(std::span<const Anchored> failures, size_t room);
 
-// provoke's table. Empty unless cases were provoked.
-std::string html_conditions(std::span<const Anchored> entries, size_t room);
+// The id of a result's first finding under a condition.
+std::string anchor_of(size_t number, std::string_view condition);
+// The table of provoke or of examine, which links into `results`. Empty for any other command.
+std::string html_verdicts(std::span<const Anchored> entries, std::string_view results, size_t room);
 
 }  // namespace tracegold

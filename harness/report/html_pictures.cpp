@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/utf8.hpp"
@@ -55,15 +56,26 @@ std::string folded_html(std::string_view title, std::string_view html) {
 std::string draw_shares(const ShareChart& chart) {
   double largest = 0;
   for (const ShareChart::Bar& bar : chart.bars) largest = std::max({largest, bar.reported, bar.right});
-  std::string html =
-      R"(<table class="shares"><thead><tr><th scope="col">Operation</th><th scope="col">As reported</th><th scope="col">As it should be</th></tr></thead><tbody>)";
+  constexpr size_t kMostUnfolded = 12;
+  std::string in_view;
+  std::string further;
+  size_t folded = 0;
   for (const ShareChart::Bar& bar : chart.bars) {
     const bool pseudo = bar.right == 0 && bar.reported > 0;
-    html += fmt::format(R"(<tr><th scope="row">{}</th>{}{}</tr>)", escape_html(bar.name),
-                        share_cell(bar.reported, largest, pseudo ? "fault" : "reported"),
-                        pseudo ? "<td><i>not listed</i></td>" : share_cell(bar.right, largest, "right"));
+    const bool folds = !pseudo && std::cmp_greater_equal(&bar - chart.bars.data(), kMostUnfolded);
+    folded += folds ? 1 : 0;
+    (folds ? further : in_view) +=
+        fmt::format(R"(<tr><th scope="row">{}</th>{}{}</tr>)", escape_html(bar.name),
+                    share_cell(bar.reported, largest, pseudo ? "fault" : "reported"),
+                    pseudo ? "<td><i>not listed</i></td>" : share_cell(bar.right, largest, "right"));
   }
-  return html + "</tbody></table>";
+  const std::string rest =
+      chart.left_out == 0 ? "" : fmt::format("<p>Not drawn: {}.</p>", counted(chart.left_out, "more row"));
+  return R"(<table class="shares"><thead><tr><th scope="col">Operation</th><th scope="col">As reported</th><th scope="col">As it should be</th></tr></thead><tbody>)" +
+         in_view + "</tbody></table>" +
+         (folded == 0
+              ? ""
+              : folded_html(counted(folded, "more row"), R"(<table class="shares">)" + further + "</table>" + rest));
 }
 
 std::string draw_side_by_side(const SideBySide& fields) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include <set>
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "report/html_parts.hpp"
@@ -33,12 +34,24 @@ std::string picture_of_values(const Finding& finding) {
       {{{abridge(finding.key), finding.expected.value_or(""), finding.actual.value_or(""), true}}});
 }
 
+std::string further_instances(const Finding& finding) {
+  if (finding.more.empty()) return "";
+  std::string html;
+  for (const std::string& line : finding.more) html += "<li>" + escape_html_within(trim(line), kLongestName) + "</li>";
+  return folded_html(finding.more.size() < kMostFurtherInstances ? fmt::format("The other {}", finding.more.size())
+                                                                 : fmt::format("The next {}", finding.more.size()),
+                     "<ul>" + html + "</ul>");
+}
+
 std::string words_of(const Finding& finding, size_t room) {
   const std::string_view kind = finding.pinned ? "pinned" : spell(finding.severity);
   std::string html =
       fmt::format(R"(<h2><span class="{0}">{0}</span> {1}{2} <code>{3}</code></h2><p>{4}</p>)", kind,
                   id_of(finding.rule), finding.condition.empty() ? "" : " under " + escape_html(finding.condition),
                   escape_html_within(spell_place(finding), kLongestName), escape_html_within(finding.message, room));
+  for (const EventContext& context : finding.contexts)
+    html +=
+        fmt::format(R"(<p class="context">{}</p>)", escape_html_within(spell(context), std::min(room, kLongestNote)));
   if (!finding.stated_in.empty() && finding.stated_line > 0) {
     html += fmt::format(R"(<p class="legend">See <code>{}:{}</code></p>)",
                         escape_html_within(finding.stated_in, kLongestName), finding.stated_line);
@@ -57,27 +70,33 @@ std::string next_steps(const Result& result) {
   for (const ConditionResult& tried : result.conditions) add("Outputs under " + tried.condition, tried.kept_in);
   add("Accept", result.accept);
   add("Again", result.rerun);
+  for (const std::string& command : result.on_artifact)
+    add(&command == result.on_artifact.data() ? "From the artifact" : "and to accept", command);
+  if (!result.on_artifact.empty())
+    html +=
+        R"(<dt></dt><dd class="legend">Run it in a checkout, with ARTIFACT set to the folder that you unpacked.</dd>)";
   return html.empty() ? "" : "<dl>" + html + "</dl>";
 }
 
 std::vector<std::string> notes_of(const Result& result) {
   std::vector<std::string> notes = result.notes;
-  if (!result.skip_reason.empty()) notes.insert(notes.begin(), result.skip_reason);
+  if (const std::string& first = result.skip_reason.empty() ? result.headline : result.skip_reason;
+      !first.empty() && result.findings.empty())
+    notes.insert(notes.begin(), first);
   for (const Change& change : result.changes) notes.push_back(spell(change));
   return notes;
 }
 
 std::string opening_of(const Anchored& entry, bool open, size_t room) {
   const Result& result = *entry.result;
-  const Status status = status_of(result);
-
-  std::string html =
-      fmt::format(R"(<details class="result" id="r{}"{}><summary><b class="{}">{}</b> {}{}</summary>)", entry.number,
-                  open ? " open" : "", spell(status), result.unchecked ? "unchecked" : spell(status),
-                  escape_html_within(result.name, kLongestName),
-                  result.findings.empty()
-                      ? ""
-                      : fmt::format(R"( <span class="quiet">{}</span>)", counted(result.findings.size(), "finding")));
+  const bool is_note = result.is_aside && status_of(result) == Status::passed;
+  const std::string_view status = is_note ? "note" : spell(status_of(result));
+  std::string html = fmt::format(R"(<details class="result" id="r{}"{}><summary><b class="{}">{}</b> {}{}</summary>)",
+                                 entry.number, open || is_note ? " open" : "", status,
+                                 result.unchecked ? "unchecked" : status, escape_html_within(entry.name, kLongestName),
+                                 result.findings.empty() ? ""
+                                                         : fmt::format(R"( <span class="quiet">{}</span>)",
+                                                                       counted(result.findings.size(), "finding")));
   if (!result.description.empty())
     html += fmt::format("<p>{}</p>",
                         escape_html_within(result.description, room < kLongestNote ? room / 2 : kLongestNote / 2));
@@ -86,7 +105,7 @@ std::string opening_of(const Anchored& entry, bool open, size_t room) {
 
 class ResultBody {
  public:
-  explicit ResultBody(size_t room) : room_(room) {}
+  ResultBody(size_t number, size_t room) : number_(number), room_(room) {}
 
   std::string write(const Result& result) {
     std::vector<const Finding*> findings;
@@ -100,14 +119,17 @@ class ResultBody {
     for (size_t i = 1; i < findings.size(); ++i) keep_room_if_total(*findings[i]);
     if (!findings.empty()) add_first_finding(*findings[0]);
     for (size_t i = 1; i < findings.size(); ++i) add_later_finding(*findings[i]);
-    std::string html = with_pictures();
+    const std::string html = with_pictures();
+    std::string coverage;
+    const std::string_view title = "What was looked at";
+    const bool has_room = result.inspections.empty() || take(folded_html(title, "").size());
     for (const Inspection& inspection : result.inspections) {
       if (inspection.dialect.empty()) continue;
       add_note(
           fmt::format("{}: dialect {}; looked at: {}", inspection.file, inspection.dialect, spell(inspection.coverage)),
-          true, notes);
+          has_room, coverage);
     }
-    return html + what_is_left_out() + notes;
+    return html + what_is_left_out() + notes + (coverage.empty() ? "" : folded_html(title, coverage));
   }
 
  private:
@@ -158,16 +180,26 @@ class ResultBody {
     }
   }
 
+  // The first finding under each condition is where provoke's table leads.
+  std::string with_more(const std::pair<const Finding*, std::string>& told) {
+    const std::string& condition = told.first->condition;
+    std::string html = told.second;
+    if (!condition.empty() && anchored_.insert(condition).second)
+      html.insert(std::string_view("<h2").size(), fmt::format(R"( id="{}")", anchor_of(number_, condition)));
+    const std::string more = further_instances(*told.first);
+    return take(more.size()) ? html + more : html;
+  }
+
   // Neighbours with the same picture, such as the changed cells of one row, stand together above it.
   std::string with_pictures() {
     std::string html;
     for (size_t i = 0; i < told_.size();) {
       const Finding& first = *told_[i].first;
       std::string picture = own_picture(first);
-      html += "<article>" + told_[i++].second;
+      html += "<article>" + with_more(told_[i++]);
       while (!picture.empty() && i < told_.size() && told_[i].first->file == first.file &&
              own_picture(*told_[i].first) == picture)
-        html += told_[i++].second;
+        html += with_more(told_[i++]);
       if (picture.empty()) picture = picture_of_values(first);
       if (take(picture.size())) {
         html += picture;
@@ -189,7 +221,9 @@ class ResultBody {
                        join(parts, ", "));
   }
 
+  size_t number_;
   size_t room_;
+  std::set<std::string> anchored_;
   std::vector<std::pair<const Finding*, std::string>> told_;
   std::map<const Finding*, std::string> totals_;  // whose room is taken already
   std::map<std::string, size_t> rules_left_out_;
@@ -199,11 +233,15 @@ class ResultBody {
 
 }  // namespace
 
+std::string anchor_of(size_t number, std::string_view condition) {
+  return fmt::format("r{}-{}", number, escape_html(condition));
+}
+
 std::string html_result(const Anchored& entry, bool open, size_t room) {
   const std::string opening = opening_of(entry, open, room);
   const std::string closing = next_steps(*entry.result) + "</details>\n";
   const size_t taken = opening.size() + closing.size() + kRoomToSayWhatIsLeftOut;
-  return opening + ResultBody(room - std::min(room, taken)).write(*entry.result) + closing;
+  return opening + ResultBody(entry.number, room - std::min(room, taken)).write(*entry.result) + closing;
 }
 
 }  // namespace tracegold

@@ -114,7 +114,9 @@ TEST_CASE("the page's timeline draws or names every track with a fault") {
   const std::string page = page_of(check(trace_of(events)));
   for (int thread = 0; thread <= 40; ++thread) CHECK_HAS(page, fmt::format("<b>process 1, thread {}</b>", thread));
   CHECK_HAS(page, "Not drawn: 8 more tracks with a fault");
-  CHECK_HAS(page, "Not drawn: 50 more events at fault");
+  CHECK_HAS(page, "70 x e");
+  CHECK_HAS(page, "200 x e");
+  CHECK_FALSE(contains(page, "more events at fault"));
 }
 
 TEST_CASE("the page draws a link that is wrong, and one that lacks an end") {
@@ -141,12 +143,69 @@ TEST_CASE("the page draws changed shares as one flame graph") {
   CHECK_FALSE(contains(page_of(check(is + "other;heavy 50\n", expecting)), ", expected 75%"));
 }
 
+TEST_CASE("a flame graph for a share of another function has the text's number") {
+  const std::string page = page_of(check("main;work;heavy 300\nmain;work;light 100\nmain;rest 600\n",
+                                         R"({"expect": [{"frame": "heavy", "of": "work", "share": "20%"}]})"));
+  CHECK_HAS(page, "but is 75%");
+  CHECK_HAS(page, "<code>heavy</code> 75%, expected 20%");
+  CHECK_FALSE(contains(page, "<code>rest</code>"));
+}
+
+TEST_CASE("the chart of shares has IDLE in view however far down it is, and folds the other rows") {
+  std::string table = "Rank,Operation,Share (%)\n";
+  for (int row = 1; row <= 19; ++row) table += fmt::format("{},op{},5.1\n", row, row);
+  const std::string page = page_of(check(table + "20,IDLE,3.1\n"));
+  CHECK(page.find(">IDLE</th>") < page.find("<summary>7 more rows"));
+  CHECK(page.find("<summary>7 more rows") < page.find(">op19</th>"));
+}
+
+TEST_CASE("the instances that a message only counts can be opened") {
+  std::vector<std::string> events;
+  for (int i = 1; i <= 6; ++i) events.push_back(span(fmt::format("op{}", i), std::to_string(i * 100), "-5"));
+  const std::string page = page_of(check(trace_of(events)));
+  CHECK_HAS(page, "... and 3 more.");
+  CHECK_HAS(page, "<summary>The other 3</summary><ul><li>&quot;op4&quot; ends");
+}
+
+TEST_CASE("the index keeps the part in which long names differ") {
+  const std::string stem(400, 'k');
+  const Findings findings{error(Rule::idle_row, {}, "d")};
+  const std::string page =
+      html_report({"run", {{stem + "[cuda]" + stem, findings}, {stem + "[xpu]" + stem, findings}}});
+  for (const char* part : {"[cuda]", "[xpu]"}) CHECK(times_in(page, part) == 2);
+}
+
+TEST_CASE("what is said of the whole command is no pass, and is open above the results") {
+  const std::string page =
+      html_report({"run", {{"fine"}, {"also"}, {.name = "got", .notes = {"Not judged: 3 cases."}, .is_aside = true}}});
+  CHECK_HAS(page, R"( open><summary><b class="note">note</b> got)");
+  CHECK(page.find("Not judged") < page.find("fine"));
+}
+
+TEST_CASE("the page has examine's table") {
+  const Result failed{.name = "threads",
+                      .findings = {error(Rule::truth_time, {}, "Too long.")},
+                      .is_case = true,
+                      .headline = "Too long."};
+  const std::string page =
+      html_report({"examine", {{.name = "plain", .is_case = true, .headline = "wall time"}, failed}});
+  CHECK_HAS(page,
+            R"(<a href="#r1">FAIL</a><small class="rules">truth.<wbr>time</small></td><td class="said">Too long.)");
+  CHECK_HAS(page, "pass</b>: the profile agrees");
+}
+
 TEST_CASE("the page has provoke's table") {
   Result result{.name = "timer", .findings = {error(Rule::time_negative, {}, "Below zero.")}, .is_case = true};
-  result.findings[0].condition = "step-back";
+  result.findings.insert(result.findings.begin(), warning(Rule::idle_row, {}, "Known."));
+  result.findings[0].pinned = true;
+  for (Finding& finding : result.findings) finding.condition = "step-back";
   result.conditions = {{"apart"}, {"step-back", Reaction::failed, {"time.negative"}, "", "out/timer"}};
   const std::string page = html_report({"provoke", {result, {.name = "idle", .skip_reason = "No.", .is_case = true}}});
-  CHECK_HAS(page, R"(data-under="step-back"><a href="#r1">FAIL</a><small>time.negative)");
+  CHECK_HAS(page, R"(<a href="#r1-step-back">FAIL</a><small class="rules">time.<wbr>negative</small>)"
+                  R"(<small class="pinned">pinned: idle.<wbr>row</small>)");
+  CHECK_HAS(page, R"(<h2 id="r1-step-back"><span class="error">)");
+  CHECK_HAS(page, "FAIL</b>: it brought out a fault");
+  CHECK_FALSE(contains(page, "BROKEN"));
   CHECK_HAS(page, R"(data-under="apart">skipped)");
   CHECK_HAS(page, "time.negative under step-back");
   CHECK_HAS(page, "Outputs under step-back</dt><dd><code>out/timer");

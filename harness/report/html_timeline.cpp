@@ -26,7 +26,7 @@ constexpr size_t kMostTracks = 12;
 constexpr size_t kMostFaultyTracks = 32;
 constexpr size_t kMostSegments = 4;
 constexpr std::int64_t kGapOverRest = 3;  // unbroken, such a gap would leave the events a quarter of the width
-constexpr size_t kFewMarks = 4;           // then each has a lane to itself, with its name beside it
+constexpr size_t kFewMarks = 24;          // then each has a lane to itself, with its name beside it
 
 // A stretch of the axis between breaks.
 struct Segment {
@@ -72,9 +72,12 @@ std::vector<Segment> lay_out_axis(const std::vector<Mark>& by_start) {
   return segments;
 }
 
+// A time that the axis leaves out is put at the nearest end or break.
 double position(const std::vector<Segment>& axis, Time time) {
-  const Segment& segment =
-      *std::ranges::find_if(axis, [&](const Segment& candidate) { return time <= candidate.time.end; });
+  const auto found = std::ranges::find_if(axis, [&](const Segment& candidate) { return time <= candidate.time.end; });
+  if (found == axis.end()) return kAxisEnd;
+  const Segment& segment = *found;
+  if (time < segment.time.begin) return std::max(segment.left - kBreak / 2, 0.0);
   const double length = in_seconds(segment.time.end - segment.time.begin);
   return segment.left +
          (segment.right - segment.left) * (length > 0 ? in_seconds(time - segment.time.begin) / length : 0.5);
@@ -136,7 +139,7 @@ class TimelineCanvas {
     std::vector<std::string> lanes;
     for (const Mark* mark : track.marks) {
       const auto free = std::ranges::find_if(lane_ends, [&](Time end) { return !few_ && end <= mark->span.begin; });
-      const size_t lane = std::min(static_cast<size_t>(free - lane_ends.begin()), kMostLanes - 1);
+      const size_t lane = std::min(static_cast<size_t>(free - lane_ends.begin()), few_ ? kFewMarks : kMostLanes - 1);
       lane_ends.resize(std::max(lane_ends.size(), lane + 1));
       lanes.resize(lane_ends.size());
       lane_ends[lane] = mark->span.end;
@@ -187,7 +190,7 @@ class TimelineCanvas {
     const double left = position(axis_, mark.span.begin);
     const double right = position(axis_, mark.span.end);
     spots_[&mark] = {(left + right) / 2, top};
-    const std::string_view kind = mark.at_fault ? "fault" : "span";
+    const std::string_view kind = mark.at_fault ? "fault" : mark.encloses ? "around" : "span";
     const std::string name = escape_html(mark.name);
     const double beside = std::max(left, kAxisEnd - right);
     if (right - left >= (few_ ? beside / 2 : kNarrowestNamed)) return box(kind, left, right - left, name);
@@ -256,7 +259,9 @@ std::string draw_timeline(const Timeline& timeline) {
   const std::string dropped = drop_tracks(tracks);
   std::vector<Mark> marks;
   for (const DrawnTrack& track : tracks) {
-    for (const Mark* mark : track.marks) marks.push_back(*mark);
+    for (const Mark* mark : track.marks) {
+      if (!mark->encloses) marks.push_back(*mark);
+    }
   }
   std::ranges::sort(marks, {}, [](const Mark& mark) { return mark.span.begin; });
   const std::vector<Segment> axis = lay_out_axis(marks);
@@ -266,6 +271,10 @@ std::string draw_timeline(const Timeline& timeline) {
   std::string legend = R"(<span class="bar fault"></span>&nbsp;at fault.)";
   if (std::ranges::count(marks, false, &Mark::at_fault) > 0)
     legend += R"( <span class="bar span"></span>&nbsp;other events.)";
+  if (std::ranges::any_of(timeline.marks, &Mark::encloses))
+    legend += R"( <span class="bar around"></span>&nbsp;spans around them, cut off at the ends of the axis.)";
+  if (std::ranges::any_of(marks, [](const Mark& mark) { return mark.events > 1; }))
+    legend += " A bar with a count reaches from the first of its events to the last.";
   if (axis.size() > 1) legend += R"( <span class="bar break"></span>&nbsp;a break in the axis.)";
   for (const Timeline::Arrow& arrow : timeline.arrows) {
     const auto mark_at = [&](std::optional<size_t> end) { return end ? &timeline.marks.at(*end) : nullptr; };

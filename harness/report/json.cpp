@@ -8,6 +8,17 @@ namespace {
 
 Value number(size_t value) { return make_number(std::to_string(value)); }
 
+Value json_of_context(const EventContext& context) {
+  Value object = make_object();
+  add(object, "event", make_string(context.event));
+  add(object, "track", make_string(context.track));
+  add(object, "inside", make_strings(context.inside));
+  if (!context.previous.empty()) add(object, "previous", make_string(context.previous));
+  if (!context.next.empty()) add(object, "next", make_string(context.next));
+  if (context.in_golden) add(object, "in_golden", {Kind::boolean, "true"});
+  return object;
+}
+
 Value json_of_finding(const Finding& finding, const Result& result) {
   Value object = make_object();
   add(object, "rule", make_string(id_of(finding.rule)));
@@ -24,6 +35,11 @@ Value json_of_finding(const Finding& finding, const Result& result) {
   if (!finding.stated_in.empty()) add(object, "stated_in", make_string(finding.stated_in));
   if (!finding.stated_in.empty() && finding.stated_line > 0) add(object, "stated_line", number(finding.stated_line));
   if (finding.pinned) add(object, "pinned", {Kind::boolean, "true"});
+  if (!finding.more.empty()) add(object, "more", make_strings(finding.more));
+  if (!finding.contexts.empty()) {
+    Value& contexts = add(object, "context", make_array());
+    for (const EventContext& context : finding.contexts) contexts.items.push_back(json_of_context(context));
+  }
   return object;
 }
 

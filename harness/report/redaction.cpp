@@ -27,7 +27,8 @@ void gather(FlameGraph& graph, Texts& texts) {
 }  // namespace
 
 void redact(Result& result, const std::vector<Rewrite>& rewrites) {
-  Texts texts{&result.skip_reason, &result.rerun, &result.accept};
+  Texts texts{&result.skip_reason, &result.rerun, &result.accept, &result.headline};
+  for (std::string& command : result.on_artifact) texts.push_back(&command);
   for (std::string& note : result.notes) texts.push_back(&note);
   for (ConditionResult& condition : result.conditions) texts.push_back(&condition.struck);
   for (Inspection& inspection : result.inspections) {
@@ -35,6 +36,11 @@ void redact(Result& result, const std::vector<Rewrite>& rewrites) {
   }
   for (Finding& finding : result.findings) {
     texts.insert(texts.end(), {&finding.message, &finding.place.path, &finding.key});
+    for (std::string& line : finding.more) texts.push_back(&line);
+    for (EventContext& context : finding.contexts) {
+      texts.insert(texts.end(), {&context.event, &context.track, &context.previous, &context.next});
+      for (std::string& span : context.inside) texts.push_back(&span);
+    }
     if (finding.expected) texts.push_back(&*finding.expected);
     if (finding.actual) texts.push_back(&*finding.actual);
     std::visit([&](auto& picture) { gather(picture, texts); }, finding.picture);

@@ -40,6 +40,10 @@ class Printer {
     out.erase(out.find_last_not_of(' ') + 1).append("\n");
     if (finding.pinned && !style_.detailed) return;
     add_lines(finding.message, 4);
+    // The changed fields of one event come one after another.
+    std::string places;
+    for (const EventContext& context : finding.contexts) places += (places.empty() ? "" : "\n") + spell(context);
+    if (std::exchange(last_places_, places) != places && !places.empty()) add_lines(places, 4);
     const bool states_it = is_difference(finding) || category_of(finding.rule) == Category::expectation ||
                            finding.rule == Rule::expect_must_flag || finding.rule == Rule::case_selector;
     if (states_it && finding.stated_line > 0 && !finding.stated_in.empty() && finding.stated_in != finding.file) {
@@ -61,6 +65,7 @@ class Printer {
 
  private:
   const TerminalStyle& style_;
+  std::string last_places_;
 };
 
 }  // namespace

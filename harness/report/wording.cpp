@@ -3,6 +3,10 @@
 #include <fmt/format.h>
 
 #include <array>
+#include "base/text/contrast.hpp"
+#include "base/text/quoting.hpp"
+#include "base/text/strings.hpp"
+#include "model/context.hpp"
 
 namespace tracegold {
 
@@ -11,6 +15,16 @@ std::string spell_place(const Finding& finding) {
   if (finding.place.line > 0) place += fmt::format(":{}", finding.place.line);
   if (!finding.place.path.empty()) place.append("  ").append(finding.place.path);
   return place;
+}
+
+std::string spell(const EventContext& context) {
+  std::string text =
+      fmt::format("{} {} on {}", in_quotes(context.event), context.in_golden ? "was" : "is", context.track);
+  if (!context.inside.empty()) text += ", in " + spell_enclosing(context);
+  if (!context.previous.empty()) text += ", after " + in_quotes_against(context.previous, context.event);
+  if (!context.next.empty())
+    text += (context.previous.empty() ? ", before " : " and before ") + in_quotes_against(context.next, context.event);
+  return replace_all(text, "\n", "\\n") + ".";
 }
 
 std::string_view spell(Severity severity) { return severity == Severity::error ? "error" : "warning"; }

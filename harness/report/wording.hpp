@@ -13,6 +13,8 @@ std::string spell_place(const Finding& finding);
 
 // "error" or "warning"
 std::string_view spell(Severity severity);
+// `"addmm" is on main, in step > linear, after "t" and before "add".`
+std::string spell(const EventContext& context);
 
 // "would be changed golden/demo/trace.json"
 std::string spell(const Change& change);

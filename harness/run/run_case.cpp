@@ -29,11 +29,14 @@ std::string command_on_case(const Suite& suite, std::string_view verb, const std
 // What to do about the goldens of a case that did not pass. `update` writes none for a case that shows a fault.
 void advise_on_goldens(const Suite& suite, const Artifact* from, Result& result) {
   if (result.rerun.empty() || !has_error(result.findings)) return;
+  if (!result.kept_in.empty() || (from != nullptr && from->folder != suite.cases() / result.name))
+    result.on_artifact = {command_on_artifact(suite, "run", result.name)};
   const auto is_mended_by_update = [](const Finding& finding) {
     return finding.severity == Severity::warning || is_difference(finding);
   };
   if (std::ranges::all_of(result.findings, is_mended_by_update)) {
     result.accept = command_on_case(suite, "update", result.name, from);
+    if (!result.on_artifact.empty()) result.on_artifact.push_back(command_on_artifact(suite, "update", result.name));
   } else if (status_of(result) == Status::failed) {
     result.notes.emplace_back("Regenerating the golden will not mend this.");
   }
@@ -48,6 +51,7 @@ void withdraw_offers_to_accept(const Suite& suite, Result& result, const Finding
   if (Findings no_record; !result.kept_in.empty())
     attempt(no_record, "", [&] { mark_flaky(result.kept_in, why, suite.limits); });
   result.accept.clear();
+  result.on_artifact.resize(std::min<size_t>(result.on_artifact.size(), 1));
   std::erase(result.notes, offer_of_review(suite, result.name));
 }
 

@@ -47,6 +47,16 @@ std::string command_for(const Suite& suite, std::string_view verb, const std::st
   return fmt::format("{} {}{}", command, case_name.starts_with('-') ? "-- " : "", shell_word(case_name));
 }
 
+std::string command_on_artifact(Suite suite, std::string_view verb, const std::string& case_name) {
+  std::error_code absent;
+  suite.scratch = fs::temp_directory_path(absent);
+  if (fs::path(shown_path(suite.root)).is_absolute()) suite.root = find_root("");
+  // Such a value is a place on this machine, which only a run needs.
+  std::erase_if(suite.variables, [](const auto& variable) { return variable.second.starts_with('/'); });
+  const std::string command = command_for(suite, fmt::format(R"({} --from "$ARTIFACT")", verb), case_name);
+  return "tracegold" + command.substr(program_as_typed().size());
+}
+
 std::string verb_from(std::string_view verb, const fs::path& folder) {
   return fmt::format("{} --from {}", verb, shell_word(shown_path(fs::absolute(folder))));
 }

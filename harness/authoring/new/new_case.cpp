@@ -122,7 +122,7 @@ class CaseMaker {
   }
 
   // Tries two runs, since a scenario that races its threads or cannot be scripted would gain nothing.
-  [[nodiscard]] bool may_gain_from_script() const {
+  [[nodiscard]] bool may_gain_from_script(bool only_by_timers) const {
     constexpr std::int64_t kMostSlowdown = 3;
     Case scripted = case_;
     scripted.scripted = true;
@@ -142,7 +142,7 @@ class CaseMaker {
         std::vector<Inspected> inspected;
         for (const Scenario& run : runs) inspected.push_back(inspect_for_learning(run, name));
         return std::ranges::none_of(inspected, has_error, &Inspected::findings) &&
-               has_enough_samples(*inspected[0].profile) &&
+               (runs[0].clock_log()->expiries > 0 || (!only_by_timers && has_enough_samples(*inspected[0].profile))) &&
                learn_output(inspected, rewrites, suite_.limits, true).exact;
       });
     });
@@ -298,13 +298,16 @@ std::optional<CaseDraft> strongest_draft(const Suite& suite, NewCase request, Re
   CaseMaker real(suite, request, result);
   std::optional<CaseDraft> draft = real.run();
   if (!fallback.empty()) result.notes.insert(result.notes.begin(), fallback);
-  if (!draft || !request.may_script || !real.may_gain_from_script()) return draft;
+  // Too few samples for shares may be all that an exact golden needs.
+  const bool holds_nothing = !draft && result.findings[0].rule == Rule::case_nothing;
+  if ((!draft && !holds_nothing) || !request.may_script || !real.may_gain_from_script(holds_nothing)) return draft;
   NewCase trial = request;
   trial.scripted = trial.is_trial = true;
   Result scripted{.name = result.name, .is_case = true};
   std::optional<CaseDraft> stronger;
   attempt(scripted.findings, "", [&] { stronger = CaseMaker(suite, trial, scripted).run(); });
-  if (!stronger || stronger->outputs != draft->outputs || stronger->inexact.size() >= draft->inexact.size())
+  if (!stronger ||
+      (draft && (stronger->outputs != draft->outputs || stronger->inexact.size() >= draft->inexact.size())))
     return draft;
   result = std::move(scripted);
   result.notes.insert(

@@ -75,6 +75,22 @@ TEST_CASE("new takes scripted clocks where they give a stronger golden, and only
   CHECK_FALSE(contains(project.tracegold("new steady -- tracegold-specimen --scripted trace").printed, "--clocks"));
 }
 
+TEST_CASE("new gives a sampler on a timer an exact golden, where its samples are too few for shares") {
+  const Project project;
+  project.write("sampler.py", R"(import collections, signal, time
+stacks = collections.Counter()
+signal.signal(signal.SIGALRM, lambda _, frame: stacks.update(["main;" + frame.f_code.co_name]))
+def heavy(): time.sleep(0.003)
+def light(): time.sleep(0.001)
+signal.setitimer(signal.ITIMER_REAL, 0.00005, 0.00005)
+heavy(), light()
+signal.setitimer(signal.ITIMER_REAL, 0)
+for stack, count in stacks.items(): print(stack, count)
+)");
+  CHECK_HAS(project.tracegold("new demo --runs 3 -- python3 sampler.py").printed, "PASS demo");
+  CHECK_HAS(project.read("cases/demo/case.json"), R"("clocks": "scripted")");
+}
+
 TEST_CASE("new says what its case would miss") {
   const Project project;
   project.write("demo.sh", R"sh(printf 'Name,Calls,Total (ms)\nload,2,3.%s\nstep,1,70.5\n' $$ >t.csv)sh");

@@ -68,6 +68,7 @@ void Instances::report(Findings& findings, Rule rule, Severity severity, std::st
   if (!hint.empty()) message.append("\n").append(hint);
   findings.push_back({rule, severity, places_.front(), std::move(message)});
   if (places_.size() == count_) findings.back().instances = places_;
+  findings.back().more = more_;
 }
 
 }  // namespace tracegold

@@ -32,6 +32,9 @@ struct Timeline {
     bool at_fault = false;
     std::string process;            // whose track it is, where its name does not say
     std::uint32_t track_index = 0;  // tells apart tracks of one name, such as "stream 7" of two GPUs
+    std::uint32_t event = 0;        // its index in the trace
+    bool encloses = false;          // it is drawn for what lies inside it, and cut off at the ends of the axis
+    size_t events = 1;              // more where it is a band from the first of them to the last
   };
   // A link between marks, by their positions. An end that is missing from the trace has none.
   struct Arrow {
@@ -42,6 +45,17 @@ struct Timeline {
   std::vector<Mark> marks;
   std::vector<Arrow> arrows;
   size_t faults_unmarked = 0;  // events at fault beyond these
+  bool is_overview = false;    // of a whole trace, and not a window around one fault
+};
+
+// Where an event stands in its trace.
+struct EventContext {
+  std::string event;
+  std::string track;
+  std::vector<std::string> inside;  // the outermost span first
+  std::string previous;             // its neighbours under the same parent; empty where it has none
+  std::string next;
+  bool in_golden = false;  // it stood there in what was expected
 };
 
 struct ShareChart {
@@ -51,6 +65,7 @@ struct ShareChart {
     double right = 0;
   };
   std::vector<Bar> bars;
+  size_t left_out = 0;
 };
 
 // The row or record around a difference, as expected and as found.
@@ -87,7 +102,10 @@ struct Finding {
   std::optional<std::string> expected;
   std::optional<std::string> actual;
   std::variant<std::monostate, Timeline, ShareChart, SideBySide, FlameGraph> picture;
-  std::string key;  // of a difference: the key, column or event name that differs
+  std::vector<EventContext> contexts;   // of the first event at fault, and of any that it is judged against
+  std::vector<std::string> more;        // the first of the instances that the message only counts
+  std::string key;                      // of a difference: the key, column or event name that differs
+  std::optional<size_t> expected_item;  // of a difference within a record: where the golden's list has that
 
   // The checked-in file that states what was expected: a golden or a case file.
   std::string stated_in;
@@ -101,6 +119,7 @@ struct Finding {
 };
 
 using Findings = std::vector<Finding>;
+constexpr size_t kMostFurtherInstances = 100;
 
 Finding error(Rule rule, Place place, std::string message);
 Finding warning(Rule rule, Place place, std::string message);
@@ -140,7 +159,11 @@ class Instances {
     if (++count_ > kMostPlaces) return;
     auto [place, text] = tell();
     places_.push_back(std::move(place));
-    if (count_ <= kMostExamples && std::ranges::count(examples_, text) == 0) examples_.push_back(std::move(text));
+    if (count_ <= kMostExamples && std::ranges::count(examples_, text) == 0) {
+      examples_.push_back(std::move(text));
+    } else if (more_.size() < kMostFurtherInstances) {
+      more_.push_back(std::move(text));
+    }
   }
 
   [[nodiscard]] size_t count() const { return count_; }
@@ -156,6 +179,7 @@ class Instances {
   size_t count_ = 0;
   std::vector<Place> places_;
   std::vector<std::string> examples_;  // no two alike
+  std::vector<std::string> more_;
 };
 
 using Example = std::pair<Place, std::string>;

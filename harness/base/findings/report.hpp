@@ -62,10 +62,11 @@ struct Result {
   std::vector<std::string> notes;  // what was learned
   std::vector<Change> changes;
   std::vector<ConditionResult> conditions;
-  size_t outdated_goldens = 0;  // of an earlier version, which `update` would strengthen
-  std::string kept_in;          // the scratch folder of a case that did not pass
-  std::string rerun;            // the command that runs it again
-  std::string accept;           // the command that accepts its changed goldens, where it shows no fault
+  size_t outdated_goldens = 0;           // of an earlier version, which `update` would strengthen
+  std::string kept_in;                   // the scratch folder of a case that did not pass
+  std::string rerun;                     // the command that runs it again
+  std::string accept;                    // the command that accepts its changed goldens, where it shows no fault
+  std::vector<std::string> on_artifact;  // commands for another machine that has the kept folder in $ARTIFACT
   Time took;
   bool unchecked = false;  // broken only in that nothing of substance was understood of the file
   bool is_case = false;

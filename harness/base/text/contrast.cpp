@@ -43,13 +43,15 @@ void LongNames::add(std::string_view name) {
   if (name.size() > kLongestWhole) names_.emplace(name);
 }
 
-std::string LongNames::quoted(std::string_view name) const {
+std::string LongNames::quoted(std::string_view name) const { return in_quotes(shortened(name)); }
+
+std::string LongNames::shortened(std::string_view name) const {
   // In sorted order, the most alike is a neighbour.
   const auto at = names_.lower_bound(name);
   const auto next = names_.upper_bound(name);
   const std::string_view before = at == names_.begin() ? std::string_view() : *std::prev(at);
   const std::string_view after = next == names_.end() ? std::string_view() : *next;
-  return in_quotes_against(name, shared_start(name, before) > shared_start(name, after) ? before : after);
+  return abridge_against(name, shared_start(name, before) > shared_start(name, after) ? before : after);
 }
 
 }  // namespace tracegold

@@ -16,6 +16,7 @@ class LongNames {
  public:
   void add(std::string_view name);
   // Against the name that shares the longest start with it.
+  [[nodiscard]] std::string shortened(std::string_view name) const;
   [[nodiscard]] std::string quoted(std::string_view name) const;
 
  private:

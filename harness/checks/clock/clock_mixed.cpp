@@ -11,6 +11,7 @@
 #include "checks/clock/scripted_clocks.hpp"
 #include "checks/clock/session_fit.hpp"
 #include "checks/clock/stray_groups.hpp"
+#include "checks/clock/stray_picture.hpp"
 #include "checks/role_advice.hpp"
 
 namespace tracegold {
@@ -74,10 +75,8 @@ std::string main_cause(const Profile& profile, const RuleContext& context, const
 
 bool report_strays(const Profile& profile, const RuleContext& context, const ClockReference& reference,
                    Verdict& verdict) {
-  constexpr size_t kMostStraysDrawn = 20;  // of each track, so that none with a stray is missed
-  constexpr size_t kMostOthersDrawn = 300;
   const Trace& trace = *profile.trace;
-  const size_t stride = trace.events.size() / kMostOthersDrawn + 1;
+
   const auto offset_of = [&](const Event& event) {
     const Time offset = outside(reference.window, event.start());
     const bool early = offset < Time{} && profile.roles.trace.labels[event.label].early;
@@ -88,19 +87,14 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
   StrayGroups groups(trace);
   size_t strays = 0;
   Place first_place;
-  std::vector<std::pair<EventIndex, bool>> drawn;
-  std::vector<size_t> strays_on_track(trace.tracks.size());
+
   size_t clocked = 0;
   EventIndex index = 0;
   for (const Event& event : trace.events) {
     if (is_clocked(profile, event)) {
-      const Time offset = offset_of(event);
-      if (offset == Time{}) {
-        if (clocked % stride == 0 && event.is_occurrence()) drawn.emplace_back(index, false);
-      } else {
+      if (const Time offset = offset_of(event); offset != Time{}) {
         groups.add(event, offset);
         if (++strays == 1) first_place = place_of(trace, index);
-        if (++strays_on_track[event.track] <= kMostStraysDrawn) drawn.emplace_back(index, true);
       }
       ++clocked;
     }
@@ -124,9 +118,12 @@ bool report_strays(const Profile& profile, const RuleContext& context, const Clo
        fmt::format("{} of {} {} on another clock.{}\n{}\nReference: {}.\n{}", strays, counted(clocked, "event"),
                    strays == 1 ? "is" : "are", groups.spell_lines(), hint, reference.how, advice)});
   verdict.findings.back().names = groups.names();
-  Timeline& timeline = verdict.findings.back().picture.emplace<Timeline>();
-  for (const auto& [event, stray] : drawn) timeline.marks.push_back(mark_of(trace, event, stray));
-  for (const size_t count : strays_on_track) timeline.faults_unmarked += count - std::min(count, kMostStraysDrawn);
+  StrayPicture picture(trace);
+  for (index = 0; index < trace.events.size(); ++index) {
+    const Event& event = trace.events[index];
+    if (is_clocked(profile, event)) picture.add(index, offset_of(event) != Time{}, length_of(reference.window));
+  }
+  verdict.findings.back().picture = picture.finish();
   return true;
 }
 

@@ -44,13 +44,6 @@ std::string spell_offsets(const StrayTally& tally) {
   return least == most ? least : fmt::format("{} to {}", least, most);
 }
 
-// Two GPUs both have a "stream 7".
-std::string name_of_stray_track(const Trace& trace, const Track& track) {
-  const std::string name = spell(track);
-  const auto namesakes = std::ranges::count_if(trace.tracks, [&](const Track& other) { return spell(other) == name; });
-  return abridge(name, 60) + (namesakes > 1 ? fmt::format(" ({})", spell_owner(track)) : "");
-}
-
 void add_lines_of_track(const std::map<std::string_view, StrayTally>& by_name, const std::string& track,
                         std::vector<StrayLine>& lines) {
   std::vector<std::pair<std::string_view, StrayTally>> names(by_name.begin(), by_name.end());
@@ -107,7 +100,7 @@ std::string StrayGroups::spell_lines() const {
     const std::uint32_t track = tracks[i].first;
     if (i == kMostStrayTracks) lines.push_back({{}, "more", counted(tracks.size() - i, "other track")});
     if (i < kMostStrayTracks) {
-      add_lines_of_track(by_track_.at(track), name_of_stray_track(trace_, trace_.tracks[track]), lines);
+      add_lines_of_track(by_track_.at(track), spell_among(trace_, trace_.tracks[track]), lines);
     } else {
       merge_tally(lines.back().tally, tracks[i].second);
     }

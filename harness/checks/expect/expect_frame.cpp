@@ -51,8 +51,14 @@ void check_frame_inside(FrameCheck& check) {
 }
 
 void check_frame_calls(FrameCheck& check) {
-  if (check.graph.calls.empty()) check.refuse("This profile has stacks, and does not count calls.");
+  const auto counts = std::ranges::find(check.graph.measures, "calls", &CallGraph::Measure::name);
+  if (check.graph.calls.empty() && counts == check.graph.measures.end())
+    check.refuse("This profile has stacks, and does not count calls.");
   std::uint64_t calls = 0;
+  for (NodeIndex node = 0; check.graph.calls.empty() && node < check.graph.nodes.size(); ++node) {
+    if (check.frames[check.graph.nodes[node].function])
+      calls += static_cast<std::uint64_t>(approximately(counts->self[node]));
+  }
   for (const CallGraph::Call& call : check.graph.calls)
     calls += check.frames[check.graph.nodes[call.callee].function] ? call.count : 0;
   if (calls == *check.wanted.calls) return;

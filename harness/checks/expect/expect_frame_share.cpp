@@ -79,9 +79,11 @@ void check_split(FrameCheck& check, const Split& split, const std::optional<Samp
                   split.spell(std::max(allowed.low, 0.0)), split.spell(std::min(allowed.high, 1.0)),
                   check.hint_at(check.wanted), other ? check.hint_at(*other) : ""),
       split.spell(split.wanted), split.spell(seen));
-  if (check.wanted.needs_stacks()) return;
+  const bool is_ratio = split.spell == spell_ratio;
+  if (check.wanted.needs_stacks() || (other && !is_ratio && other->needs_stacks())) return;
   check.findings.back().picture =
-      flame_around(check.profile, check.measure, check.frames, other ? std::nullopt : std::optional(split.wanted));
+      flame_around(check.profile, check.measure, check.frames, is_ratio ? std::nullopt : std::optional(split.wanted),
+                   other && !is_ratio ? check.select(other->frame.value()) : FrameSet{});
 }
 
 // Calls tell what a function costs in all, but not which part of that is below a caller further up.

@@ -62,9 +62,10 @@ void Matches::check_count(Findings& findings) const {
       fmt::format("{} {}", found_ < least ? "at least" : "at most", counted(found_ < least ? least : most, "time"));
   if (least == most) should = most == 0 ? "not at all" : counted(most, "time");
 
-  Finding finding = error(most == 0 ? Rule::expect_absent : Rule::expect_count, first_,
-                          fmt::format("{} should occur {}, but occurs {}.{}", in_quotes(wanted_.name), should,
-                                      counted(found_, "time"), found_ == 0 ? suggest(wanted_.name, names_) : ""));
+  Finding finding = error(
+      most == 0 ? Rule::expect_absent : Rule::expect_count, first_,
+      fmt::format("{} should occur {}, but occurs {}.{}", in_quotes(wanted_.name), should, counted(found_, "time"),
+                  found_ == 0 && std::ranges::count(names_, wanted_.name) == 0 ? suggest(wanted_.name, names_) : ""));
   finding.expected = should;
   finding.actual = std::to_string(found_);
   findings.push_back(std::move(finding));

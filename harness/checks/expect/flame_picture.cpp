@@ -7,29 +7,51 @@
 
 namespace tracegold {
 
-FlameGraph flame_around(const Profile& profile, size_t measure, const FrameSet& meant, std::optional<double> expected) {
+FlameGraph flame_around(const Profile& profile, size_t measure, const FrameSet& meant, std::optional<double> expected,
+                        const FrameSet& base) {
   constexpr double kThinnest = 0.01;  // three pixels on a phone
   constexpr size_t kMostFrames = 1000;
   constexpr size_t kLevelsBelow = 3;
   const CallGraph& graph = *profile.document->calls;
   const std::vector<std::string>& names = profile.roles.stacks.names;
-  const double total = approximately(total_weight(graph, measure));
+  double total = approximately(total_weight(graph, measure));
   if (!graph.calls.empty() || total <= 0) return {};
   const CallTree tree = tree_of_stacks(graph, {names, {measure}});
   std::vector<bool> meant_paths(tree.paths.size());
+  std::vector<bool> base_paths(tree.paths.size());
   for (NodeIndex node = 0; node < graph.nodes.size(); ++node) {
     const FunctionIndex function = graph.nodes[node].function;
-    if (!names[function].empty()) meant_paths[tree.path_of[node]] = meant[function];
+    if (names[function].empty()) continue;
+    meant_paths[tree.path_of[node]] = meant[function];
+    base_paths[tree.path_of[node]] = !base.empty() && base[function];
   }
-  if (std::ranges::count(meant_paths, true) != 1) expected.reset();
   struct Pending {
     std::string_view name;
     size_t path;
     size_t level;
   };
+  std::vector<Pending> pending;
+  if (base.empty()) {
+    pending.push_back({"", 0, 0});
+  } else {
+    total = 0;
+    for (std::vector<size_t> above{0}; !above.empty();) {
+      const size_t path = above.back();
+      above.pop_back();
+      for (const auto& [name, callee] : tree.paths[path].callees) {
+        if (base_paths[callee]) {
+          pending.push_back({name, callee, 1});
+          total += approximately(tree.paths[callee].weights[0]);
+        } else {
+          above.push_back(callee);
+        }
+      }
+    }
+    if (total <= 0) return {};
+  }
   FlameGraph picture;
   size_t deepest = 0;
-  for (std::vector<Pending> pending{{"", 0, 0}}; !pending.empty() && picture.frames.size() < kMostFrames;) {
+  while (!pending.empty() && picture.frames.size() < kMostFrames) {
     const Pending at = pending.back();
     pending.pop_back();
     const CallTree::Path& path = tree.paths[at.path];
@@ -43,6 +65,9 @@ FlameGraph flame_around(const Profile& profile, size_t measure, const FrameSet& 
     // The last one is taken first.
     for (const auto& [name, callee] : path.callees) pending.push_back({name, callee, at.level + 1});
     std::reverse(pending.end() - std::ssize(path.callees), pending.end());
+  }
+  if (std::ranges::count(picture.frames, true, &FlameGraph::Frame::at_fault) != 1) {
+    for (FlameGraph::Frame& frame : picture.frames) frame.expected.reset();
   }
   if (deepest > 0)
     std::erase_if(picture.frames,

@@ -7,6 +7,7 @@
 
 #include "base/text/quoting.hpp"
 #include "checks/drawn_instances.hpp"
+#include "checks/link/flow_partner.hpp"
 #include "checks/rule.hpp"
 #include "model/trace/launches.hpp"
 
@@ -20,7 +21,8 @@ class FlowCheck {
         trace_(*profile.trace),
         roles_(profile.roles.trace),
         linked_(trace_.events.size()),
-        tallies_(trace_.labels.size()) {
+        tallies_(trace_.labels.size()),
+        partners_(profile, linked_) {
     for (const Link& flow : trace_.flows) linked_[flow.from] = linked_[flow.to] = true;
   }
 
@@ -86,15 +88,18 @@ class FlowCheck {
     return roles_.labels[trace_.events[part].label].flow_ends == FlowEnds::loose;
   }
 
-  void add(DrawnInstances& faults, EventIndex part, std::string_view what) const {
-    const bool starts = trace_.events[part].kind == EventKind::flow_start;
-    add(faults, part, what, {starts ? part : kNoEvent, "leads to", starts ? kNoEvent : part});
+  // For a part that lacks its other end.
+  void add(DrawnInstances& faults, EventIndex part, std::string_view what) {
+    constexpr size_t kMostGuesses = 3;
+    const FlowPartners::Guess guess =
+        faults.count() < kMostGuesses ? partners_.partner_of(part) : FlowPartners::Guess{};
+    add(faults, part, what, guess.link, guess.text);
   }
 
-  void add(DrawnInstances& faults, EventIndex part, std::string_view what, const BrokenLink& link) const {
+  void add(DrawnInstances& faults, EventIndex part, std::string_view what, const BrokenLink& link,
+           std::string_view hint = "") {
     faults.add_link(trace_, link, [&] {
-      const Place place = place_of(trace_, part);
-      return Example{place, fmt::format("{} at {} {}.", in_quotes(name_of(trace_, part)), place.path, what)};
+      return Example{place_of(trace_, part), fmt::format("{} {}.{}", partners_.called(part), what, hint)};
     });
   }
 
@@ -110,7 +115,7 @@ class FlowCheck {
   }
 
   // The session's edges leave ends that come before every start.
-  [[nodiscard]] DrawnInstances never_joined() const {
+  [[nodiscard]] DrawnInstances never_joined() {
     DrawnInstances kinds;
     for (const Tally& tally : tallies_) {
       if (!tally.joined && tally.first_start != kNoEvent && tally.last_end != kNoEvent &&
@@ -122,7 +127,7 @@ class FlowCheck {
 
   // The start of a session may cut one flow, or any number where it starts in mid-task. A loose flow has to start only
   // where the trace has both a launch and its work.
-  [[nodiscard]] DrawnInstances never_started() const {
+  [[nodiscard]] DrawnInstances never_started() {
     DrawnInstances kinds;
     if (roles_.recording == Recording::cut_at_edges) return kinds;
     const auto add_kind = [&](EventIndex end, size_t ends) {
@@ -197,6 +202,7 @@ class FlowCheck {
   const TraceRoles& roles_;
   std::vector<bool> linked_;
   std::vector<Tally> tallies_;
+  FlowPartners partners_;
   std::map<Spot, std::vector<Numbered>> spans_at_;  // the spots of whole flows alone
   DrawnInstances lone_;
   DrawnInstances adrift_;

@@ -54,7 +54,7 @@ bool is_in_total(const Profile& profile, const View& view, size_t row, const Thr
 }
 
 ShareChart chart_without_idle(const Profile& profile, const View& view, double idle_share) {
-  constexpr size_t kMostBars = 12;
+  constexpr size_t kMostBars = 200;
   const auto basis = share_basis(view);
   const auto time_of = [&](size_t row) {
     return basis ? reading(profile.roles.tables[view.table], row, *basis) : std::nullopt;
@@ -71,8 +71,11 @@ ShareChart chart_without_idle(const Profile& profile, const View& view, double i
   }
 
   ShareChart chart;
-  for (size_t i = 0; i < std::min(view.rows.size(), kMostBars); ++i) {
-    const size_t row = view.rows[i];
+  for (const size_t row : view.rows) {
+    if (chart.bars.size() >= kMostBars && !is_pseudo_op(profile, view, row)) {
+      ++chart.left_out;
+      continue;
+    }
     const double share = share_of_row(profile, view, row).value_or(0);
     const auto time = time_of(row);
     const double right = time && busy > 0 ? middle(*time) / busy : share / (1 - idle_share);

@@ -172,8 +172,10 @@ class ViewCheck {
 
   // The total that most rows imply, so that one wrong row is blamed and not all the others.
   [[nodiscard]] std::optional<Interval> likeliest_total(size_t share, size_t time) const {
+    constexpr size_t kMostVotes = 20'000;  // the top of a ranking, and a sample of the rest
     std::vector<std::pair<double, int>> edges;
-    for (const size_t row : view_.rows) {
+    for (size_t i = 0; i < view_.rows.size(); i += i < kMostVotes / 2 ? 1 : view_.rows.size() / kMostVotes * 2 + 1) {
+      const size_t row = view_.rows[i];
       const auto part = value(row, share);
       const auto spent = value(row, time);
       if (!part || !spent || part->high <= 0 || spent->high <= 0) continue;

@@ -109,6 +109,8 @@ class TruthComparison {
     if (!hint.empty()) lines.push_back(hint);
     findings_.push_back(error(rule, instances[0].first, join(lines, "\n")));
     findings_.back().names = std::exchange(names_, {});
+    for (size_t i = kMostShown; i < std::min(instances.size(), kMostFurtherInstances); ++i)
+      findings_.back().more.push_back(instances[i].second);
   }
 
   [[nodiscard]] std::string what_it_did(const Account::Entry& entry, double weight) const {

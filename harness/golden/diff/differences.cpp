@@ -51,6 +51,9 @@ void Differences::add(Difference difference) {
   finding.key = std::move(difference.key);
   if (!difference.name.empty()) finding.names = {std::move(difference.name)};
   finding.stated_line = difference.expected_line;
+  finding.expected_item = difference.expected_item;
+  finding.more = std::move(difference.more);
+  if (!difference.picture.fields.empty()) finding.picture = std::move(difference.picture);
 }
 
 bool Differences::lacks_picture(size_t first) const {
@@ -78,10 +81,10 @@ Example as_example(const Place& place, std::string_view message) {
   return {place, fmt::format("  {}{}{}", where, where.empty() ? "" : ": ", message)};
 }
 
-std::string message_of(const Instances& instances, std::string_view headline, std::string_view hint) {
+Finding words_for(const Instances& instances, std::string_view headline, std::string_view hint) {
   Findings one;
   instances.report(one, Rule::diff_value, Severity::error, headline, hint);
-  return std::move(one.at(0).message);
+  return std::move(one.at(0));
 }
 
 std::string spell_delta(const Decimal& delta, Unit unit) {

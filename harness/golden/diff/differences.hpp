@@ -21,7 +21,10 @@ struct Difference {
   std::optional<std::string> expected;
   std::optional<std::string> actual;
   std::string key;
-  std::string name;  // of the line of a shape whose value differs
+  std::string name;                     // of the line of a shape whose value differs
+  std::optional<size_t> expected_item;  // these three as in Finding
+  std::vector<std::string> more;
+  SideBySide picture;
 };
 
 class Differences {
@@ -57,9 +60,9 @@ class Differences {
 // The diff.more that ends a list of `listed` differences.
 Finding more_differences_than(size_t listed);
 
-// For a finding that stands for several differences: the line of one, and the message of them all.
+// For a finding that stands for several differences: the line of one, and the `message` and `more` of them all.
 Example as_example(const Place& place, std::string_view message);
-std::string message_of(const Instances& instances, std::string_view headline, std::string_view hint = "");
+Finding words_for(const Instances& instances, std::string_view headline, std::string_view hint = "");
 
 // "+0.1ms"
 std::string spell_delta(const Decimal& delta, Unit unit);

@@ -151,6 +151,7 @@ class JsonComparer {
     if (expected != nullptr) difference.expected = to_json(*expected);
     if (actual != nullptr) difference.actual = to_json(*actual);
     difference.key = key_here();
+    difference.expected_item = expected_item_;
     return difference;
   }
 
@@ -159,25 +160,30 @@ class JsonComparer {
   }
 
   void compare_objects(const Value& expected, const Value& actual) {
-    std::unordered_map<std::string_view, const Value*> unpaired;
-    for (const Value& item : actual.items) unpaired.emplace(item.key, &item);
     for (const Value* object : {&expected, &actual}) {
       for (const Value& item : object->items) long_names_.add(item.key);
     }
-    for (const Value& item : expected.items) {
-      if (differences_.full()) return;
+    // Most objects keep the order of their keys, and then need no index.
+    const bool in_order = std::ranges::equal(expected.items, actual.items, {}, &Value::key, &Value::key);
+    std::unordered_map<std::string_view, const Value*> unpaired;  // null once it is paired
+    for (size_t i = 0; !in_order && i < actual.items.size(); ++i)
+      unpaired.emplace(actual.items[i].key, &actual.items[i]);
+    for (size_t i = 0; i < expected.items.size() && !differences_.full(); ++i) {
+      const Value& item = expected.items[i];
       path_.push_back(item.key.str());
       actual_line_ = actual.line;
-      if (const auto other = unpaired.extract(item.key)) {
-        compare(item, *other.mapped());
-      } else if (find(actual, item.key) == nullptr) {
+      if (in_order) {
+        compare(item, actual.items[i]);
+      } else if (const auto other = unpaired.find(item.key); other == unpaired.end()) {
         add(Rule::diff_missing, &item, nullptr,
             fmt::format("the key {} is gone; it was {}", long_names_.quoted(item.key), abridge(to_json(item))));
+      } else if (other->second != nullptr) {
+        compare(item, *std::exchange(other->second, nullptr));
       }
       path_.pop_back();
     }
     for (const Value& item : actual.items) {
-      if (differences_.full() || unpaired.erase(item.key) == 0) continue;
+      if (in_order || differences_.full() || std::exchange(unpaired[item.key], nullptr) == nullptr) continue;
       path_.push_back(item.key.str());
       expected_line_ = expected.line;
       add(Rule::diff_extra, nullptr, &item,
@@ -234,6 +240,7 @@ class JsonComparer {
     Difference move = describe(Rule::diff_moved, &lists.expected.at(pair.expected), &lists.actual.at(pair.actual),
                                fmt::format("{} moved from position {} to {}", called(name), was_at, is_at));
     path_.pop_back();
+    move.picture.fields = {{"record", abridge(name), abridge(name), false}, {"position", was_at, is_at, true}};
     return move;
   }
 
@@ -253,8 +260,10 @@ class JsonComparer {
     } else {
       const size_t before = differences_.size();
       const std::string outer = name.empty() ? record_ : std::exchange(record_, name);
+      const auto outer_item = std::exchange(expected_item_, expected_item_.value_or(pair.expected));
       compare(*first, *second);
       record_ = outer;
+      expected_item_ = outer_item;
       if (differences_.lacks_picture(before) && first->kind == Kind::object && second->kind == Kind::object) {
         differences_.illustrate(before, side_by_side(fields_of(*first), fields_of(*second)));
       }
@@ -270,6 +279,7 @@ class JsonComparer {
   std::string record_;               // the name of the nearest record that has one
   std::uint32_t expected_line_ = 0;  // of the container, for an item that one side lacks
   std::uint32_t actual_line_ = 0;
+  std::optional<size_t> expected_item_;  // in the outermost list
 };
 
 }  // namespace

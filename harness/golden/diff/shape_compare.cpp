@@ -21,11 +21,13 @@ constexpr size_t kMostGathered = 2000;
 
 // One change, wherever it occurs.
 struct ShapeChange {
-  Difference difference;  // where it first occurs
-  std::string parent;
+  Difference difference;          // where it first occurs
+  std::vector<std::string> path;  // the names above it, in full
   std::optional<TrackPair> track;
   bool is_outermost = false;  // its parent is a root
   size_t times = 0;
+  std::string head;  // of a line that left or arrived
+  bool arrived = false;
   size_t lone_nodes = 0;                // that were dropped or are new, in all occurrences together
   std::vector<Difference> occurrences;  // only where all differences are listed
 };
@@ -133,7 +135,8 @@ class ShapeComparer {
     const auto [entry, added] = by_identity_.try_emplace(std::move(identity), changes_.size());
     if (added) {
       difference.place.path = spell_path(false);
-      changes_.push_back({difference, parent(), track_, path_.size() == 1});
+      changes_.push_back({difference, {}, track_, path_.size() == 1});
+      for (const PathStep& step : path_) changes_.back().path.push_back(unescape_field(name_in(step.head)));
     }
     ShapeChange& change = changes_[entry->second];
     ++change.times;
@@ -154,6 +157,28 @@ class ShapeComparer {
     return end - begin;
   }
 
+  // The name of a section, such as "ids", does not say what came or went with it.
+  static std::string spell_contents(const Shape& shape, Shape::NodeId section, std::string_view outermost) {
+    constexpr size_t kMostNamed = 3;
+    std::vector<std::string> lines;
+    for (const Shape::Run& run : shape.node(section).children) {
+      const std::string name = in_quotes(unescape_field(name_in(shape.head(run.node).text)));
+      const Shape::Runs& below = shape.node(run.node).children;
+      if (below.empty()) lines.push_back(name);
+      for (const Shape::Run& leaf : below)
+        lines.push_back(
+            fmt::format("{} under {}", in_quotes(unescape_field(name_in(shape.head(leaf.node).text))), name));
+    }
+    if (lines.empty()) return "";
+    const std::string others =
+        lines.size() > kMostNamed ? " and " + counted(lines.size() - kMostNamed, "other line") : "";
+    lines.resize(std::min(lines.size(), kMostNamed));
+    const std::string_view meaning = outermost == "ids"     ? " Each line names events that share an id under that key."
+                                     : outermost == "flows" ? " Each line names the spans at the ends of an arrow."
+                                                            : "";
+    return fmt::format("\nIt has {}{}.{}", join(lines, ", "), others, meaning);
+  }
+
   // Returns how many of the pairs it has dealt with: a run of equal lone nodes is one change.
   size_t add_lone(const Siblings& first, const Siblings& second, std::span<const Pair> pairs,
                   std::uint32_t parent_line) {
@@ -171,22 +196,26 @@ class ShapeComparer {
     const std::string& head = shape.head(own.nodes[at]).text;
     const std::string name = unescape_field(name_in(head));
     const std::uint32_t line = added ? parent_line : shape.node(own.nodes[at]).line;
+    ShapeChange* change = nullptr;
     if (const size_t repeats = repeats_at(own, at); repeats > lone) {
       const size_t was = added ? repeats - lone : repeats;
       const size_t is = added ? repeats : repeats - lone;
-      add(Rule::diff_count, line,
-          fmt::format("{} {} in {}: it was there {}, and now {}.", called(head),
-                      was == 1 && is == 2 ? "is duplicated" : "has another count", parent(), counted(was, "time"),
-                      counted(is, "time")),
-          std::to_string(was), std::to_string(is), name);
+      change = &add(Rule::diff_count, line,
+                    fmt::format("{} {} in {}: it was there {}, and now {}.", called(head),
+                                was == 1 && is == 2 ? "is duplicated" : "has another count", parent(),
+                                counted(was, "time"), counted(is, "time")),
+                    std::to_string(was), std::to_string(is), name);
     } else {
       const std::string what = lone > 1 ? fmt::format("{} (x{})", called(head), lone) : called(head);
-      ShapeChange& change =
-          add(added ? Rule::diff_extra : Rule::diff_missing, line,
-              fmt::format("{} {} {}.", what, added ? "is new in" : "was dropped from", parent()),
-              added ? std::nullopt : std::optional(head), added ? std::optional(head) : std::nullopt, name);
-      change.lone_nodes += lone;
+      const bool is_section = path_.size() < 2 && !track_ && !is_track_head(head);
+      change = &add(added ? Rule::diff_extra : Rule::diff_missing, line,
+                    fmt::format("{} {} {}.", what, added ? "is new in" : "was dropped from", parent()),
+                    added ? std::nullopt : std::optional(head), added ? std::optional(head) : std::nullopt, name,
+                    is_section ? spell_contents(shape, own.nodes[at], path_.empty() ? head : path_[0].head) : "");
     }
+    change->head = head;
+    change->arrived = added;
+    change->lone_nodes += lone;
     return lone;
   }
 
@@ -221,11 +250,16 @@ class ShapeComparer {
   void add_move(const Siblings& first, const Siblings& second, const Pair& pair) {
     const Shape::NodeId was = first.nodes[pair.expected];
     const std::string& head = actual_.head(second.nodes[pair.actual]).text;
-    add(Rule::diff_moved, expected_.node(was).line,
-        fmt::format("{} has another position in {}", called(head), parent()), expected_.head(was).text, head,
-        unescape_field(name_in(head)),
-        fmt::format(": it was {}, and is now {}.", position_in(expected_, first, pair.expected),
-                    position_in(actual_, second, pair.actual)));
+    const std::string was_at = position_in(expected_, first, pair.expected);
+    const std::string is_at = position_in(actual_, second, pair.actual);
+    const std::string name = unescape_field(name_in(head));
+    SideBySide& picture =
+        add(Rule::diff_moved, expected_.node(was).line,
+            fmt::format("{} has another position in {}", called(head), parent()), expected_.head(was).text, head, name,
+            fmt::format(": it was {}, and is now {}.", was_at, is_at))
+            .difference.picture;
+    if (picture.fields.empty())
+      picture.fields = {{"event", abridge(name), abridge(name), false}, {"position", was_at, is_at, true}};
   }
 
   void compare_nodes(Shape::NodeId first, Shape::NodeId second, size_t number) {
@@ -283,52 +317,98 @@ class ShapeComparer {
     return a.track && b.track && a.track->number != b.track->number;
   }
 
-  std::string spell_place_on_track(const ShapeChange& change) {
-    return fmt::format("{}on {}", change.is_outermost ? "" : fmt::format("in {} ", change.parent),
+  // From the step above the first in which it differs from `other`, and with that difference in view.
+  static std::string spell_against(const std::vector<std::string>& path, const std::vector<std::string>& other) {
+    constexpr size_t kMostSteps = 4;
+    const auto parting = static_cast<size_t>(std::ranges::mismatch(path, other).in1 - path.begin());
+    const size_t first = parting == 0 ? 0 : parting - 1;
+    std::vector<std::string> steps;
+    for (size_t i = first; i < path.size(); ++i) {
+      if (i < first + kMostSteps || i + 1 == path.size()) {
+        steps.push_back(i < other.size() ? abridge_against(path[i], other[i]) : abridge(path[i]));
+      } else if (i == first + kMostSteps) {
+        steps.emplace_back("...");
+      }
+    }
+    return steps.empty() ? "the output" : (first > 0 ? "... > " : "") + join(steps, " > ");
+  }
+
+  static std::string parent_against(const ShapeChange& change, const ShapeChange& other) {
+    if (change.path.empty()) return "the output";
+    return in_quotes_against(change.path.back(), other.path.empty() ? "" : other.path.back());
+  }
+
+  std::string spell_place_on_track(const ShapeChange& change, const ShapeChange& other) {
+    return fmt::format("{}on {}", change.is_outermost ? "" : fmt::format("in {} ", parent_against(change, other)),
                        track_labels_.label(change.track.value()));
   }
 
   std::string spell_move(const ShapeChange& gone, const ShapeChange& came, bool has_other_arrivals) {
-    const std::string& head = gone.difference.expected.value();
     const std::string_view others = has_other_arrivals ? " and others" : "";
     if (!are_on_two_tracks(gone, came)) {
       // Two parents of one name are told apart by what is above them.
-      const bool by_path = gone.parent == came.parent;
-      return fmt::format("{} was re-parented: it moved from {} to {}{}.", called(head),
-                         by_path ? gone.difference.place.path : gone.parent,
-                         by_path ? came.difference.place.path : came.parent, others);
+      const bool by_path = parent_against(gone, came) == parent_against(came, gone);
+      return fmt::format("{} was re-parented: it moved from {} to {}{}.", called(gone.head),
+                         by_path ? spell_against(gone.path, came.path) : parent_against(gone, came),
+                         by_path ? spell_against(came.path, gone.path) : parent_against(came, gone), others);
     }
-    std::string message = fmt::format("{} moved to another track: it was {}, and is now {}{}.", called(head),
-                                      spell_place_on_track(gone), spell_place_on_track(came), others);
-    for (const auto& [key, values] : changed_details(head, came.difference.actual.value())) {
+    std::string message = fmt::format("{} moved to another track: it was {}, and is now {}{}.", called(gone.head),
+                                      spell_place_on_track(gone, came), spell_place_on_track(came, gone), others);
+    for (const auto& [key, values] : changed_details(gone.head, came.head)) {
       message += fmt::format(" Its {} changed too: {}.", in_quotes(unescape_field(key)),
                              spell_change(values.first.value_or("none"), values.second.value_or("none"), ""));
     }
     return message;
   }
 
-  // What is dropped from one parent, and new as many times in others, has moved.
+  // Its old and new place, a level in each row, and then the details that changed with it.
+  SideBySide draw_move(const ShapeChange& gone, const ShapeChange& came) {
+    constexpr size_t kMostLevels = 40;
+    const std::string name = abridge(unescape_field(name_in(gone.head)));
+    SideBySide picture{{{"event", name, name, false}}};
+    for (size_t i = 0; i < std::min(std::max(gone.path.size(), came.path.size()), kMostLevels); ++i) {
+      const auto step = [&](const ShapeChange& change) {
+        if (i == 0 && are_on_two_tracks(gone, came)) return track_labels_.label(change.track.value());
+        return i < change.path.size() ? change.path[i] : "";
+      };
+      const std::string was = step(gone);
+      const std::string is = step(came);
+      picture.fields.push_back(
+          {i == 0 && gone.track ? "on" : "inside", abridge_against(was, is), abridge_against(is, was), was != is});
+    }
+    for (const auto& [key, values] : changed_details(gone.head, came.head))
+      picture.fields.push_back({abridge(unescape_field(key)), abridge(values.first.value_or("")),
+                                abridge(values.second.value_or("")), true});
+    return picture;
+  }
+
+  // What one parent loses, and others gain as many times, has moved.
   void join_moves(Likeness likeness) {
-    const auto known_by = [&](const std::optional<std::string>& head) {
-      return likeness == Likeness::same_name ? std::string(name_in(head.value())) : head.value();
+    const auto known_by = [&](const ShapeChange& change) {
+      return likeness == Likeness::same_name ? std::string(name_in(change.head)) : change.head;
     };
     std::map<std::string, std::vector<ShapeChange*>> arrivals;
     for (ShapeChange& change : changes_) {
-      if (change.difference.rule == Rule::diff_extra && change.times > 0)
-        arrivals[known_by(change.difference.actual)].push_back(&change);
+      if (change.arrived && change.times > 0) arrivals[known_by(change)].push_back(&change);
     }
     for (ShapeChange& gone : changes_) {
-      if (gone.difference.rule != Rule::diff_missing) continue;
-      std::vector<ShapeChange*>& came = arrivals[known_by(gone.difference.expected)];
+      if (gone.head.empty() || gone.arrived || gone.difference.rule == Rule::diff_moved) continue;
+      std::vector<ShapeChange*>& came = arrivals[known_by(gone)];
       size_t new_nodes = 0;
       for (const ShapeChange* change : came) new_nodes += change->lone_nodes;
       if (new_nodes != gone.lone_nodes) continue;
       if (likeness == Likeness::same_name && !are_on_two_tracks(gone, *came[0])) continue;
+      if (gone.path == came[0]->path && !are_on_two_tracks(gone, *came[0]) &&
+          (gone.difference.rule == Rule::diff_count || came[0]->difference.rule == Rule::diff_count))
+        continue;
       const std::string message = spell_move(gone, *came[0], came.size() > 1);
+      const SideBySide picture = draw_move(gone, *came[0]);
       const auto make_move = [&](Difference& difference) {
         difference.rule = Rule::diff_moved;
         difference.message = message;
-        difference.actual = came[0]->difference.actual;
+        difference.expected = gone.head;
+        difference.actual = came[0]->head;
+        difference.picture = picture;
       };
       make_move(gone.difference);
       std::ranges::for_each(gone.occurrences, make_move);

@@ -15,6 +15,23 @@ const std::string kTrace =
     trace_of({span("forward", "10", "50"), kAdd, span("relu", "30", "2"), span("relu", "35", "2"),
               span("relu", "40", "2"), span("backward", "100", "50"), span("mul", "110", "5")});
 
+TEST_CASE("the golden of a deep tree grows with the tree, and holds each level") {
+  const auto nested = [](int depth, int leaves_at) {
+    std::vector<std::string> events;
+    for (int i = 0; i < depth; ++i)
+      events.push_back(span(fmt::format("f{}", i), std::to_string(1000 + 4 * i), std::to_string(9000 - 8 * i)));
+    events.push_back(span("leaf", std::to_string(1001 + 4 * leaves_at), "1"));
+    return trace_of(events);
+  };
+  CHECK(golden_of(nested(400, 300), kByShape).size() < 400 * 130);
+  CHECK(rules_of(diff(nested(400, 300), nested(400, 300), kByShape)).empty());
+  CHECK_HAS(messages_of(diff(nested(400, 300), nested(400, 301), kByShape)), R"(from "f300" to "f301")");
+
+  std::string lists = "1";
+  for (int i = 0; i < 400; ++i) lists = "[" + lists + ", 2]";
+  CHECK(golden_of("{\"a\": " + lists + "}").size() < 400 * 330);
+}
+
 TEST_CASE("a shape is a tree without times, with repeats folded") {
   CHECK(golden_of(kTrace, kByShape) == R"(# tracegold shape 4
 track N

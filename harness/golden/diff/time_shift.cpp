@@ -88,8 +88,10 @@ void join_changed_numbers(Findings& differences, const Leeway& leeway) {
     });
     if (const auto change = time_change(difference, leeway)) times.push_back(*change);
   }
-  numbers->message = message_of(changed, fmt::format("{} changed.", counted(changed.count(), "number")),
-                                likely_cause(times, *leeway.tick));
+  Finding words = words_for(changed, fmt::format("{} changed.", counted(changed.count(), "number")),
+                            likely_cause(times, *leeway.tick));
+  numbers->message = std::move(words.message);
+  numbers->more = std::move(words.more);
   differences.erase(numbers + 1, differences.end());
 }
 

@@ -178,6 +178,10 @@ TEST_CASE("a Kineto shape is the same however Python was started, and whatever i
                                frame("<frozen importlib._bootstrap>(1): _find_and_load", 120, 30) +
                                frame("m.py(1): <module>", 125, 15);
   CHECK_HAS(after_change(trace("python", launched), trace("pytest", "")), "PASS");
+  const std::string by_script =
+      edited(trace("python3.12", frame("pytest(10): <module>", 100, 99)), "7 (python3.12)", "7 (pytest)");
+  CHECK_HAS(after_change(trace("python", ""), by_script), "PASS");
+  CHECK_HAS(after_change(edited(trace("python", ""), "7 (python)", "7 (pt_main_thread)"), trace("python", "")), "FAIL");
   CHECK_HAS(after_change(trace("python", frame("own.py(1): f", 120, 30)), trace("pytest", "")), "FAIL");
 }
 

@@ -14,6 +14,7 @@ namespace tracegold {
 namespace {
 
 constexpr std::string_view kBetweenFields = "  ";
+constexpr size_t kDeepestIndent = 48;
 
 // No two blanks in a row, none at an end, and nothing that is not printable.
 std::string escape_field(std::string_view text) {
@@ -32,6 +33,8 @@ std::string escape_field(std::string_view text) {
 //   aten::t [cpu_op]  (like 2)
 //
 // The numbers count for each name alone, so that one more such line changes few others.
+// A line below kDeepestIndent states its level, as in "f  (level 900)", so that its indent does not outgrow the
+// profile.
 class ShapeWriter {
  public:
   explicit ShapeWriter(const Shape& shape) : shape_(shape) {}
@@ -68,13 +71,14 @@ class ShapeWriter {
       const std::string_view name = name_in(head);
       Use& use = uses_[shape_.node(run.node).hash];
       const bool is_known = use.number > 0;
-      out_.append(2 * depth, ' ').append(is_known ? name : head);
+      out_.append(2 * std::min(depth, kDeepestIndent), ' ').append(is_known ? name : head);
       if (!is_known && folds_ && use.times > 1 &&
           (use.lines > 1 || head.size() >= name.size() + kShortestFoldedDetails))
         use.number = ++numbers_[name];
       if (use.number > 0)
         out_ += is_known ? fmt::format("  (like {})", use.number) : fmt::format("  (={})", use.number);
-      out_.append(run.count > 1 ? fmt::format("  x{}\n", run.count) : "\n");
+      if (run.count > 1) out_ += fmt::format("  x{}", run.count);
+      out_.append(depth > kDeepestIndent ? fmt::format("  (level {})\n", depth) : "\n");
       if (!is_known) write_runs(shape_.node(run.node).children, depth + 1);
     }
   }
@@ -219,7 +223,9 @@ Shape read_shape(std::string_view text, size_t deepest) {
     std::string_view line = trim(whole);
     if (++number <= first.line || line.empty()) continue;
     refuse_conflict_marker(whole, number);
-    const size_t indent = whole.find_first_not_of(' ');
+    size_t indent = whole.find_first_not_of(' ');
+    if (const std::string level = indent == 2 * kDeepestIndent ? take_mark(line, "  (level ") : ""; !level.empty())
+      indent = 2 * std::min<size_t>(std::strtoull(level.c_str() + level.rfind(' '), nullptr, 10), deepest + 1);
     if (indent % 2 != 0 || indent / 2 > std::min(open.size(), deepest)) {
       throw Stop(Rule::golden_unreadable, {"", number}, "This line is indented wrongly.");
     }

@@ -100,16 +100,39 @@ class TraceShaper {
   [[nodiscard]] bool in_scope(EventIndex index) const { return out_of_scope_.empty() || !out_of_scope_[index]; }
 
   [[nodiscard]] std::string process_name_of(const Track& track) const {
-    return shaper_.profile.roles.shape.is_named_by_launcher && !track.process_name.empty() ? std::string(kAnyProgram)
-                                                                                           : track.process_name;
+    if (shaper_.profile.roles.shape.is_named_by_launcher && !track.process_name.empty())
+      return std::string(kAnyProgram);
+    // It may be a whole command line, whose paths must be masked while they still have their digits.
+    return contains(track.process_name, "/") ? shaper_.masker.masked(track.process_name) : track.process_name;
+  }
+
+  // Threads inherit the name of the main one, which is that of a script where the process has the interpreter's.
+  [[nodiscard]] std::string without_launcher(std::string name, const Track& track) const {
+    const ShapeRoles& roles = shaper_.profile.roles.shape;
+    if (!roles.is_named_by_launcher || track.process_name.empty()) return name;
+    static const Pattern in_brackets(R"(\((.+)\)$)");
+    const std::string any = fmt::format("({})", kAnyProgram);
+    const auto main = main_threads_.find(track.pid);
+    const auto script = main == main_threads_.end() ? std::nullopt : in_brackets.groups(trim(main->second));
+    if (script && !script->front().starts_with(roles.own_thread_prefix))
+      name = replace_all(name, fmt::format("({})", script->front()), any);
+    return replace_all(name, "(" + track.process_name + ")", any);
+  }
+
+  static std::map<std::string_view, std::string_view> names_of_main_threads(const Trace& trace) {
+    std::map<std::string_view, std::string_view> names;
+    for (const Track& track : trace.tracks) {
+      if (track.pid == track.tid) names.emplace(track.pid, track.name);
+    }
+    return names;
   }
 
   // Threads are named by their role, without their ids. A device's streams keep their numbers.
   [[nodiscard]] std::string track_name(size_t index, bool with_process) const {
     const Track& track = trace_.tracks[index];
-    std::string name(trim(track.name.empty() ? track.tid : track.name));
+    std::string name = without_launcher(std::string(trim(track.name.empty() ? track.tid : track.name)), track);
     const std::string process = process_name_of(track);
-    if (process != track.process_name) name = replace_all(name, "(" + track.process_name + ")", "(" + process + ")");
+
     if (pool_names_.contains(index)) name = pool_names_.at(index);
     if (with_process && !roles_.device_tracks[index]) name = trim(process + " " + name);
     const std::string& numbered = shaper_.profile.roles.shape.numbered_tracks;
@@ -368,9 +391,10 @@ class TraceShaper {
   StableArguments arguments_;
 
   std::optional<Time> overhang_;
-  std::map<size_t, std::string> pool_names_;                // by track
-  std::map<std::string, std::set<std::string>> usual_ids_;  // by category
-  std::vector<std::string> names_;                          // by label
+  std::map<size_t, std::string> pool_names_;                                                   // by track
+  std::map<std::string_view, std::string_view> main_threads_ = names_of_main_threads(trace_);  // by process
+  std::map<std::string, std::set<std::string>> usual_ids_;                                     // by category
+  std::vector<std::string> names_;                                                             // by label
   std::vector<char> shown_;
   std::vector<bool> out_of_scope_;  // by event; empty for none
   std::unordered_map<Hash, Shape::HeadId> heads_;

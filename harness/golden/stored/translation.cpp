@@ -148,7 +148,7 @@ void respell_launchers(Form& golden, Form& actual) {
     golden.shape = std::move(plain);
   }
   if (!has_head(*actual.shape, fmt::format("process {}", kAnyProgram))) return;
-  std::set<std::string> programs;
+  std::set<std::string> programs{"pytest"};
   for (const Shape::Run& run : lines_under(*golden.shape, "processes")) {
     if (const std::string& head = golden.shape->head(run.node).text; head.starts_with("process "))
       programs.insert(head.substr(head.find(' ') + 1));

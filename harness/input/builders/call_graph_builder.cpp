@@ -35,12 +35,19 @@ FunctionIndex CallGraphBuilder::function_for(std::string_view name, std::string_
 }
 
 NodeIndex CallGraphBuilder::node_for(NodeIndex caller, FunctionIndex function, std::uint32_t line) {
-  const auto [entry, added] = nodes_.try_emplace(std::uint64_t{caller} << 32 | function, nodes_.size());
-  if (!added) return entry->second;
-  if (nodes_.size() > limits_.events) refuse(limits_, &Limits::events, {"", line});
+  // A new stack's nodes follow one another, so the first callee is often next to its caller, and needs no entry.
+  const auto added = static_cast<NodeIndex>(graph_.nodes.size());
+  const NodeIndex beside = caller + 1;
+  if (beside < added && graph_.nodes[beside].parent == caller && graph_.nodes[beside].function == function)
+    return beside;
+  if (beside != added) {
+    const auto [entry, is_new] = nodes_.try_emplace(std::uint64_t{caller} << 32 | function, added);
+    if (!is_new) return entry->second;
+  }
+  if (added >= limits_.events) refuse(limits_, &Limits::events, {"", line});
   graph_.nodes.push_back({function, caller, line});
   for (CallGraph::Measure& measure : graph_.measures) measure.self.emplace_back();
-  return entry->second;
+  return added;
 }
 
 void CallGraphBuilder::set_labels(const std::vector<StackLabel>& labels) {

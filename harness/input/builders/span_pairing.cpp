@@ -1,7 +1,9 @@
 #include "input/builders/span_pairing.hpp"
 
 #include <algorithm>
+#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <functional>
+#include <future>
 #include <map>
 #include <tuple>
 
@@ -18,6 +20,7 @@ struct Pairing {
 Pairing pair_in_order(const Trace& trace, const std::vector<EventIndex>& events) {
   constexpr std::ptrdiff_t kFarthestLook = 64;
   Pairing pairing;
+  pairing.pairs.reserve(events.size() / 2);
   std::vector<EventIndex> open;
   for (const EventIndex index : events) {
     if (!trace.events[index].is_end()) {
@@ -26,9 +29,9 @@ Pairing pair_in_order(const Trace& trace, const std::vector<EventIndex>& events)
       pairing.flawless = false;
     } else {
       const auto farthest = open.rbegin() + std::min(std::ssize(open), kFarthestLook);
-      auto begin = std::find_if(open.rbegin(), farthest, [&](EventIndex candidate) {
-        return name_of(trace, candidate) == name_of(trace, index);
-      });
+      const std::string& name = name_of(trace, index);
+      auto begin =
+          std::find_if(open.rbegin(), farthest, [&](EventIndex other) { return name_of(trace, other) == name; });
       if (begin == farthest) begin = open.rbegin();
       pairing.pairs.emplace_back(*begin, index);
       if (trace.events[index].start() < trace.events[*begin].start()) pairing.flawless = false;
@@ -155,17 +158,34 @@ void link_group(Trace& trace, std::vector<EventIndex>& parts) {
 void pair_spans(Trace& trace, const std::deque<IdentifiedEvent>& async_halves, bool unsorted) {
   std::vector<std::vector<EventIndex>> by_track(trace.tracks.size());
   EventIndex index = 0;
+  size_t begins = 0;
   for (const Event& event : trace.events) {
     if (event.timed && (event.kind == EventKind::begin || event.kind == EventKind::end))
       by_track[event.track].push_back(index);
+    begins += event.is_begin() ? 1 : 0;
     ++index;
   }
+  trace.halves.reserve(begins);
   std::map<std::pair<std::uint32_t, std::string_view>, std::vector<EventIndex>> by_id;
   for (const IdentifiedEvent& half : async_halves)
     by_id[{half.id, trace.labels[trace.events[half.event].label].category}].push_back(half.event);
-  for (auto& events : by_track) record(trace, (unsorted ? pair_unsorted : pair_group)(trace, std::move(events)));
+  // Pairing only reads the events, so the next track is paired while this one is. Recording has to wait for both.
+  constexpr size_t kHalvesWorthThread = 50'000;
+  const auto pair = [&](size_t track) {
+    return (unsorted ? pair_unsorted : pair_group)(trace, std::move(by_track[track]));
+  };
+  for (size_t track = 0; track < by_track.size(); ++track) {
+    std::future<Pairing> next;
+    if (track + 1 < by_track.size() && by_track[track + 1].size() >= kHalvesWorthThread)
+      next = std::async(std::launch::async, pair, track + 1);
+    const Pairing own = pair(track);
+    if (next.valid()) record(trace, next.get());
+    record(trace, own);
+  }
   for (const auto& entry : by_id) record(trace, pair_async(trace, entry.second));
-  std::ranges::sort(trace.halves, {}, &Link::from);
+  boost::sort::spreadsort::integer_sort(
+      trace.halves.begin(), trace.halves.end(), [](const Link& link, unsigned bits) { return link.from >> bits; },
+      [](const Link& a, const Link& b) { return a.from < b.from; });
 }
 
 void link_flowing_spans(Trace& trace, std::vector<FlowingSpan> spans) {
@@ -185,7 +205,10 @@ void link_flowing_spans(Trace& trace, std::vector<FlowingSpan> spans) {
   }
 }
 
-void link_flows(Trace& trace, std::deque<IdentifiedEvent> parts) {
+std::vector<IdentifiedEvent> link_flows(Trace& trace, std::deque<IdentifiedEvent> parts) {
+  constexpr size_t kMostLoneOfLabel = 2000;
+  std::vector<IdentifiedEvent> lone;
+  std::vector<size_t> lone_of_label(trace.labels.size());
   const auto by_id = [](const IdentifiedEvent& part) { return std::pair(part.id, part.event); };
   if (!std::ranges::is_sorted(parts, {}, by_id)) std::ranges::sort(parts, {}, by_id);
   const auto label_of = [&](EventIndex part) { return trace.events[part].label; };
@@ -194,8 +217,8 @@ void link_flows(Trace& trace, std::deque<IdentifiedEvent> parts) {
   trace.flows.reserve(parts.size() / 2);
   while (!parts.empty() && parts.front().id != IdentifiedEvent::kNoId) {
     same_id.clear();
-    for (const std::uint32_t id = parts.front().id; !parts.empty() && parts.front().id == id; parts.pop_front())
-      same_id.push_back(parts.front().event);
+    const std::uint32_t id = parts.front().id;
+    for (; !parts.empty() && parts.front().id == id; parts.pop_front()) same_id.push_back(parts.front().event);
     if (same_id.size() == 2 &&
         label_of(same_id[0]) == label_of(same_id[1])) {  // by far the most are one start and one end
       if (trace.events[same_id[1]].kind == EventKind::flow_start) std::swap(same_id[0], same_id[1]);
@@ -209,8 +232,10 @@ void link_flows(Trace& trace, std::deque<IdentifiedEvent> parts) {
       group.assign(first, std::find_if(first, same_id.end(),
                                        [&](EventIndex part) { return label_of(part) != label_of(*first); }));
       link_group(trace, group);
+      if (group.size() == 1 && ++lone_of_label[label_of(group[0])] <= kMostLoneOfLabel) lone.push_back({id, group[0]});
     }
   }
+  return lone;
 }
 
 }  // namespace tracegold

@@ -29,8 +29,9 @@ struct FlowingSpan {
 // `unsorted` says that the format lets events come in any order.
 void pair_spans(Trace& trace, const std::deque<IdentifiedEvent>& async_halves, bool unsorted);
 
-// Fills in Trace::flows. The parts of one flow have one id and one label.
-void link_flows(Trace& trace, std::deque<IdentifiedEvent> parts);
+// Fills in Trace::flows. The parts of one flow have one id and one label. Returns the first parts of each label that
+// share their id with no other.
+std::vector<IdentifiedEvent> link_flows(Trace& trace, std::deque<IdentifiedEvent> parts);
 
 // Fills in Trace::span_flows. Only the id counts, not the label.
 void link_flowing_spans(Trace& trace, std::vector<FlowingSpan> spans);

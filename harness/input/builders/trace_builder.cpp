@@ -10,6 +10,16 @@
 
 namespace tracegold {
 
+namespace {
+
+void refuse_too_many(size_t count, std::string_view what) {
+  if (count > kMostLabelsOrTracks)
+    throw Stop(Rule::input_unsupported, {},
+               fmt::format("A trace is read with at most {} different {}.", kMostLabelsOrTracks, what));
+}
+
+}  // namespace
+
 TraceBuilder::TraceBuilder(Unit unit, std::optional<std::vector<std::string>> only_arguments)
     : trace_{.unit = unit, .arguments = ArgumentStore(std::move(only_arguments))} {}
 
@@ -36,6 +46,7 @@ void TraceBuilder::add(const NewEvent& given) {
   if (given.arguments != nullptr) note_odd_arguments(*given.arguments);
   trace_.arguments.append(event.timed ? given.arguments : nullptr);
   if (event.timed && (event.is_flow() || (event.is_async() && event.kind != EventKind::async_instant))) {
+    has_hexadecimal_ids_ = has_hexadecimal_ids_ || given.id_is_hexadecimal;
     (event.is_flow() ? flow_parts_ : async_halves_)
         .push_back({number_for_own_id(given), static_cast<EventIndex>(size())});
   } else if (given.id != nullptr && event.kind == EventKind::counter && trace_.arguments.keeps_all()) {
@@ -104,6 +115,7 @@ std::uint32_t TraceBuilder::label_for(std::string_view name, std::string_view ca
     return recent;
   const auto [entry, added] = labels_.try_emplace(combine(hash_of(name), hash_of(category)), labels_.size());
   if (added) trace_.labels.push_back({std::string(name), std::string(category)});
+  if (added) refuse_too_many(labels_.size(), "names");
   return recent = entry->second;
 }
 
@@ -113,18 +125,19 @@ std::uint32_t TraceBuilder::track_for(std::string_view pid, std::string_view tid
   }
   const auto [entry, added] = tracks_.try_emplace(combine(hash_of(pid), hash_of(tid)), tracks_.size());
   if (added) trace_.tracks.push_back({std::string(pid), std::string(tid)});
+  if (added) refuse_too_many(tracks_.size(), "tracks");
   return last_track_ = entry->second;
 }
 
-// Small numbers stand for themselves; any other id is numbered from the middle of the range.
 std::uint32_t TraceBuilder::number_for(const FlatValue* id) {
-  constexpr std::uint32_t kFirstNumbered = 1U << 31;
   if (id == nullptr) return IdentifiedEvent::kNoId;
   std::uint32_t number = 0;
   const auto parsed = std::from_chars(id->text.data(), id->text.data() + id->text.size(), number);
   if (parsed.ec == std::errc{} && parsed.ptr == id->text.data() + id->text.size() && number < kFirstNumbered)
     return number;
-  return ids_.try_emplace(fingerprint(*id), kFirstNumbered + ids_.size()).first->second;
+  const auto [entry, added] = ids_.try_emplace(fingerprint(*id), kFirstNumbered + ids_.size());
+  if (added) id_texts_.emplace_back(id->text);
+  return entry->second;
 }
 
 std::uint32_t TraceBuilder::number_for_own_id(const NewEvent& event) {
@@ -145,7 +158,14 @@ Trace TraceBuilder::finish(std::string path, Time tick, Findings& faults) {
   }
   if (has_halves_) pair_spans(trace_, async_halves_, unsorted_);
   link_flowing_spans(trace_, std::move(flowing_spans_));
-  link_flows(trace_, std::move(flow_parts_));
+  for (const auto& [id, part] : link_flows(trace_, std::move(flow_parts_))) {
+    std::string text = id < kFirstNumbered ? std::to_string(id) : id_texts_[id - kFirstNumbered].str();
+    if (std::uint64_t number = 0;
+        has_hexadecimal_ids_ &&
+        std::from_chars(text.data(), text.data() + text.size(), number).ptr == text.data() + text.size())
+      text += fmt::format(" ({:#x})", number);
+    trace_.lone_flow_ids[part] = std::move(text);
+  }
   if (oddities_left_out_ > 0) {
     faults.push_back(warning(Rule::check_partial, place_of(trace_, trace_.oddities.back()),
                              fmt::format("From here on, {} of extreme size were not checked for sentinels.",

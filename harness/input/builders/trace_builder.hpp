@@ -37,6 +37,7 @@ struct NewEvent {
   bool flows_in = false;
   bool flows_out = false;
   const FlatValue* flow_id = nullptr;
+  bool id_is_hexadecimal = false;  // in the file, though `id` has it in decimal
 };
 
 // Cheap enough for every number of a trace, and true for every sentinel that has 64 bits or is a float's limit.
@@ -70,6 +71,9 @@ class TraceBuilder {
   Trace finish(std::string path, Time tick, Findings& faults);
 
  private:
+  // Small numbers stand for themselves; any other id is numbered from the middle of the range.
+  static constexpr std::uint32_t kFirstNumbered = 1U << 31;
+
   void note_unheld(Oddity::Field field, std::string_view key, Time time);
   void note_odd_arguments(const FlatValue& arguments);
   std::uint32_t label_for(std::string_view name, std::string_view category);
@@ -81,11 +85,13 @@ class TraceBuilder {
   bool unsorted_ = false;
   size_t added_ = 0;
   bool has_halves_ = false;
+  bool has_hexadecimal_ids_ = false;
   std::uint32_t last_track_ = 0;
   std::array<std::uint32_t, 512> recent_labels_{};
   std::unordered_map<Hash, std::uint32_t> labels_;
   std::unordered_map<Hash, std::uint32_t> tracks_;
   std::unordered_map<Hash, std::uint32_t> ids_;
+  std::deque<SmallString> id_texts_;  // in the order of their numbers
   std::deque<IdentifiedEvent> async_halves_;
   std::deque<IdentifiedEvent> flow_parts_;
   std::vector<FlowingSpan> flowing_spans_;

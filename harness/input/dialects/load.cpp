@@ -105,6 +105,8 @@ ReadOptions read_options(const Declaration& declaration, const Needs& needs) {
   for (const DeclaredTable& table : declaration.tables) {
     if (table.lines) options.row_patterns.push_back(*table.lines);
   }
+  options.spares_bulk =
+      needs.only_typed && !needs.plain && declaration.dialect != "plain" && !speaks_of_rows(declaration);
   std::set<std::string> keys;
   for (const Dialect& dialect : dialects()) {
     options.layouts.insert(options.layouts.end(), dialect.layouts.begin(), dialect.layouts.end());

@@ -12,6 +12,7 @@ struct Needs {
   bool plain = false;          // as in ReadOptions
   bool all_arguments = false;  // as for a shape; the rules need only those that some dialect names
   EventSink records;
+  bool only_typed = false;  // as for the rules and a shape, which do not look at a trace's tree
 };
 
 // Whether it is text or JSON that was read as more than that.

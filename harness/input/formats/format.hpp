@@ -47,6 +47,8 @@ struct ReadOptions {
   std::vector<RowLayout> layouts;
   // With any, the file is text, and the lines that match each make a table.
   std::vector<Pattern> row_patterns;
+  // Only what is typed will be looked at, so the tree need not have the lists that a format calls its bulk.
+  bool spares_bulk = false;
 };
 
 // Either of bytes, or of a tree that another format has read, such as JSON with certain keys. Reading throws Stop for
@@ -61,6 +63,7 @@ struct Format {
   void (*read_tree)(Document& document) = nullptr;
   bool may_be_plain = false;  // a case can have it read as the text or JSON that it is
   bool any_depth = false;     // its tree of calls is not held to the limits on depth and events
+  bool (*is_bulk)(std::string_view key, std::string_view outer_key) = nullptr;  // as in BulkLists
 };
 
 const std::vector<Format>& formats();

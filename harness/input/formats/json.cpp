@@ -50,14 +50,40 @@ Records records_of(const Source& source, std::string path) {
           }};
 }
 
+bool is_bulk(std::string_view key, std::string_view outer_key) {
+  return std::ranges::any_of(
+      formats(), [&](const Format& format) { return format.is_bulk != nullptr && format.is_bulk(key, outer_key); });
+}
+
+bool has_non_finite(const Value& value) {
+  return value.kind == Kind::number ? is_non_finite(value.text) : std::ranges::any_of(value.items, has_non_finite);
+}
+
 Document read(const Source& source, const ReadOptions& options) {
   TraceEventReader events(options);
   const auto take = [&](const RawEvent& event) {
     if (options.typed) events.add(event);
     if (options.records) options.records(event);
   };
-  JsonDocument json = read_json(source, {.events = take});
+  bool has_bulk = false;
+  // A bare NaN is a fault that is looked for in the tree.
+  bool needs_tree = false;
+  const auto pass_over = [&](const Value& element, const std::string& /*list*/, size_t /*index*/) {
+    has_bulk = true;
+    needs_tree = needs_tree || has_non_finite(element);
+  };
+  JsonDocument json =
+      read_json(source, {.events = take, .bulk = options.spares_bulk ? BulkLists{is_bulk, pass_over} : BulkLists{}});
+  const auto takes_bulk = [&](const Format& format) {
+    return format.is_bulk != nullptr && format.recognise_tree(json.root) == Confidence::certain;
+  };
+  if (has_bulk && (needs_tree || json.events_path || std::ranges::none_of(formats(), takes_bulk))) {
+    ReadOptions whole = options;
+    whole.spares_bulk = false;
+    return read(source, whole);
+  }
   Document document{.tree = std::move(json.root), .faults = std::move(json.faults)};
+  if (has_bulk) document.replay_bulk = [source](const auto& sink) { read_json(source, {.bulk = {is_bulk, sink}}); };
   if (json.events_path) {
     document.format = "trace-events";
     document.records = records_of(source, *json.events_path);

@@ -8,18 +8,44 @@
 #include "base/text/utf8.hpp"
 #include "input/formats/format.hpp"
 #include "input/formats/json_likeness.hpp"
+#include "input/io/pieces.hpp"
 #include "input/json/json.hpp"
 
 namespace tracegold::format::json_lines {
 
 namespace {
 
-std::vector<std::string_view> lines_of(std::string_view bytes) {
-  std::vector<std::string_view> lines =
-      split(bytes.substr(bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0), '\n');
-  for (std::string_view& line : lines) line = trim(line);
-  return lines;
-}
+// One line after another, trimmed. Only the present one is held.
+class LineCursor {
+ public:
+  explicit LineCursor(const Source& source) : reader_(source), limits_(source.limits) {}
+
+  std::optional<std::string_view> next() {
+    size_t end = buffer_.find('\n', at_);
+    while (end == std::string::npos && !is_drained_) {
+      buffer_.erase(0, std::exchange(at_, 0));
+      const size_t had = buffer_.size();
+      if (had > limits_.document_bytes) refuse(limits_, &Limits::document_bytes, {"", number_ + 1});
+      is_drained_ = reader_.append_to(buffer_, kPieceBytes) == 0;
+      end = buffer_.find('\n', had);
+    }
+    if (at_ > buffer_.size()) return std::nullopt;
+    end = std::min(end, buffer_.size());
+    std::string_view line = std::string_view(buffer_).substr(at_, end - at_);
+    at_ = end + 1;
+    if (++number_ == 1 && line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+    return trim(line);
+  }
+  [[nodiscard]] std::uint32_t number() const { return number_; }
+
+ private:
+  ByteReader reader_;
+  Limits limits_;
+  std::string buffer_;
+  size_t at_ = 0;
+  std::uint32_t number_ = 0;
+  bool is_drained_ = false;
+};
 
 bool is_comment(std::string_view line) { return line.starts_with('#'); }
 
@@ -29,10 +55,10 @@ Confidence recognise(const Opening& opening) {
   if (first.has_events) return Confidence::none;
   if (opening.name.ends_with(".jsonl") || opening.name.ends_with(".ndjson")) return Confidence::certain;
   if (!first.is_object || (first.is_last && !first.below_comment)) return Confidence::none;
-  const std::string bytes = read_all(opening.source);
   size_t records = 0;
   bool has_comment = false;
-  for (const std::string_view line : lines_of(bytes)) {
+  for (LineCursor lines(opening.source); const auto next = lines.next();) {
+    const std::string_view line = *next;
     has_comment = has_comment || is_comment(line);
     if (line.empty() || is_comment(line)) continue;
     if (!line.starts_with('{') && !first.is_export) return Confidence::none;  // a log that has some records in it
@@ -66,24 +92,36 @@ void verify_line(std::string_view line, std::uint32_t number, const Source& sour
   }
 }
 
+// The records as one JSON list, with each on its own line still.
+Source as_list(const Source& source) {
+  const auto maker = [source] {
+    return [lines = std::make_shared<LineCursor>(source), comma = std::string_view(),
+            is_closed = false](std::string& list) mutable {
+      const auto line = lines->next();
+      if (!line) {
+        if (!is_closed) list += ']';
+        return !std::exchange(is_closed, true);
+      }
+      list += lines->number() == 1 ? '[' : '\n';
+      if (!line->empty() && !is_comment(*line)) list.append(std::exchange(comma, ",")).append(*line);
+      return true;
+    };
+  };
+  return {.name = source.name, .limits = source.limits, .maker = maker};
+}
+
 Document read(const Source& source, const ReadOptions& options) {
-  const std::string bytes = read_all(source);
-  std::string list = "[";  // with each record on its own line still
   std::vector<Value> comments;
-  std::string_view comma;
-  std::uint32_t number = 0;
-  for (const std::string_view line : lines_of(bytes)) {
-    if (++number > 1) list += '\n';
-    if (is_comment(line)) {
-      if (find_invalid_utf8(line) != std::string_view::npos)
-        throw Stop(Rule::file_encoding, {"", number}, "This comment is not UTF-8. Save the file as UTF-8.");
-      comments.push_back({.kind = Kind::string, .text = std::string(line), .line = number});
-    } else if (!line.empty()) {
-      if (!is_whole_object(line)) verify_line(line, number, source);
-      list.append(std::exchange(comma, ",")).append(line);
+  for (LineCursor lines(source); const auto line = lines.next();) {
+    if (is_comment(*line)) {
+      if (find_invalid_utf8(*line) != std::string_view::npos)
+        throw Stop(Rule::file_encoding, {"", lines.number()}, "This comment is not UTF-8. Save the file as UTF-8.");
+      comments.push_back({.kind = Kind::string, .text = *line, .line = lines.number()});
+    } else if (!line->empty() && !is_whole_object(*line)) {
+      verify_line(*line, lines.number(), source);
     }
   }
-  Document document = format_named("json").read(memory_source(list + "]", source.name, source.limits), options);
+  Document document = format_named("json").read(as_list(source), options);
   document.format.clear();
   if (!document.records) std::ranges::move(comments, std::back_inserter(document.tree->items));
   return document;

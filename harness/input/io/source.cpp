@@ -91,7 +91,7 @@ struct ByteReader::Compressed {
 ByteReader::~ByteReader() = default;
 
 ByteReader::ByteReader(Source source) : source_(std::move(source)) {
-  if (!source_.bytes) {
+  if (!source_.bytes && !source_.maker) {
     file_.open(source_.path, std::ios::binary);
     if (!file_) unreadable(source_.name, std::strerror(errno));
   }
@@ -99,6 +99,12 @@ ByteReader::ByteReader(Source source) : source_(std::move(source)) {
 }
 
 void ByteReader::rewind() {
+  if (source_.maker) {
+    make_more_ = source_.maker();
+    made_.clear();
+    offset_ = 0;
+    return;
+  }
   std::string magic(kCompressionMagicBytes, '\0');
   seek_stored(0);
   magic.resize(read_stored(magic.data(), magic.size()));
@@ -119,7 +125,12 @@ void ByteReader::seek_stored(std::uint64_t offset) {
 }
 
 size_t ByteReader::read_stored(char* out, size_t count) {
-  if (source_.bytes) {
+  if (make_more_) {
+    while (made_.size() < count && make_more_(made_)) {
+    }
+    count = made_.copy(out, count);
+    made_.erase(0, count);
+  } else if (source_.bytes) {
     count = source_.bytes->copy(out, count, std::min<size_t>(stored_offset_, source_.bytes->size()));
   } else {
     count = static_cast<size_t>(file_.read(out, static_cast<std::streamsize>(count)).gcount());
@@ -166,7 +177,7 @@ size_t ByteReader::append_to(std::string& out, size_t count) {
 }
 
 void ByteReader::seek(std::uint64_t offset) {
-  if (!compressed_) {
+  if (!compressed_ && !make_more_) {
     seek_stored(offset_ = offset);
     return;
   }

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include <functional>
 #include "model/limits.hpp"
 
 namespace tracegold {
@@ -17,6 +18,8 @@ struct Source {
   std::filesystem::path path;                // of a large regular file
   std::shared_ptr<const std::string> bytes;  // of anything else
   Limits limits;
+  // In place of both: starts to make the bytes anew. Its result appends the next few, and returns false at the end.
+  std::function<std::function<bool(std::string&)>()> maker;
 };
 
 // Throws Stop where the file cannot be read.
@@ -46,6 +49,8 @@ class ByteReader {
 
   Source source_;
   std::ifstream file_;
+  std::function<bool(std::string&)> make_more_;
+  std::string made_;  // and not yet read
   std::uint64_t stored_offset_ = 0;
   std::uint64_t offset_ = 0;
   std::unique_ptr<Compressed> compressed_;

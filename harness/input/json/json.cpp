@@ -55,7 +55,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     std::string path;
     for (size_t i = 0; i < open_.size(); ++i) {
       const std::string_view key = i + 1 < open_.size() ? open_[i + 1].value.key.view() : key_;
-      const size_t index = open_[i].holds_events ? events_ : open_[i].value.items.size();
+      const size_t index = open_[i].holds_events ? events_ : open_[i].value.items.size() + open_[i].passed;
       if (open_[i].value.kind == Kind::array) {
         path += fmt::format("/{}", index);
       } else if (!key.empty()) {
@@ -88,6 +88,8 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     std::uint64_t offset = 0;
     bool holds_events = false;
     std::uint64_t held_before = 0;  // values
+    std::string bulk_path;          // of a list whose elements are passed on
+    size_t passed = 0;
   };
 
   void hold(std::uint64_t values) {
@@ -110,7 +112,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
 
   bool scalar(Kind kind, std::string_view text) {
     hold(1);
-    attach({{kind, text, take_key(), stream_.line()}, stream_.Tell()});
+    attach({{kind, text, take_key(), stream_.line()}, stream_.Tell(), false, held_ - 1});
     return true;
   }
 
@@ -121,7 +123,11 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     const bool holds_events =
         kind == Kind::array && open_.size() == 1 && key_ == "traceEvents" && !document_.events_path;
     if (holds_events) document_.events_path = "/traceEvents";
-    open_.push_back({{kind, {}, take_key(), stream_.line()}, stream_.Tell() - 1, holds_events, held_before});
+    const bool is_bulk = kind == Kind::array && options_.bulk.is_one && !document_.events_path && open_.size() > 1 &&
+                         options_.bulk.is_one(key_, open_[open_.size() - 2].value.key);
+    std::string bulk_path = is_bulk ? place().path : "";
+    open_.push_back(
+        {{kind, {}, take_key(), stream_.line()}, stream_.Tell() - 1, holds_events, held_before, std::move(bulk_path)});
     return true;
   }
 
@@ -156,6 +162,12 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
       send(item);
       held_ = item.held_before;
       return;
+    }
+    if (!parent.bulk_path.empty()) {
+      options_.bulk.take(item.value, parent.bulk_path, parent.passed++);
+      held_ = item.held_before;
+      if (++passed_ > limits_.events) refuse(limits_, &Limits::events, place());
+      return stream_.release();
     }
     if (parent.holds_events) ++events_;
     // Spare room is a third of a list of records. That of a long list is never touched, and costs nothing.
@@ -239,6 +251,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   std::string key_;
   std::vector<FlatValue> flat_;
   std::uint64_t events_ = 0;
+  std::uint64_t passed_ = 0;  // elements of bulk lists
   std::uint64_t try_blocks_at_ = 0;
   std::vector<std::uint64_t> leading_offsets_;  // of the objects without a phase that the root array begins with
   size_t phaseless_ = 0;                        // those of them that are not empty

@@ -10,11 +10,20 @@
 
 namespace tracegold {
 
+// Lists that hold nearly all of a file, such as the spans of OTLP, and need not stay in memory.
+struct BulkLists {
+  // By the list's own key, and that of the list whose element has it.
+  std::function<bool(std::string_view key, std::string_view outer_key)> is_one;
+  // Receives their elements, each with the pointer of its list and its index there. The lists stay empty.
+  std::function<void(const Value& element, const std::string& list, size_t index)> take;
+};
+
 struct JsonOptions {
   // Receives the elements of a trace's event array, which then stays empty in the value that is returned.
   EventSink events;
   bool handwritten = false;        // allow comments and trailing commas
   size_t block_bytes = 256 << 10;  // events are parsed in parallel in blocks of this size
+  BulkLists bulk;
 };
 
 struct JsonDocument {

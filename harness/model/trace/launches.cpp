@@ -35,8 +35,8 @@ std::vector<Link> launches_of(const Profile& profile) {
     ArgumentStore::Code id;
     EventIndex event;
   };
-  std::vector<Call> calls;
-  std::vector<Call> work;
+  std::deque<Call> calls;
+  std::deque<Call> work;
   Begins begins(trace);
   trace.arguments.for_each_value(roles.correlation_key, [&](EventIndex index, ArgumentStore::Code id) {
     if (trace.events[index].is_end() && trace.events[index].paired) index = begins.begin_of(index);
@@ -52,7 +52,7 @@ std::vector<Link> launches_of(const Profile& profile) {
   const auto before = [&](const Call& a, const Call& b) {
     return a.id != b.id ? a.id < b.id : trace.events[a.event].start() < trace.events[b.event].start();
   };
-  for (std::vector<Call>* events : {&calls, &work}) {
+  for (std::deque<Call>* events : {&calls, &work}) {
     if (!std::ranges::is_sorted(*events, before)) std::ranges::sort(*events, before);
   }
 

@@ -48,6 +48,13 @@ std::string spell_owner(const Track& track) {
   return join(parts, ", ");
 }
 
+std::string spell_among(const Trace& trace, const Track& track) {
+  constexpr size_t kLongestName = 60;
+  const std::string name = spell(track);
+  const auto namesakes = std::ranges::count_if(trace.tracks, [&](const Track& other) { return spell(other) == name; });
+  return abridge(name, kLongestName) + (namesakes > 1 ? fmt::format(" ({})", spell_owner(track)) : "");
+}
+
 Timeline::Mark mark_of(const Trace& trace, EventIndex event, bool at_fault) {
   const Event& at = trace.events[event];
   const bool drawable = at.duration() > Time{} && at.duration() < kDay;
@@ -59,7 +66,8 @@ Timeline::Mark mark_of(const Trace& trace, EventIndex event, bool at_fault) {
           {at.start(), drawable ? at.end() : at.start()},
           at_fault,
           std::move(process),
-          at.track};
+          at.track,
+          event};
 }
 
 }  // namespace tracegold

@@ -1,4 +1,4 @@
-// A trace as typed events on tracks: 36 bytes an event, with names and tracks stored once.
+// A trace as typed events on tracks: 32 bytes an event, with names and tracks stored once.
 #pragma once
 
 #include <boost/container/deque.hpp>
@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include <map>
 #include "base/findings/finding.hpp"
 #include "base/numbers/time.hpp"
 #include "base/text/small_string.hpp"
@@ -88,18 +89,19 @@ class Event {
   std::int32_t start_high_ = 0;
 
  public:
-  std::uint32_t label = 0;
-  std::uint32_t track = 0;
   std::uint32_t line = 0;
-  EventKind kind = EventKind::none;
-  char written_kind = 0;            // the format's own mark for the kind; it is printed, and decides nothing
+  std::uint32_t track : 24 = 0;
+  char written_kind = 0;  // the format's own mark for the kind; it is printed, and decides nothing
+  std::uint32_t label : 24 = 0;
+  EventKind kind : 4 = EventKind::none;
   bool timed : 1 = false;           // it has a start, and is not metadata
   bool paired : 1 = false;          // a begin or end that found its other half
   bool lacks_duration : 1 = false;  // a span without one
   bool binds_to_next : 1 = false;   // a flow's end that means the next span to start, not the one around it
 };
 #pragma pack(pop)
-static_assert(sizeof(Event) == 36);
+static_assert(sizeof(Event) == 32);
+constexpr size_t kMostLabelsOrTracks = size_t{1} << 24;
 
 // A deque never holds two copies while it grows. The standard one has blocks of 14 events, and each rule's pass over a
 // large trace would wait for memory at every one.
@@ -190,6 +192,8 @@ struct Trace {
   std::vector<Oddity> oddities;
   std::vector<Link> span_flows;             // flows that spans state themselves, with no flow event between them
   std::vector<EventIndex> unstarted_flows;  // spans that end such a flow where none has started
+  std::map<EventIndex, std::string>
+      lone_flow_ids;  // for messages: of the first flow events of each label that join nothing
   CounterNotes counter_notes;
   bool has_unread_records = false;  // the file has samples or system events beside its list of events
 };
@@ -203,6 +207,8 @@ const std::string& name_of(const Trace& trace, EventIndex event);
 std::string spell(const Track& track);
 // What tells it from another of its name: "GPU 0, process 0, thread 7".
 std::string spell_owner(const Track& track);
+// Its name, with its owner where another track has that name too, as two GPUs both have a "stream 7".
+std::string spell_among(const Trace& trace, const Track& track);
 Timeline::Mark mark_of(const Trace& trace, EventIndex event, bool at_fault);
 
 }  // namespace tracegold

@@ -40,6 +40,9 @@ bool write_inline(const Value& value, std::string& out, size_t most) {
 void write_indented(const Value& value, std::string& out, size_t indent) {
   // One trace event to a line keeps a golden short and a change to it easy to review.
   const bool one_line = value.items.empty() || find(value, "ph") != nullptr;
+  // The indent of a deep call tree would be nearly all of its text.
+  constexpr size_t kDeepestIndent = 96;
+  indent = std::min(indent, kDeepestIndent);
   std::string line;
   if (write_inline(value, line, one_line ? std::string::npos : kLineWidth) && (indent > 0 || one_line)) {
     out += line;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "base/text/pattern.hpp"
 #include "testing/catch.hpp"
 #include "testing/project.hpp"
 
@@ -177,4 +178,26 @@ TEST_CASE("a dry run shows the differences") {
   CHECK(ran.status == 0);
   CHECK_HAS(ran.printed, "Expected 3, got 4");
   CHECK(project.files("golden") == before);
+}
+
+TEST_CASE("the page's commands work on another machine, from the artifact") {
+  const Project ci;
+  const Project home;
+  ci.add_shell_case("my demo", "echo Name,Calls; echo add,$CALLS");
+  ci.add_shell_case("sound", "echo Name,Calls; echo add,1");
+  REQUIRE(ci.shell("CALLS=1 tracegold update").status == 0);
+  REQUIRE(ci.shell("CALLS=2 tracegold run --scratch $PWD/out --html out/page.html").status == 1);
+  // A second job may judge what the first has kept.
+  if (GENERATE(false, true)) REQUIRE(ci.shell("tracegold run --from $PWD/out --html out/page.html").status == 1);
+  hand_over(ci, home);
+  const std::string page = home.read("got/out/page.html");
+  const auto run_command_under = [&](const std::string& label) {
+    const auto command = Pattern(label + "</dt><dd><code>([^<]*)").groups(page);
+    REQUIRE(command);
+    return home.shell("ARTIFACT=$PWD/got; " + replace_all(command->front(), "&quot;", "\""));
+  };
+  CHECK_HAS(run_command_under("From the artifact").printed, "expected 1, got 2");
+  CHECK(run_command_under("and to accept").status == 0);
+  CHECK_HAS(home.read("golden/my demo/stdout.txt"), "| add  | 2");
+  CHECK(run_command_under("From the artifact").status == 0);
 }

@@ -160,6 +160,7 @@ void describe_shape(Profile& profile) {
   profile.roles.shape.pools = {Pattern("^(gloo):")};
   profile.roles.shape.binds_flows = profile.trace->tick < kMicrosecond;
   profile.roles.shape.is_named_by_launcher = true;
+  profile.roles.shape.own_thread_prefix = "pt_";
   profile.roles.shape.keys_of_run = Pattern(
       "baseTimeNanoseconds|(?:device|compute)Properties|host_?name|traceName|trace_id|INFO|WARNING|ERROR|.*_version");
   profile.roles.shape.has_racing_workers =

@@ -38,8 +38,10 @@ void TraceMaker::note_order(const Decoded& decoded) {
   const auto index = static_cast<EventIndex>(builder_.size());
   if (event.kind == EventKind::begin) last_begin_ = {index, decoded.packet.sequence};
   if (event.kind != EventKind::end) return;
-  if (last_begin_.event != kNoEvent && last_begin_.sequence == decoded.packet.sequence)
-    written_pairs_.push_back({last_begin_.event, index});
+  if (last_begin_.event != kNoEvent && last_begin_.sequence == decoded.packet.sequence) {
+    in_written_pair_.resize(index + 1);
+    in_written_pair_[last_begin_.event] = in_written_pair_[index] = true;
+  }
   last_begin_.event = kNoEvent;
 }
 
@@ -146,12 +148,14 @@ void TraceMaker::report_flaws(Findings& faults) {
 // Sorted by time, the halves of a track always nest. So a span that ends too early, and two that cross, show only where
 // the writer put each begin beside its end.
 void TraceMaker::report_parted_halves(const Trace& trace, Findings& faults) const {
-  const auto is_written_pair = [&](EventIndex end) {
-    return std::ranges::binary_search(written_pairs_, end, {}, &Link::to);
-  };
+  const auto is_written_pair = [&](EventIndex end) { return end < in_written_pair_.size() && in_written_pair_[end]; };
   Instances backwards;
   Instances crossing;
-  for (const Link& halves : written_pairs_) {
+  Link halves{kNoEvent, kNoEvent};
+  for (EventIndex index = 0; index < in_written_pair_.size(); ++index) {
+    if (!in_written_pair_[index]) continue;
+    halves = {halves.to, index};
+    if (!trace.events[index].is_end()) continue;
     const Event& begin = trace.events[halves.from];
     const Event& end = trace.events[halves.to];
     if (begin.track != end.track || (begin.paired && begin.end() == end.start())) continue;

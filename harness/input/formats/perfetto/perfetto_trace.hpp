@@ -45,7 +45,8 @@ class TraceMaker {
   Instances negative_thread_times_;
   Instances negative_times_;
   Begin last_begin_;
-  std::deque<Link> written_pairs_;  // a begin, and the end that is written next on its sequence
+  // Marks a begin and the end that is written next on its sequence. No two such pairs overlap in the file.
+  std::vector<bool> in_written_pair_;
   bool keeps_readings_;
   CounterNotes carried_;
   std::map<const Counter*, std::uint32_t> counter_numbers_;

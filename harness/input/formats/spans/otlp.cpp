@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdlib>
 
+#include <map>
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "input/builders/span_tree.hpp"
@@ -102,10 +103,20 @@ constexpr RecordKeys kSnakeKeys{.start = "start_time_unix_nano",
 
 class OtlpReader {
  public:
-  Trace read(const std::vector<JsonRecord>& lists, Findings& faults) {
+  Trace read(Document& document) {
+    const std::vector<JsonRecord> lists = resource_lists(*document.tree);
+    Findings& faults = document.faults;
     for (const JsonRecord& list : lists) {
       for (size_t i = 0; i < list.value->items.size(); ++i)
         read_resource(list.value->items[i], fmt::format("{}/{}", list.path, i));
+    }
+    if (document.replay_bulk) {
+      document.replay_bulk([&](const Value& span, const std::string& list, size_t index) {
+        const auto owner = owners_.find(list);
+        if (owner == owners_.end()) return;
+        std::tie(service_, scope_) = owner->second;
+        read_span(span, fmt::format("{}/{}", list, index));
+      });
     }
     dropped_.report(faults, Rule::trace_incomplete, Severity::warning,
                     fmt::format("The writer says in {} that it dropped attributes, events or links.",
@@ -130,6 +141,7 @@ class OtlpReader {
     for_each_in(scopes_of(resource), path, [&](const Value& scope, const std::string& scope_path) {
       scope_ = member(first_of(scope, {"scope", "instrumentationLibrary", "instrumentation_library"}), "name").text;
       note_dropped(member(scope, "scope"), scope_path + "/scope");
+      owners_[scope_path + "/spans"] = {service_, scope_};
       for_each_in(member(scope, "spans"), scope_path,
                   [&](const Value& span, const std::string& span_path) { read_span(span, span_path); });
     });
@@ -213,6 +225,7 @@ class OtlpReader {
   SpanTreeBuilder builder_{Unit::ns, kCamelKeys};
   std::string service_;
   std::string scope_;
+  std::map<std::string, std::pair<std::string, std::string>> owners_;  // those two for each list of spans
   bool is_snake_case_ = false;
   Instances dropped_;
 };
@@ -221,10 +234,16 @@ Confidence recognise(const Value& tree) {
   return resource_lists(tree).empty() ? Confidence::none : Confidence::certain;
 }
 
-void read(Document& document) { document.trace = OtlpReader().read(resource_lists(*document.tree), document.faults); }
+void read(Document& document) { document.trace = OtlpReader().read(document); }
+
+bool is_bulk(std::string_view key, std::string_view outer_key) {
+  return key == "spans" && (outer_key == "scopeSpans" || outer_key == "scope_spans");
+}
 
 }  // namespace
 
-Format entry() { return {.name = "otlp", .recognise_tree = recognise, .read_tree = read, .may_be_plain = true}; }
+Format entry() {
+  return {.name = "otlp", .recognise_tree = recognise, .read_tree = read, .may_be_plain = true, .is_bulk = is_bulk};
+}
 
 }  // namespace tracegold::format::otlp

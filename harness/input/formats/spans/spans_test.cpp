@@ -55,6 +55,46 @@ const std::string kJaeger =
  "startTime":1750000000000000,"duration":20,"processID":"p2","tags":[{"key":"rows","type":"int64","value":4}],
  "logs":[{"timestamp":1750000000000015,"fields":[{"key":"event","value":"woke"}]}]}]}]})";
 
+TEST_CASE("spans and JSON Lines are streamed, so they may be larger than what is held whole") {
+  std::vector<std::string> spans;
+  std::string events;
+  for (int i = 1; i <= 3000; ++i) {
+    spans.push_back(otlp_span(fmt::format("op{}", i), fmt::format("{:016x}", i), "", 100, i == 2990 ? 99 : 200));
+    events += span(fmt::format("op{}", i), std::to_string(i * 10), i == 2990 ? "-5" : "5",
+                   R"("cat": "of some length or other")") +
+              "\r\n";
+  }
+  std::string exports;
+  for (auto at = spans.begin(); at != spans.end(); at += 100) exports += otlp_of({at, at + 100}) + "\n";
+  const auto [name, bytes, place] = GENERATE_REF(table<std::string, std::string, std::string>(
+      {{"a.json", otlp_of(spans), "a.json:1  /resourceSpans/0/scopeSpans/0/spans/2989"},
+       {"a.jsonl", exports, "a.jsonl:30  /29/resourceSpans/0/scopeSpans/0/spans/89"},
+       {"a.jsonl", events, "a.jsonl:2990  /2989"}}));
+  const Project project;
+  project.write(name, with_whole_ids(bytes));
+  const std::string printed = project.tracegold("check --limit document-bytes=100K " + name).printed;
+  CHECK_HAS(printed, "error time.negative  " + place);
+  CHECK_HAS(printed, "\"op2990\"");
+}
+
+TEST_CASE("streamed spans have the shape and the faults of those that are held") {
+  const Project project;
+  // The resource may come after its spans.
+  project.write("cases/a/a.json",
+                with_whole_ids(fmt::format(
+                    R"({{"resourceSpans":[{{"scopeSpans":[{{"spans":[{},{},{}]}}],)"
+                    R"("resource":{{"attributes":[{{"key":"service.name","value":{{"stringValue":"shop"}}}}]}}}}]}})",
+                    kFetch, kStore, kRequest)));
+  project.add_case("a", R"({"outputs": {"a.json": {"golden": "shape"}}})");
+  REQUIRE(project.tracegold("update").status == 0);
+  CHECK_HAS(project.read("golden/a/a.json.shape"), "fetch [shop]");
+  CHECK(project.tracegold("diff golden/a/a.json.shape cases/a/a.json").status == 0);
+  project.write("nan.json", with_whole_ids(edited(kOtlp, R"("kind":2)", R"("kind":2,"weight":NaN)")));
+  CHECK_HAS(project.tracegold("check nan.json").printed, "number.non-finite");
+  project.write("other.json", R"({"scopeSpans": [{"spans": [{"name": "a", "time_ms": -5}]}]})");
+  CHECK_HAS(project.tracegold("check other.json").printed, "time.negative");
+}
+
 TEST_CASE("each fault of a span with ids has its rule") {
   CHECK(rules_of(check_by(Rule::link_parent, with_whole_ids(kOtlp))).empty());
   const auto [from, to, rules] = GENERATE(table<std::string, std::string, std::string>({

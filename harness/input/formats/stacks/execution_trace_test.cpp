@@ -10,6 +10,11 @@ std::string in_chakra_schema(const std::string& trace) {
   return edited(replace_all(trace, "\"parent\"", "\"ctrl_deps\""), "1.0.1", "1.1.1-chakra.0.0.4");
 }
 
+TEST_CASE("an execution trace counts the calls of an operator without those of its children") {
+  CHECK(rules_of(check(kExecutionTrace, R"({"expect": [{"frame": "aten::ones", "calls": 1}]})")).empty());
+  CHECK(rules_of(check(kExecutionTrace, R"({"expect": [{"frame": "aten::ones", "calls": 2}]})")) == "expect.count");
+}
+
 TEST_CASE("an execution trace is a tree of operators in every schema") {
   const std::string trace = GENERATE(as<std::string>{}, kExecutionTrace, in_chakra_schema(kExecutionTrace));
   CHECK(check(trace).empty());

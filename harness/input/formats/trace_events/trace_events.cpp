@@ -157,7 +157,9 @@ void TraceEventReader::read_id(const Fields& fields, NewEvent& event) {
   if (event.id == nullptr || event.id->kind == Kind::null) {
     if (event.start) note_malformed("id", event.id, "a number or a string");
   } else if (is_flow(event.kind)) {
-    if (event.id->kind == Kind::string) event.id = as_flow_id(*event.id, id_);
+    if (event.id->kind != Kind::string) return;
+    event.id = as_flow_id(*event.id, id_);
+    event.id_is_hexadecimal = event.id->kind == Kind::number && !event.id_is_local;
   } else if (fields.scope != nullptr && !fields.scope->text.empty()) {
     event.id = id_.as(Kind::string, fmt::format("{} {}", fields.scope->text, event.id->text));
   }

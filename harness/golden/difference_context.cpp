@@ -1,0 +1,76 @@
+#include "golden/difference_context.hpp"
+
+#include <algorithm>
+
+#include "base/text/contrast.hpp"
+#include "input/dialects/load.hpp"
+#include "model/context.hpp"
+#include "model/place_index.hpp"
+
+namespace tracegold {
+namespace {
+
+// The form is read, and not the file, since steadying puts events in another order than that of their places.
+class FormAsTrace {
+ public:
+  explicit FormAsTrace(const Form& form) {
+    constexpr std::uint64_t kMostBytes = 64 << 20;  // both sides are held as text
+    if (form.exact.event_bytes > kMostBytes) return;
+    std::string text;
+    stream_exact_tree(form.exact, [&](std::string_view part) { text += part; });
+    Findings unreadable;  // as where times are masked
+    attempt(unreadable, "", [&] { profile_ = load_profile(memory_source(std::move(text), "", form.limits), {}); });
+    if (!profile_ || !profile_->trace) return;
+    places_.emplace(*profile_);
+    neighbourhood_.emplace(*profile_->trace, profile_->roles.trace.order);
+  }
+
+  std::optional<EventContext> context_at(const std::string& path) {
+    const auto event = places_ ? places_->event_at({path}) : std::nullopt;
+    if (!event || !profile_->trace->events[*event].timed) return std::nullopt;
+    return context_of(*profile_->trace, *event, neighbourhood_->around(*event));
+  }
+
+ private:
+  std::optional<Profile> profile_;
+  std::optional<PlaceIndex> places_;
+  std::optional<Neighbourhood> neighbourhood_;
+};
+
+void show_both_places(const EventContext& was, const EventContext& is, SideBySide& picture) {
+  const auto field = [](std::string name, const std::string& first, const std::string& second) {
+    return SideBySide::Field{std::move(name), abridge_against(first, second), abridge_against(second, first),
+                             first != second};
+  };
+  const std::vector places{field("(track)", was.track, is.track),
+                           field("(inside)", spell_enclosing(was), spell_enclosing(is)),
+                           field("(after)", was.previous, is.previous)};
+  picture.fields.insert(picture.fields.begin(), places.begin(), places.end());
+}
+
+}  // namespace
+
+void add_contexts_to_differences(Findings& differences, const Form& expected, const Form& actual) {
+  constexpr size_t kMostPlaced = 100;
+  if (actual.shape || actual.result || !actual.exact.events_path || !expected.exact.events_path) return;
+  const std::string list = *actual.exact.events_path + "/";
+  const auto is_on_event = [&](const Finding& finding) { return finding.place.path.starts_with(list); };
+  if (std::ranges::none_of(differences, is_on_event)) return;
+  FormAsTrace golden(expected);
+  FormAsTrace output(actual);
+  for (Finding& difference : std::span(differences).first(std::min(differences.size(), kMostPlaced))) {
+    if (!is_on_event(difference)) continue;
+    const bool is_gone = difference.rule == Rule::diff_missing && !difference.expected_item;
+    const auto is = is_gone ? std::nullopt : output.context_at(difference.place.path);
+    std::optional<EventContext> was = is_gone ? golden.context_at(difference.place.path) : std::nullopt;
+    if (difference.expected_item) was = golden.context_at(list + std::to_string(*difference.expected_item));
+    if (is) difference.contexts.push_back(*is);
+    if (!was || (is && is->track == was->track && is->inside == was->inside)) continue;
+    was->in_golden = true;
+    difference.contexts.push_back(*was);
+    if (auto* picture = std::get_if<SideBySide>(&difference.picture); is && picture != nullptr)
+      show_both_places(*was, *is, *picture);
+  }
+}
+
+}  // namespace tracegold
