@@ -25,14 +25,13 @@ void check_scripted_clocks(const Project& project, const std::string& program) {
   CHECK_HAS(project.read("scripted/golden/date/stdout.txt"), "1750000000.000001009");
 }
 
-TEST_CASE("docs/adopting.md works word for word from the tarball", "[package]") {
+TEST_CASE("docs/first-hour.md works word for word from the tarball", "[package]") {
   const Project project;
   REQUIRE(pack(project, "TGZ").status == 0);
   REQUIRE(project.shell("mkdir prefix; tar -xf package/*.tar.gz -C prefix --strip-components=1").status == 0);
 
-  const std::string statuses =
-      follow_page(project, "docs/adopting.md", "PATH=$PWD/prefix/bin:$PATH; [ ! -d my-profiler ] || cd my-profiler");
-  CHECK(statuses == "works works works fails fails fails works ");
+  follow_page(project, read_source_file("docs/first-hour.md"),
+              "PATH=$PWD/prefix/bin:$PATH; [ ! -d my-profiler ] || cd my-profiler");
   CHECK_HAS(project.read("my-profiler/build/CMakeCache.txt"), "prefix/share/cmake/tracegold");
   check_scripted_clocks(project, "prefix/bin/tracegold");
 }
@@ -46,10 +45,11 @@ TEST_CASE("an installed tracegold scripts clocks, also once it has been moved", 
 
 TEST_CASE("a project that fetches tracegold needs no Catch2, and gets its cases as tests", "[package]") {
   const Project project;
+  const std::vector<Block> blocks = blocks_of(read_source_file("docs/ci.md"));
   project.write("use/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.21)
 project(use CXX)
 enable_testing()
-)" + blocks_of(read_source_file("docs/cmake.md")).back().text +
+)" + std::ranges::find(blocks, "cmake", &Block::language)->text +
                                           R"(
 tracegold_add_cases(ROOT . PREFIX profiler/ LABELS golden VARIABLES "word=a b")
 )");

@@ -1,4 +1,4 @@
-"""Runs `tracegold examine` on every profiler that installs here, and prints the table of docs/profilers.md."""
+"""Runs `tracegold examine` on every profiler that installs here, and prints the table of docs/examine.md."""
 
 import argparse
 import json

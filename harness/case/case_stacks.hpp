@@ -1,4 +1,4 @@
-// The keys of a case that are about stacks. docs/stacks.md has them. Each reader throws Stop with the place and the
+// The keys of a case that are about stacks. docs/samplers.md has them. Each reader throws Stop with the place and the
 // cause.
 #pragma once
 

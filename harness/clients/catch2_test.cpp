@@ -4,10 +4,11 @@
 namespace tracegold::testing {
 namespace {
 
-TEST_CASE("docs/catch2.md works word for word", "[package]") {
+TEST_CASE("docs/tests.md works word for word with Catch2", "[package]") {
   const Project project;
   install_tracegold(project);
-  CHECK(follow_page(project, "docs/catch2.md", "export CMAKE_PREFIX_PATH=$PWD/prefix:$CMAKE_PREFIX_PATH") == "works ");
+  const std::string page = read_source_file("docs/tests.md");
+  follow_page(project, page.substr(page.find("## Catch2")), "export CMAKE_PREFIX_PATH=$PWD/prefix:$CMAKE_PREFIX_PATH");
 }
 
 constexpr const char* kMatcherTests = R"cpp(

@@ -2,7 +2,7 @@
 #                     [OPTIONS <flag>...] [DEPENDS <target>...] [UPDATE_TARGET <name>] [VARIANT <name>])
 #
 # Adds a ctest test for each case under <dir>/cases, and a target that regenerates their goldens. Cases are found
-# when ctest starts, so a new folder needs no reconfiguring. docs/cmake.md has the details.
+# when ctest starts, so a new folder needs no reconfiguring. docs/ci.md has the details.
 function(tracegold_add_cases)
   cmake_parse_arguments(PARSE_ARGV 0 ARG "" "ROOT;PREFIX;UPDATE_TARGET;VARIANT" "LABELS;VARIABLES;OPTIONS;DEPENDS")
   if(ARG_UNPARSED_ARGUMENTS OR NOT ARG_ROOT)

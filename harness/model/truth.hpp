@@ -1,4 +1,4 @@
-// What a scenario really did, as it wrote that down itself. docs/truth.md has the format.
+// What a scenario really did, as it wrote that down itself. docs/examine.md has the format.
 #pragma once
 
 #include <array>

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text/pattern.hpp"
 #include "base/text/quoting.hpp"
 #include "run/process/process.hpp"
 #include "testing/catch.hpp"
@@ -22,18 +23,28 @@ std::vector<Block> blocks_of(const std::string& page) {
   return blocks;
 }
 
-std::string follow_page(const Project& project, const std::string& page, const std::string& preamble) {
+void follow_page(const Project& project, const std::string& text, const std::string& preamble) {
   Ran last;
-  std::string statuses;
-  for (const Block& block : blocks_of(read_source_file(page))) {
+  size_t commands = 0;
+  for (const Block& block : blocks_of(text)) {
     if (block.language == "sh") {
-      last = project.shell(fmt::format("{}\nset -e\n{}", preamble, block.text));
-      statuses += last.status == 0 ? "works " : "fails ";
+      // Only the last command may fail.
+      const bool fails = block.text.ends_with("# fails\n");
+      const size_t start = fails ? block.text.rfind('\n', block.text.size() - 2) + 1 : block.text.size();
+      last = project.shell(fmt::format("{}\nset -e\n{}echo reached the end\n{}", preamble, block.text.substr(0, start),
+                                       block.text.substr(start)));
+      INFO(block.text << last.printed);
+      REQUIRE(contains(last.printed, "reached the end"));
+      REQUIRE((last.status != 0) == fails);
+      ++commands;
     }
     if (block.language != "text") continue;
-    for (const std::string_view line : split(block.text, '\n')) CHECK_HAS(last.printed, line);
+    for (const std::string_view line : split(block.text, '\n')) {
+      INFO(line << " is not in:\n" << last.printed);
+      CHECK(Pattern(replace_all(literal_expression(line), literal_expression("..."), ".*")).found_in(last.printed));
+    }
   }
-  return statuses;
+  CHECK(commands > 0);
 }
 
 void install_tracegold(const Project& project) {

@@ -16,9 +16,9 @@ struct Block {
 
 std::vector<Block> blocks_of(const std::string& page);
 
-// Runs each `sh` block after `preamble`, and looks for the lines of each `text` block in what the last one printed.
-// Returns "works " or "fails " for each.
-std::string follow_page(const Project& project, const std::string& page, const std::string& preamble);
+// Runs each `sh` block of `text` after `preamble`. It must succeed, unless its last line ends in "# fails". What it
+// printed must have the lines of the `text` block after it, in which "..." is any text.
+void follow_page(const Project& project, const std::string& text, const std::string& preamble);
 
 // Into prefix/.
 void install_tracegold(const Project& project);

@@ -1,4 +1,4 @@
-// When two written numbers are the same number. docs/numbers.md gives the definition and its reasons.
+// When two written numbers are the same number. docs/goldens.md gives the definition and its reasons.
 #pragma once
 
 #include <cstdint>

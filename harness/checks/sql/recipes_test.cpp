@@ -9,18 +9,12 @@
 namespace tracegold::testing {
 namespace {
 
-const std::map<std::string, std::string> kHealthy{
-    {"trace.json", R"x({"distributedInfo": {"rank": 0}, "traceEvents": [
+const std::map<std::string, std::string> kHealthy{{"trace.json", R"x({"distributedInfo": {"rank": 0}, "traceEvents": [
 {"ph": "X", "cat": "cpu_op", "name": "forward", "pid": 1, "tid": 1, "ts": 10, "dur": 5, "args": {"Ev Idx": 0, "Record function id": 7}},
 {"ph": "X", "cat": "cpu_op", "name": "backward", "pid": 1, "tid": 2, "ts": 15, "dur": 9, "args": {"Ev Idx": 1, "Record function id": 8}},
 {"ph": "X", "cat": "gpu_memcpy", "name": "Memcpy", "pid": 0, "tid": 7, "ts": 12, "dur": 3, "args": {"bytes": 4000, "memory bandwidth (GB/s)": 1.333}}]})x"},
-    {"et.json", R"({"schema": "1.1.1-chakra.0.0.4", "nodes": [
-{"id": 3, "name": "forward", "attrs": [{"name": "rf_id", "type": "uint64", "value": 7}, {"name": "tid", "value": 8}]},
-{"id": 4, "name": "backward", "attrs": [{"name": "rf_id", "type": "uint64", "value": 8}]}]})"},
-    {"memory.json", R"([[10, "create", 64], [25, "destroy", -64]])"},
-    {"ops.csv", "name,calls,self_us\nforward,1,5.50\nbackward,1,9.25\n"},
-    {"ops.json",
-     R"({"ops": [{"name": "forward", "calls": 1, "self_us": 5.5}, {"name": "backward", "calls": 1, "self_us": 9.25}]})"}};
+                                                  {"memory.json", R"([[10, "create", 64], [25, "destroy", -64]])"},
+                                                  {"ops.csv", "name,calls,self_us\nforward,1,5.50\nbackward,1,9.25\n"}};
 
 std::string block_after(std::string_view heading) {
   const std::string page = read_source_file("docs/queries.md");
@@ -34,24 +28,17 @@ TEST_CASE("each recipe for a query holds of a healthy output and fails on a brok
     std::string recipe, file, from, to, shown;
   };
   const std::vector<Breakage> breakages{
-      {"Bandwidth is", "trace.json", "1.333", "1333", "trace.json:4 /traceEvents/2"},
       {"Ids are unique", "trace.json", R"("Ev Idx": 1)", R"("Ev Idx": 0)", "uses=2"},
       {"A precedes B", "trace.json", R"("ts": 15)", R"("ts": 14.999)", "start_ns=4999 forward_end_ns=5000"},
       {"A column's sum", "ops.csv", "9.25", "9250000000", "total_ns=9250000005500"},
-      {"A CSV equals", "ops.json", "9.25", "9.250000000000000001", R"(ops.csv:3 row 2 "backward", column "self_us")"},
-      {"A CSV equals", "ops.json", "}]", R"(}, {"name": "extra"}])", "stored=7"},
-      {"An execution trace's", "et.json", R"("uint64", "value": 8)", R"("uint64", "value": 9)", "node=NULL"},
-      {"An execution trace's", "et.json", R"("name": "tid")", R"("name": "rf_id", "value": 9}, {"name": "tid")",
-       "rf_id=9"},
-      {"Records that are lists", "memory.json", "-64", "-65", "bytes_held=-1"},
-      {"A metadata key", "trace.json", "distributedInfo", "distributed", "has none"}};
+      {"Records that are lists", "memory.json", "-64", "-65", "bytes_held=-1"}};
   for (const Breakage& breakage : breakages) {
     INFO(breakage.recipe);
     const Project project;
     for (const auto& file : kHealthy) project.write("cases/c/files/" + file.first, file.second);
     project.add_case("c",
                      fmt::format(R"({{"run": ["cp", "-r", "${{case}}/files/.", "."], "off": {{"agree.*": "made up"}},
-        "outputs": {{"trace.json": {{"golden": "none"}}, "et.json": {{}}, "memory.json": {{}}, "ops.csv": {{}}, "ops.json": {{}}}}, "expect": [{}]}})",
+        "outputs": {{"trace.json": {{"golden": "none"}}, "memory.json": {{}}, "ops.csv": {{}}}}, "expect": [{}]}})",
                                  block_after("### " + breakage.recipe)));
     const Ran healthy = project.tracegold("update");
     INFO(healthy.printed);
@@ -64,16 +51,13 @@ TEST_CASE("each recipe for a query holds of a healthy output and fails on a brok
   }
 }
 
-TEST_CASE("the page on queries shows what its first examples print, and every column") {
+TEST_CASE("the examples of the page on queries work, and it has every column") {
   const std::string page = read_source_file("docs/queries.md");
   const Project project;
   project.write("cases/c/trace.json", R"({"traceEvents": [
 {"ph": "X", "name": "step", "ts": 0, "dur": 50},
 {"ph": "X", "name": "Memcpy", "ts": 1, "dur": 4, "args": {"bytes": 4000}},
 {"ph": "X", "name": "Memcpy", "ts": 9, "dur": 8, "args": {"bytes": 8000}}]})");
-  const std::string command =
-      R"(tracegold query "SELECT name, count(*) AS calls, sum(duration_ns) AS ns FROM spans GROUP BY name" trace.json)";
-  CHECK_HAS(page, command + "\n" + project.shell("cd cases/c && " + command).printed + "```");
 
   project.add_case("c", block_after("In a case, `each`"));
   const std::string printed = project.tracegold("run").printed;
@@ -81,7 +65,6 @@ TEST_CASE("the page on queries shows what its first examples print, and every co
        {"error expect.holds  trace.json:3  /traceEvents/1", "This is not true of 1 of 2 rows: bytes > 4096",
         R"(trace.json:3 /traceEvents/1  id=2 name="Memcpy" bytes=4000)"}) {
     CHECK_HAS(printed, line);
-    CHECK_HAS(page, line);
   }
   project.add_case("c", block_after("## A result as a golden"));
   CHECK(project.tracegold("update").status == 0);

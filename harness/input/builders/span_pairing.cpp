@@ -1,9 +1,7 @@
 #include "input/builders/span_pairing.hpp"
 
 #include <algorithm>
-#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <functional>
-#include <future>
 #include <map>
 #include <tuple>
 
@@ -169,23 +167,9 @@ void pair_spans(Trace& trace, const std::deque<IdentifiedEvent>& async_halves, b
   std::map<std::pair<std::uint32_t, std::string_view>, std::vector<EventIndex>> by_id;
   for (const IdentifiedEvent& half : async_halves)
     by_id[{half.id, trace.labels[trace.events[half.event].label].category}].push_back(half.event);
-  // Pairing only reads the events, so the next track is paired while this one is. Recording has to wait for both.
-  constexpr size_t kHalvesWorthThread = 50'000;
-  const auto pair = [&](size_t track) {
-    return (unsorted ? pair_unsorted : pair_group)(trace, std::move(by_track[track]));
-  };
-  for (size_t track = 0; track < by_track.size(); ++track) {
-    std::future<Pairing> next;
-    if (track + 1 < by_track.size() && by_track[track + 1].size() >= kHalvesWorthThread)
-      next = std::async(std::launch::async, pair, track + 1);
-    const Pairing own = pair(track);
-    if (next.valid()) record(trace, next.get());
-    record(trace, own);
-  }
+  for (auto& events : by_track) record(trace, (unsorted ? pair_unsorted : pair_group)(trace, std::move(events)));
   for (const auto& entry : by_id) record(trace, pair_async(trace, entry.second));
-  boost::sort::spreadsort::integer_sort(
-      trace.halves.begin(), trace.halves.end(), [](const Link& link, unsigned bits) { return link.from >> bits; },
-      [](const Link& a, const Link& b) { return a.from < b.from; });
+  std::ranges::sort(trace.halves, {}, &Link::from);
 }
 
 void link_flowing_spans(Trace& trace, std::vector<FlowingSpan> spans) {

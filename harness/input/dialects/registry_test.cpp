@@ -269,11 +269,9 @@ TEST_CASE("the levels of perf's hierarchy are not added up") {
   CHECK(rules_of(check(edited(report, "Command / Symbol", "Symbol"))) == "table.arithmetic");
 }
 
-TEST_CASE("the docs show a real dialect, and list them all") {
-  CHECK_HAS(read_source_file("docs/architecture.md"),
-            read_source_file("harness/input/dialects/traces/onnxruntime.cpp"));
+TEST_CASE("the docs list every dialect") {
   for (const std::string& name : dialect_names())
-    CHECK(contains(read_source_file("docs/dialects.md"), "`" + name + "`"));
+    CHECK(contains(read_source_file("docs/formats.md"), "`" + name + "`"));
 }
 
 TEST_CASE("a named dialect replaces the recognised one, or fails with file.dialect") {

@@ -39,7 +39,7 @@ void TraceMaker::note_order(const Decoded& decoded) {
   if (event.kind == EventKind::begin) last_begin_ = {index, decoded.packet.sequence};
   if (event.kind != EventKind::end) return;
   if (last_begin_.event != kNoEvent && last_begin_.sequence == decoded.packet.sequence) {
-    in_written_pair_.resize(index + 1);
+    if (index >= in_written_pair_.size()) in_written_pair_.resize(size_t{2} * index + 1);
     in_written_pair_[last_begin_.event] = in_written_pair_[index] = true;
   }
   last_begin_.event = kNoEvent;
