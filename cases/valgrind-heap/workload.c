@@ -1,4 +1,5 @@
-/* Holds 300,000 bytes from heavy and 100,000 from light, or the other way round with REVERSE_SPLIT=1, and frees them. */
+/* Holds 300,000 bytes from heavy and 100,000 from light, or the other way round with REVERSE_SPLIT=1, and frees them.
+ */
 #include <stdlib.h>
 
 enum { kRounds = 10 };

@@ -84,7 +84,7 @@ class TraceTable:
         ratio = median(run.seconds / parse.seconds for parse, run in pairs)
         peak = max(run.peak_bytes for _, run in pairs)
         print(
-            f"| {task} | {seconds:.2f} | {ratio:.1f} | {peak / 1e6:.0f} | {peak / self.size / files:.2f} |", flush=True
+            f"| {task} | {seconds:.2f} | {ratio:.2f} | {peak / 1e6:.0f} | {peak / self.size / files:.2f} |", flush=True
         )
 
 

@@ -15,7 +15,8 @@ std::optional<double> true_amount(const CaseField& record, std::string_view key)
   if (!field) return std::nullopt;
   const double amount = field->is(Kind::number) ? std::strtod(field->text_or_number().c_str(), nullptr) : -1;
   constexpr double kMostBytesOrSeconds = 1e18;
-  if (!(amount >= 0 && amount < kMostBytesOrSeconds)) field->fail("This must be a number of at least 0.");
+  if (std::isnan(amount) || amount < 0 || amount >= kMostBytesOrSeconds)
+    field->fail("This must be a number of at least 0.");
   return amount;
 }
 

@@ -1,4 +1,5 @@
-/* Spends three quarters of a second of CPU time in heavy and a quarter in light, or the reverse with REVERSE_SPLIT=1. */
+/* Spends three quarters of a second of CPU time in heavy and a quarter in light, or the reverse with REVERSE_SPLIT=1.
+ */
 #include <stdlib.h>
 #include <time.h>
 

@@ -79,7 +79,7 @@ bool is_in_every_run(const std::deque<Scenario>& runs, const std::string& name) 
 }  // namespace
 
 std::string lasting_name(const std::deque<Scenario>& runs, const std::string& file) {
-  const std::string glob = generalise(without_host(file));
+  std::string glob = generalise(without_host(file));
   // As outputs of their own, the files of two ranks would have to agree.
   const bool is_of_rank = rank_in_name(file) && steady_count(runs, glob) > 0;
   std::string name = is_in_every_run(runs, file) && !dated().found_in(file) && !is_of_rank ? file : glob;
@@ -93,7 +93,7 @@ std::string lasting_name(const std::deque<Scenario>& runs, const std::string& fi
 }
 
 std::string name_in_both(const Scenario& first, const Scenario& second, const Output& output) {
-  const std::string glob = generalise(without_host(output.name));
+  std::string glob = generalise(without_host(output.name));
   const auto is_found_by = [&](const std::string& name) {
     return first.files_matching(name).size() == second.files_matching(name).size();
   };

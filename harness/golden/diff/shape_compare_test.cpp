@@ -28,7 +28,7 @@ TEST_CASE("the golden of a deep tree grows with the tree, and holds each level")
   CHECK_HAS(messages_of(diff(nested(400, 300), nested(400, 301), kByShape)), R"(from "f300" to "f301")");
 
   std::string lists = "1";
-  for (int i = 0; i < 400; ++i) lists = "[" + lists + ", 2]";
+  for (int i = 0; i < 400; ++i) lists = fmt::format("[{}, 2]", lists);
   CHECK(golden_of("{\"a\": " + lists + "}").size() < 400 * 330);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text/strings.hpp"
 #include "testing/catch.hpp"
+#include "testing/outputs.hpp"
 #include "testing/project.hpp"
 
 namespace tracegold::testing {

@@ -60,12 +60,12 @@ MEASURING void keep(void* block) {
 MEASURING long round_length(void) { return getenv("TRACEGOLD_CLOCKS") != NULL ? 0 : 500000; }
 
 // Uses that much CPU time in the function itself. It also allocates, for the profilers of memory.
-#define SPEND(milliseconds)                                                                  \
-  do {                                                                                       \
-    const long length = round_length();                                                      \
+#define SPEND(milliseconds)                                                                    \
+  do {                                                                                         \
+    const long length = round_length();                                                        \
     while (current->bytes < (milliseconds) / 5 * (long)kBlockBytes) keep(malloc(kBlockBytes)); \
-    while (seconds_on(CLOCK_THREAD_CPUTIME_ID) - current->cpu < (milliseconds) / 1000.0)     \
-      for (volatile long step = 0; step < length;) step = step + 1;                          \
+    while (seconds_on(CLOCK_THREAD_CPUTIME_ID) - current->cpu < (milliseconds) / 1000.0)       \
+      for (volatile long step = 0; step < length;) step = step + 1;                            \
   } while (0)
 
 MEASURING int write_truth(void) {

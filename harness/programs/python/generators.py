@@ -62,12 +62,11 @@ def workload() -> None:
         next(generator)
         task.send(None)
         # A profiler may count each resumption as a call, or only the first.
-        with Call("outer_generator", is_counted=False), Call("inner_generator", is_counted=False):
-            with contextlib.suppress(StopIteration):
-                generator.throw(KeyError)
-        with Call("outer_task", is_counted=False), Call("inner_task", is_counted=False):
-            with contextlib.suppress(asyncio.CancelledError):
-                task.throw(asyncio.CancelledError)
+        ended, cancelled = contextlib.suppress(StopIteration), contextlib.suppress(asyncio.CancelledError)
+        with Call("outer_generator", is_counted=False), Call("inner_generator", is_counted=False), ended:
+            generator.throw(KeyError)
+        with Call("outer_task", is_counted=False), Call("inner_task", is_counted=False), cancelled:
+            task.throw(asyncio.CancelledError)
         afterwards()
 
 

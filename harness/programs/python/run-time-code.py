@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from truth import ROUND, Call, write_truth  # examine puts that file here
 
-
 SOURCE = """
 def {name}():
     with Call("{name}") as call:

@@ -94,7 +94,7 @@ def _judge_for(item: pytest.Item) -> Judge:
         # A fixture that tests share, or setUpClass, may have recorded the profile during an earlier test. The request
         # also knows those that the test has asked for by name since it began.
         shared = item.config.stash[_SHARED_FIXTURES]
-        names = getattr(getattr(item, "_request", None), "fixturenames", None) or getattr(item, "fixturenames", ())
+        names: Any = getattr(getattr(item, "_request", None), "fixturenames", None) or getattr(item, "fixturenames", ())
         return min([item.stash[_STARTED], *(shared[name] for name in names if name in shared)])
 
     test_name = _name_of(item)
