@@ -125,7 +125,9 @@ def write_pages(build, root):
         verb, *words = command.split()
         if verb == "provoke":
             (root / "cases/unscriptable-by-nature").mkdir()
-            case = {"run": ["env", "-i", "/bin/echo", "Name,Calls\nadd,1"], "outputs": {"stdout": unchecked}}
+            shutil.copy("/sbin/ldconfig", root / "static")
+            outputs = {"stdout": {**unchecked, "expect": [{"line": "Copyright"}]}}
+            case = {"run": ["${root}/static", "--version"], "outputs": outputs}
             (root / "cases/unscriptable-by-nature/case.json").write_text(json.dumps(case))
         arguments = [build / "tracegold", verb, "--scratch", "out", *words]
         subprocess.run(arguments, cwd=root, env={**os.environ, "EDIT": edit}, stdout=subprocess.DEVNULL, check=False)

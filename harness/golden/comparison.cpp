@@ -11,7 +11,8 @@ Findings differences_from(const StoredGolden& golden, const Source& text, const 
   const std::optional<Form> held = as_held_by(golden, candidate.source, candidate.settings);
   const Form& form = held ? *held : candidate.form;
   Findings findings = compare_with_stored(golden, form, candidate.settings.leeway);
-  if (candidate.settings.leeway.listing != Listing::first) add_contexts_to_differences(findings, golden.form, form);
+  if (candidate.settings.leeway.listing != Listing::first)
+    add_contexts_to_differences(findings, golden.form, form, candidate.settings.leeway);
   const bool differs = !findings.empty();
   for (Finding misfit : form.misfits) {
     // A mask that had something to match when the golden was written is not wrong: the output has changed under it.

@@ -8,6 +8,6 @@ namespace tracegold {
 
 // An event whose change took it to another parent or track gets both places, side by side. It reads both forms again
 // as traces, and only where an event differs.
-void add_contexts_to_differences(Findings& differences, const Form& expected, const Form& actual);
+void add_contexts_to_differences(Findings& differences, const Form& expected, const Form& actual, const Leeway& leeway);
 
 }  // namespace tracegold

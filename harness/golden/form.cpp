@@ -161,7 +161,7 @@ Form read_form(const Source& source, const Output& output, bool plain) {
   if (!as_shape && !output.leeway.tick) return read_exact_form(source, output, {}, plain);
   // A format that streams its text keeps it where there is a sink.
   const EventSink keeping = as_shape ? nullptr : EventSink([](const RawEvent&) {});
-  const Profile profile = load_profile(source, output.declaration, {plain, as_shape, keeping});
+  const Profile profile = load_profile(source, output.declaration, {plain, as_shape, keeping, as_shape});
   Form form = form_of(profile, output, source.limits);
   if (as_shape) add_remarks(form.remarks, apply_rules(profile, {output.thresholds}).findings, profile.file);
   return form;

@@ -70,7 +70,7 @@ Findings compare_files(const Source& expected, const Source& actual, Output sett
   if (!stored) return findings;
   const std::optional<Form> held = goldens.actual ? std::nullopt : as_held_by(*stored, actual, settings);
   Findings differences = compare_with_stored(*stored, held ? *held : *second, settings.leeway);
-  add_contexts_to_differences(differences, stored->form, held ? *held : *second);
+  add_contexts_to_differences(differences, stored->form, held ? *held : *second, settings.leeway);
   for (Finding& difference : differences) {
     difference.stated_in = expected.name;
     if (second->shape && !is_shape_golden(expected)) difference.stated_line = 0;

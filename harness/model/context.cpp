@@ -24,6 +24,7 @@ void draw_around(const Trace& trace, EventIndex event, const Around& around, Tim
     if (other == kNoEvent || std::ranges::count(timeline.marks, other, &Timeline::Mark::event) > 0) return;
     timeline.marks.push_back(mark_of(trace, other, false));
     timeline.marks.back().encloses = encloses;
+    if (encloses) timeline.marks.back().span.end = trace.events[other].end();
   };
   // An instant alone has no length, so then its parent sets the scale.
   const bool is_alone = around.previous == kNoEvent && around.next == kNoEvent;
@@ -47,6 +48,10 @@ std::vector<EventIndex> subjects_of(Finding& finding, const Trace& trace, std::o
       }
     }
   } else if (at_place && trace.events[*at_place].timed) {
+    // The end of a span stands for the span.
+    const auto halves =
+        trace.events[*at_place].is_end() ? std::ranges::find(trace.halves, *at_place, &Link::to) : trace.halves.end();
+    if (halves != trace.halves.end()) at_place = halves->from;
     subjects.push_back(*at_place);
     if (std::holds_alternative<std::monostate>(finding.picture)) {
       finding.picture = Timeline{.marks = {mark_of(trace, *at_place, true)},
@@ -62,6 +67,11 @@ EventContext context_of(const Trace& trace, EventIndex event, const Around& arou
   const auto name = [&](EventIndex other) { return other == kNoEvent ? std::string() : name_of(trace, other); };
   const Track& track = trace.tracks[trace.events[event].track];
   EventContext context{name(event), spell_among(trace, track), {}, name(around.previous), name(around.next)};
+  if (trace.ids && !(*trace.ids)[event].scope.empty()) {
+    const std::string& service = trace.labels[trace.events[event].label].category;
+    context.track = fmt::format("trace {}{}", abridge((*trace.ids)[event].scope),
+                                service.empty() ? "" : " in service " + abridge(service));
+  }
   for (const EventIndex span : around.enclosing) context.inside.push_back(name(span));
   return context;
 }

@@ -55,14 +55,17 @@ TEST_CASE("a finding on an event has its track, its enclosing spans and its neig
       R"([{"event": "addmm", "track": "process 1, thread 1", "inside": ["step", "forward"], "previous": "t", "next": "relu"}])");
 }
 
-TEST_CASE("a context follows stated parents, and places an event that does not nest by its time") {
+TEST_CASE("a context follows stated parents, and keeps async spans apart from the calls of their thread") {
   const std::string spans = R"([
     {"traceId": "000000000000000a", "id": "0000000000000001", "name": "get", "timestamp": 1700000000000000, "duration": 90},
     {"traceId": "000000000000000a", "id": "0000000000000002", "parentId": "0000000000000001", "name": "sql", "timestamp": 1700000000000010, "duration": -4}])";
-  CHECK_HAS(told_of("check a.json", spans), ", in get.");
+  CHECK_HAS(told_of("check a.json", spans), R"("sql" is on trace a, in get.)");
   const std::string async = R"({"ph": "b", "id": 1, "cat": "c", "name": "fetch", "pid": 1, "tid": 1, "ts": 150},
                                {"ph": "e", "id": 1, "cat": "c", "name": "fetch", "pid": 1, "tid": 1, "ts": 140})";
-  CHECK_HAS(told_of("check a.json", step_with(async)), R"(in step > forward, after "t" and before "relu".)");
+  CHECK_HAS(told_of("check a.json", step_with(async)), R"("fetch" is on process 1, thread 1.)");
+  const std::string outer = R"({"ph": "b", "id": 2, "cat": "c", "name": "get", "pid": 1, "tid": 1, "ts": 101},
+                               {"ph": "e", "id": 2, "cat": "c", "name": "get", "pid": 1, "tid": 1, "ts": 900},)";
+  CHECK_HAS(told_of("check a.json", step_with(outer + async)), R"("fetch" is on process 1, thread 1, in get.)");
 }
 
 TEST_CASE("a long path of enclosing spans keeps both ends") {
@@ -99,6 +102,22 @@ TEST_CASE("an event that changed its parent is shown in its old and new place") 
   const std::string shape = told_of("diff --shape a.json b.json", was, is);
   CHECK_HAS(shape, R"(<tr><th scope="row">inside</th><td>step</td><td>step</td></tr><tr class="changed">)");
   CHECK_HAS(shape, "<td><mark>for</mark>ward</td><td><mark>back</mark>ward</td>");
+}
+
+TEST_CASE("a difference under scripted clocks has its true context, and one with masked times has none") {
+  const Project project;
+  project.write("was.json", step_with(span("addmm", "150", "5")));
+  project.write("is.json", step_with(span("addmm", "150", "6")));
+  const auto printed_with = [&](const std::string& keys) {
+    project.add_shell_case("c", "cp ${root}/$FILE.json t.json", keys);
+    REQUIRE(project.shell("FILE=was tracegold update").status == 0);
+    return project.shell("FILE=is tracegold run").printed;
+  };
+  CHECK_HAS(printed_with(R"("clocks": "scripted", "outputs": {"t.json": {"roles": {"clock": "unknown"}}})"),
+            R"(, in step > forward, after "t" and before "relu".)");
+  const std::string masked = printed_with(R"("outputs": {"t.json": {"mask": ["ts"], "roles": {"clock": "unknown"}}})");
+  CHECK_HAS(masked, "expected 5, got 6");
+  CHECK_FALSE(contains(masked, " is on "));
 }
 
 TEST_CASE("one of several equal events that changes its parent has moved") {

@@ -28,7 +28,7 @@ dt { color: var(--quiet); overflow-wrap: normal; } dd { margin: 0; } dd code { u
 h2 { font-size: 1rem; margin: 0; } article p { margin: .3rem 0; white-space: pre-wrap; } .legend, .more { font-size: .85rem; }
 code, td { font: 13px ui-monospace, monospace; } h2 code { font-weight: normal; color: var(--quiet); margin-left: .5rem; }
 .failed, .error, .failed a { color: var(--bad); } .skipped, .note, .warning, .unreached { color: var(--warn); } .passed { color: var(--good); }
-.broken, .broken a { color: var(--broken); } .pinned { color: var(--quiet); }
+.unreached a, .pinned a { color: inherit; } .broken, .broken a { color: var(--broken); } .pinned { color: var(--quiet); }
 summary b, nav b { display: inline-block; min-width: 4.2rem; text-transform: uppercase; font-size: .8rem; }
 .more summary { color: var(--link); padding: .25rem 0; } .more ul { margin: 0; padding-left: 1.2rem; }
 table { border-collapse: collapse; width: 100%; table-layout: fixed; margin-top: .5rem; }

@@ -15,6 +15,7 @@ void StrayPicture::add(EventIndex index, bool is_stray, Time reach) {
   const Window span{event.start(), event.duration() > Time{} && event.duration() < kDay ? event.end() : event.start()};
   std::vector<Band>& bands = bands_[event.track];
   const bool in_bands = trace_.events.size() > kMostDrawnSingly;
+  if (!in_bands && !is_stray && event.is_end() && event.paired) return;  // its span is drawn
   const auto band = std::ranges::find_if(bands, [&](const Band& candidate) {
     return in_bands && candidate.is_stray == is_stray &&
            (!is_stray || magnitude(outside(candidate.span, span.begin)) <= reach);

@@ -145,6 +145,21 @@ void check_time_negative(const Profile& profile, const RuleContext& /*context*/,
       verdict.findings, Rule::time_negative, Severity::warning,
       fmt::format("The trace has {} with the end before the start.", counted(doubtful.count(), "async span")),
       "These may also be the halves of two spans with one id that the recording cut.");
+  if (!profile.trace) return;
+  const Trace& trace = *profile.trace;
+  Instances backwards;
+  for (const Link& halves : trace.written_backwards) {
+    backwards.add([&] {
+      return Example{
+          place_of(trace, halves.from),
+          fmt::format("{} is followed by an end {} before its start.", in_quotes(name_of(trace, halves.from)),
+                      spell(trace.events[halves.from].start() - trace.events[halves.to].start()))};
+    });
+  }
+  backwards.report(verdict.findings, Rule::time_negative, Severity::warning,
+                   fmt::format("In the order of writing, the trace has {} with the end before the start.",
+                               counted(backwards.count(), "span")),
+                   "Viewers sort by time, and give that end to another span.");
 }
 
 }  // namespace tracegold

@@ -10,7 +10,8 @@ namespace {
 
 struct Pairing {
   std::vector<std::pair<EventIndex, EventIndex>> pairs;
-  bool flawless = true;  // nothing is left over and no span runs backwards
+  bool flawless = true;                 // nothing is left over and no span runs backwards
+  std::vector<Link> written_backwards;  // pairs of the file's order that sorting by time has dissolved
 };
 
 // An end closes the innermost begin. One that has a name looks a little further for a begin of that name,
@@ -45,7 +46,18 @@ Pairing pair_group(const Trace& trace, std::vector<EventIndex> events) {
   Pairing pairing = pair_in_order(trace, events);
   if (!pairing.flawless) {
     std::ranges::stable_sort(events, {}, [&](EventIndex index) { return trace.events[index].start(); });
-    if (Pairing by_time = pair_in_order(trace, events); by_time.flawless) pairing = std::move(by_time);
+    if (Pairing by_time = pair_in_order(trace, events); by_time.flawless) {
+      // In a file that is really unsorted, halves are left over or many spans run backwards.
+      constexpr size_t kSpansForEachBackward = 10;
+      std::vector<Link> backwards;
+      for (const auto& [begin, end] : pairing.pairs) {
+        if (trace.events[begin].start() - trace.events[end].start() >= trace.tick) backwards.push_back({begin, end});
+      }
+      if (2 * pairing.pairs.size() == events.size() &&
+          backwards.size() <= 1 + pairing.pairs.size() / kSpansForEachBackward)
+        by_time.written_backwards = std::move(backwards);
+      pairing = std::move(by_time);
+    }
   }
   return pairing;
 }
@@ -118,6 +130,7 @@ Pairing pair_unsorted(const Trace& trace, std::vector<EventIndex> events) {
 }
 
 void record(Trace& trace, const Pairing& pairing) {
+  std::ranges::copy(pairing.written_backwards, std::back_inserter(trace.written_backwards));
   for (const auto& [begin, end] : pairing.pairs) {
     Event& span = trace.events[begin];
     span.set_duration(trace.events[end].start() - span.start());

@@ -1,9 +1,27 @@
 #include "model/trace/neighbourhood.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
 namespace tracegold {
+
+namespace {
+
+// An async span has nothing to do with the calls on its thread. Viewers draw it with the others of its category.
+std::vector<EventIndex> async_spans_around(const Trace& trace, EventIndex event) {
+  const Event& subject = trace.events[event];
+  std::vector<EventIndex> spans;
+  for (const Link& halves : trace.halves) {
+    const Event& span = trace.events[halves.from];
+    if (halves.from != event && span.is_async() && span.track == subject.track &&
+        trace.labels[span.label].category == trace.labels[subject.label].category && span.start() <= subject.start() &&
+        span.end() > std::max(subject.start(), subject.end()))
+      spans.push_back(halves.from);
+  }
+  std::ranges::stable_sort(spans, {}, [&](EventIndex span) { return trace.events[span].start(); });
+  return spans;
+}
+
+}  // namespace
 
 const Neighbourhood::Nested& Neighbourhood::nested(std::uint32_t track) {
   const auto [entry, added] = tracks_.try_emplace(track);
@@ -27,6 +45,7 @@ const Neighbourhood::Nested& Neighbourhood::nested(std::uint32_t track) {
 Around Neighbourhood::around(EventIndex event) {
   constexpr size_t kDeepest = 1000;  // stated parents may form a cycle
   const Event& subject = trace_.events[event];
+  if (subject.is_async()) return {async_spans_around(trace_, event)};
   const Nested& track = nested(subject.track);
   const auto start_of = [&](EventIndex other) { return trace_.events[other].start(); };
   const auto position_of = [&](EventIndex other) {
@@ -43,7 +62,7 @@ Around Neighbourhood::around(EventIndex event) {
   if (before < track.events.size() || !trace_.parents.empty()) {
     parent = parent_of(event);
   } else {
-    // A flow, an end or an async span has no place in the nesting, so its time says what is around it.
+    // A flow or a lone end has no place in the nesting, so its time says what is around it.
     before = after = static_cast<size_t>(std::ranges::upper_bound(track.events, subject.start(), {}, start_of) -
                                          track.events.begin());
     if (before > 0) parent = track.events[before - 1];
@@ -51,12 +70,18 @@ Around Neighbourhood::around(EventIndex event) {
       parent = parent_of(parent);
   }
 
+  // Roots of two requests are no neighbours.
+  const auto is_sibling = [&](size_t position) {
+    return track.parents[position] == parent &&
+           (!trace_.ids || parent != kNoEvent ||
+            (*trace_.ids)[track.events[position]].scope == (*trace_.ids)[event].scope);
+  };
   Around around;
   for (size_t i = before; i > 0 && around.previous == kNoEvent; --i) {
-    if (track.parents[i - 1] == parent) around.previous = track.events[i - 1];
+    if (is_sibling(i - 1)) around.previous = track.events[i - 1];
   }
   for (size_t i = after; i < track.events.size() && around.next == kNoEvent; ++i) {
-    if (track.parents[i] == parent) around.next = track.events[i];
+    if (is_sibling(i)) around.next = track.events[i];
   }
   for (; parent != kNoEvent && parent != event && around.enclosing.size() < kDeepest &&
          std::ranges::count(around.enclosing, parent) == 0;

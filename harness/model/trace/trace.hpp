@@ -183,9 +183,10 @@ struct Trace {
   std::vector<Label> labels;
   std::vector<Track> tracks;
   ArgumentStore arguments;
-  std::vector<Link> halves;         // from each paired begin to its end, sorted by the begin
-  std::vector<Link> flows;          // from the start of a flow to each of its steps and its end
-  std::vector<EventIndex> parents;  // for each event, or kNoEvent; empty where only times say what is inside what
+  std::vector<Link> halves;             // from each paired begin to its end, sorted by the begin
+  std::vector<Link> written_backwards;  // a begin and an earlier end that the order of the file would pair
+  std::vector<Link> flows;              // from the start of a flow to each of its steps and its end
+  std::vector<EventIndex> parents;      // for each event, or kNoEvent; empty where only times say what is inside what
   std::optional<std::vector<SpanId>> ids;  // for each event, where spans have ids and no threads
   std::vector<Link> references;            // from a span to one that it names without being its child
   std::vector<StatedDuration> stated_durations;

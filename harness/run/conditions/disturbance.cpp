@@ -11,6 +11,7 @@
 #include "judge/checking.hpp"
 #include "judge/many_files.hpp"
 #include "judge/policy.hpp"
+#include "model/context.hpp"
 #include "run/conditions/surroundings.hpp"
 
 namespace tracegold {
@@ -151,6 +152,7 @@ Disturbed run_once(const Suite& suite, const Case& test, Scenario& scenario, Con
     baseline.runs.push_back(look_at_outputs(suite, test, again));
     disturbed.changes = compare(outputs, baseline, looks, suspended, disturbed);
   }
+  for (const Profile& profile : profiles) add_contexts(disturbed.changes, profile);
   if (const std::string why = why_unreached(condition, scenario, surroundings); !why.empty())
     mark_unreached(test, condition, why, disturbed);
   return disturbed;

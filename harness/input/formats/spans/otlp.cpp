@@ -110,6 +110,7 @@ class OtlpReader {
       for (size_t i = 0; i < list.value->items.size(); ++i)
         read_resource(list.value->items[i], fmt::format("{}/{}", list.path, i));
     }
+    if (!document.binary) note_unread_lines(*document.tree, faults);
     if (document.replay_bulk) {
       document.replay_bulk([&](const Value& span, const std::string& list, size_t index) {
         const auto owner = owners_.find(list);
@@ -128,6 +129,25 @@ class OtlpReader {
   }
 
  private:
+  // A collector's file may also have exports of other signals.
+  static void note_unread_lines(const Value& tree, Findings& faults) {
+    Instances unread;
+    for (size_t i = 0; tree.kind == Kind::array && i < tree.items.size(); ++i) {
+      const Value& line = tree.items[i];
+      const bool is_comment = line.kind == Kind::string && line.text.starts_with("#");
+      const auto is_of_export = [](const Value& field) {
+        return field.key.starts_with("resource") || field.key == "batches" || field.key == "result" ||
+               field.key == "trace";
+      };
+      if (is_comment ||
+          (line.kind == Kind::object && (line.items.empty() || std::ranges::any_of(line.items, is_of_export))))
+        continue;
+      unread.add([&] { return Example{{fmt::format("/{}", i), line.line}, abridge(to_json(line))}; });
+    }
+    unread.report(faults, Rule::check_partial, Severity::warning,
+                  fmt::format("No rule looks at {} beside the exports.", counted(unread.count(), "record")));
+  }
+
   template <class Read>
   void for_each_in(const Value& list, const std::string& owner_path, const Read& read_one) {
     size_t index = 0;

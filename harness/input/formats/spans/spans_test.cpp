@@ -55,6 +55,15 @@ const std::string kJaeger =
  "startTime":1750000000000000,"duration":20,"processID":"p2","tags":[{"key":"rows","type":"int64","value":4}],
  "logs":[{"timestamp":1750000000000015,"fields":[{"key":"event","value":"woke"}]}]}]}]})";
 
+TEST_CASE("a header does not hide the events below it, and a stray line among exports is not passed over in silence") {
+  const std::string events = span("a", "10", "50") + "\n" + span("b", "40", "50") + "\n";
+  for (const char* header : {R"({"version": 1})", R"({"tool": "t", "flags": ["x"]})"})
+    CHECK(rules_of(check(header + ("\n" + events))) == "trace.malformed span.overlap");
+  for (const char* stray : {"42", R"({"error": "dropped 500 spans"})"})
+    CHECK(rules_in(fmt::format("{}\n{}\n", kOtlp, stray)) == "check.partial?");
+  CHECK(rules_in(kOtlp + "\n{\"resourceLogs\": []}\n").empty());
+}
+
 TEST_CASE("spans and JSON Lines are streamed, so they may be larger than what is held whole") {
   std::vector<std::string> spans;
   std::string events;
