@@ -24,8 +24,7 @@ std::vector<std::string> all_pages() {
 }
 
 // The environment of scripts/install-profilers that a page's commands need.
-const std::map<std::string, std::string> kNeeds{
-    {"README.md", "samplers"}, {"docs/samplers.md", "samplers"}, {"docs/tracers.md", "pytorch"}};
+const std::map<std::string, std::string> kNeeds{{"docs/samplers.md", "samplers"}, {"docs/tracers.md", "pytorch"}};
 
 void follow_among_examples(const std::string& page, const std::string& preamble = "") {
   INFO(page);
