@@ -188,7 +188,8 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     if (record.items.empty()) return true;
     const auto has = [&](std::string_view key) { return find(record, key) != nullptr; };
     // The very first may be a header, which must not hide the events after it.
-    return (phaseless_ == 0 || has("ts") || has("pid") || has("tid")) && ++phaseless_ <= kMostPhaseless;
+    if (phaseless_ > 0 && !has("ts") && !has("pid") && !has("tid")) return false;
+    return ++phaseless_ <= kMostPhaseless;
   }
 
   void begin_bare_events(Open& list) {
