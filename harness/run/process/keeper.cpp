@@ -115,7 +115,9 @@ int end_session(pid_t leader) {
 }
 
 void keep(pid_t command, KeeperLines lines) {
-  ::prctl(PR_SET_NAME, "scenario-keeper");  // so that killing tracegold by name spares it
+  // So that killing tracegold by name spares it. ASan's prctl() takes a lock that another thread may have held at the
+  // fork.
+  ::syscall(SYS_prctl, PR_SET_NAME, "scenario-keeper");
   close_all_but(lines);
   watch(lines.channel, command);
   CommandEnded ended{end_session(command)};
