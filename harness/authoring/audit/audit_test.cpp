@@ -58,6 +58,18 @@ TEST_CASE("a pinned line expectation does not make audit take every fault for ca
             "would not notice a lost row");
 }
 
+TEST_CASE("audit plants a dead timer in a table, which a shape catches and a row's name does not") {
+  CHECK_HAS(audit_of_printed_table(R"("expect": [{"row": "relu", "count": 1}])"), "would not notice a dead timer");
+  for (const char* table : {"Name,Calls,Total (ms),Max (ms)\nrelu,3,3.5,2.5\nadd,2,1.5,1.0\n",
+                            R"([{"name": "relu", "time_ms": 3.5}, {"name": "add", "time_ms": 1.5}])"}) {
+    const Project project;
+    project.write("cases/demo/table", table);
+    project.add_case("demo", R"({"outputs": {"table": {"golden": "shape"}}})");
+    REQUIRE(project.tracegold("update").status == 0);
+    CHECK_HAS(project.tracegold("audit").printed, "caught a dead timer (golden)");
+  }
+}
+
 TEST_CASE("audit plants no unit slip that would change nothing") {
   const Project project;
   project.add_case("demo", R"({"outputs": {"trace.json": {}}})");

@@ -168,11 +168,24 @@ class TablePlanter {
         [=, text = scaled(cell, "1000")](EditedTable& copy) { copy.set(row, column, text); });
     add("a sentinel", where, kSentinelAdvice,
         [=, text = fmt::format("1.0e103{}", symbol(cell.unit))](EditedTable& copy) { copy.set(row, column, text); });
+    plant_dead_timer();
     if (table_.read->from_json) return;
     add("blank times", "every cell of " + header, std::string(kGoldenAdvice),
         [column, rows = rows_](EditedTable& copy) {
           for (const size_t each : rows) copy.set(each, column, "");
         });
+  }
+
+  void plant_dead_timer() {
+    add("a dead timer", "every time is 0", std::string(kGoldenAdvice), [&table = table_](EditedTable& copy) {
+      for (size_t row = 0; row < table.rows.size(); ++row) {
+        for (size_t column = 0; column < table.columns.size(); ++column) {
+          const Cell& cell = table.rows[row].cells[column];
+          if (cell.is_number && is_duration(table.columns[column].quantity))
+            copy.set(row, column, fmt::format("0{}", symbol(cell.unit)));
+        }
+      }
+    });
   }
 
   void plant_six_decimals() {

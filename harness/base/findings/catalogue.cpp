@@ -134,7 +134,8 @@ std::span<const RuleEntry> catalogue() {
        "Take ids from one atomic counter, and write each event once.",
        "Launches and kernels, which carry their operator's id. Merged sessions give a warning."},
       {Rule::link_process, "link.process", Category::fault,
-       "A warning: host events are in the process that stands for a device.",
+       "Host events are in the process that stands for a device. It is an error in a whole session of PyTorch whose "
+       "other host events are elsewhere, and otherwise a warning.",
        "Give every host event its real process id, and devices ids that no process has.", "",
        "PyTorch wrote Python frames with the process id 0, which viewers show as GPU 0."},
       {Rule::memory_total, "memory.total", Category::fault,

@@ -43,8 +43,9 @@ void check_link_process(const Profile& profile, const RuleContext& /*context*/, 
                                                          in_quotes(name_of(trace, event)), track.pid, track.tid)};
     });
   }
+  // In a container the only host process may have the number of a device. A second one is no such accident.
   misplaced.report(
-      verdict.findings, Rule::link_process, Severity::warning,
+      verdict.findings, Rule::link_process, hosts.size() > 1 ? severity_of_bad_link(profile) : Severity::warning,
       fmt::format("The trace has {} of host events in a device's process.", counted(misplaced.count(), "thread")),
       "Viewers draw them as part of the device. Was their process id left unset?");
 }

@@ -262,20 +262,24 @@ class ShapeComparer {
       picture.fields = {{"event", abridge(name), abridge(name), false}, {"position", was_at, is_at, true}};
   }
 
+  [[nodiscard]] std::string spell_renaming(std::string_view was, std::string_view is) const {
+    if (was.starts_with("> ") && is.starts_with("> "))
+      return fmt::format("This line changed: {}.", spell_change(called_against(was.substr(2), is.substr(2)),
+                                                                called_against(is.substr(2), was.substr(2)), ""));
+    // Two levels below these, a line names events that are linked.
+    const bool is_link = path_.size() == 2 && (path_[0].head == "flows" || path_[0].head == "ids");
+    return fmt::format(fmt::runtime(is_link ? "The link {} is now {}, in {}." : "{} was renamed to {} in {}."),
+                       called_against(was, is), called_against(is, was), parent());
+  }
+
   void compare_nodes(Shape::NodeId first, Shape::NodeId second, size_t number) {
     const Shape::Node& was = expected_.node(first);
     const std::string& was_head = expected_.head(first).text;
     const std::string& head = actual_.head(second).text;
     if (was.hash == actual_.node(second).hash) return;
     if (name_in(was_head) != name_in(head)) {
-      const bool is_line = was_head.starts_with("> ") && head.starts_with("> ");
-      add(Rule::diff_renamed, was.line,
-          is_line ? fmt::format("This line changed: {}.",
-                                spell_change(called_against(was_head.substr(2), head.substr(2)),
-                                             called_against(head.substr(2), was_head.substr(2)), ""))
-                  : fmt::format("{} was renamed to {} in {}.", called_against(was_head, head),
-                                called_against(head, was_head), parent()),
-          unescape_field(name_in(was_head)), unescape_field(name_in(head)), unescape_field(name_in(head)));
+      add(Rule::diff_renamed, was.line, spell_renaming(was_head, head), unescape_field(name_in(was_head)),
+          unescape_field(name_in(head)), unescape_field(name_in(head)));
     } else if (was_head != head) {
       compare_details(was_head, head, was.line);
     }

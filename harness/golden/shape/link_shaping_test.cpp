@@ -37,6 +37,10 @@ TEST_CASE("a shape shows the spans that a flow joins, and not its id") {
   CHECK(changes(trace(1, 1, 30), trace(7, 7, 31)).empty());
   CHECK_HAS(changes(trace(1, 1, 30), trace(1, 1, 40)), "add -> MulBackward");
   CHECK_HAS(changes(trace(1, 1, 30), trace(1, 2, 30)), "add -> (nothing)");
+  const std::string without_end = trace_of(
+      {span("add", "10", "5"), span("AddBackward", "30", "5"), span("MulBackward", "40", "5"), flow('s', 1, 10)});
+  CHECK_HAS(changes(trace(1, 1, 30), without_end),
+            R"x(The link "add -> AddBackward" is now "add -> (nothing)", in "grad".)x");
 }
 
 TEST_CASE("a shape shows which events share an id, and one that lacks it") {
