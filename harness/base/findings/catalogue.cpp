@@ -66,8 +66,9 @@ std::span<const RuleEntry> catalogue() {
        "Small or round values, and coarse clocks.",
        "Caffe2's timer returns elapsed time as a float, which drops nanoseconds past 16.8 ms.", "float32_bits"},
       {Rule::number_coarse, "number.coarse", Category::fault,
-       "A warning: a trace's times lie on a grid that is too coarse for them. It is the 256 ns of a double that holds "
-       "nanoseconds since 1970, or the step of a timer that counts milliseconds.",
+       "A trace's times lie on a grid that is too coarse for them. It is the 256 ns of a double that holds "
+       "nanoseconds since 1970, or the step of a timer that counts milliseconds. The first is an error in events that "
+       "the dialect knows to be the host's. All else is a warning.",
        "Keep times in 64-bit integers, subtract the session's start before converting them, and read a finer clock.",
        "Whole microseconds, and a few round times."},
       {Rule::number_roundtrip, "number.roundtrip", Category::fault,
@@ -134,8 +135,7 @@ std::span<const RuleEntry> catalogue() {
        "Take ids from one atomic counter, and write each event once.",
        "Launches and kernels, which carry their operator's id. Merged sessions give a warning."},
       {Rule::link_process, "link.process", Category::fault,
-       "Host events are in the process that stands for a device. It is an error in a whole session of PyTorch whose "
-       "other host events are elsewhere, and otherwise a warning.",
+       "A warning: host events are in the process that stands for a device.",
        "Give every host event its real process id, and devices ids that no process has.", "",
        "PyTorch wrote Python frames with the process id 0, which viewers show as GPU 0."},
       {Rule::memory_total, "memory.total", Category::fault,

@@ -1,4 +1,5 @@
-// link.process: host events are in the process that stands for a device.
+// link.process: host events are in the process that stands for a device. Only a warning: released PyTorch puts the
+// frames of an idle Python thread there, in traces that are otherwise sound.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -43,9 +44,8 @@ void check_link_process(const Profile& profile, const RuleContext& /*context*/, 
                                                          in_quotes(name_of(trace, event)), track.pid, track.tid)};
     });
   }
-  // In a container the only host process may have the number of a device. A second one is no such accident.
   misplaced.report(
-      verdict.findings, Rule::link_process, hosts.size() > 1 ? severity_of_bad_link(profile) : Severity::warning,
+      verdict.findings, Rule::link_process, Severity::warning,
       fmt::format("The trace has {} of host events in a device's process.", counted(misplaced.count(), "thread")),
       "Viewers draw them as part of the device. Was their process id left unset?");
 }

@@ -88,20 +88,13 @@ TEST_CASE("link.duplicate-id fires within a process, but not on a launch that ha
             .empty());
 }
 
-TEST_CASE("link.process fires on a host thread in a device's process, and only warns where that may be an accident") {
+TEST_CASE("link.process warns of a host thread in a device's process") {
   const auto with = [](const std::string& frame) {
     return session_of({call("cudaLaunchKernel", 10, 5), kernel(20, 5, 5), frame});
   };
   const std::string frame = on_host("python_function", "wait", 100, 5);
   CHECK(rules_of(check_by(Rule::link_process, with(frame))).empty());
-  const std::string misplaced = with(edited(frame, R"("pid": 1)", R"("pid": 0)"));
-  CHECK(rules_of(check(misplaced)) == "link.process");
-  CHECK(rules_of(check(edited(misplaced, "PyTorch Profiler (0)", "merged"))) == "link.process?");
-  const std::string process_name =
-      R"({"ph": "M", "name": "process_name", "pid": 1, "tid": 0, "args": {"name": "python"}})";
-  const std::string in_container = session_of(
-      {process_name, call("cudaLaunchKernel", 10, 5), edited(kernel(20, 5, 5), R"("pid": 0)", R"("pid": 1)")});
-  CHECK(rules_of(check_by(Rule::link_process, in_container)) == "link.process?");
+  CHECK(rules_of(check(with(edited(frame, R"("pid": 1)", R"("pid": 0)")))) == "link.process?");
 }
 
 }  // namespace
