@@ -93,6 +93,17 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(input/json/event_blocks.cpp input/builders/trace_builder.cpp input/formats/trace_events/trace_events.cpp model/trace/argument_store.cpp
                             model/trace/nesting.cpp checks/span/span_overlap.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# A release build optimises the target at this level, if there is one. Clang 22 then refuses the shared headers.
+function(compile_at_level target level)
+  if(is_release AND level)
+    target_compile_options(${target} PRIVATE -O${level})
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+      return()
+    endif()
+  endif()
+  target_precompile_headers(${target} REUSE_FROM tracegold_standard_headers)
+endfunction()
+
 # In a release build, OPTIMIZE lowers the level, and a layer that JOINS another is compiled in one file with it, so that
 # the code for their large structs is made once. Any other build keeps them apart, and so checks what each may include.
 function(add_layer name)
@@ -106,7 +117,7 @@ function(add_layer name)
     set(target tracegold_${name})
     add_library(${target} STATIC)
     target_link_libraries(${target} PUBLIC ${ARG_USES})
-    target_precompile_headers(${target} REUSE_FROM tracegold_standard_headers)
+    compile_at_level(${target} "${ARG_OPTIMIZE}")
   endif()
   target_sources(${target} PRIVATE ${sources})
   list(FILTER ARG_FOLDERS EXCLUDE REGEX "\\*")
@@ -114,9 +125,6 @@ function(add_layer name)
     publish_headers(${target} ${folder})
   endforeach()
   target_link_libraries(${target} PRIVATE fmt::fmt Threads::Threads Boost::headers ${ARG_LIBRARIES})
-  if(is_release AND ARG_OPTIMIZE)
-    target_compile_options(${target} PRIVATE -O${ARG_OPTIMIZE})
-  endif()
 endfunction()
 
 add_layer(base FOLDERS base base/* LIBRARIES tracegold::rapidjson tracegold::re2)
@@ -140,8 +148,6 @@ add_layer(run FOLDERS run run/kept run/conditions USES judge JOINS case)
 add_layer(authoring FOLDERS authoring authoring/* USES run JOINS case)
 add_layer(report FOLDERS report USES model JOINS case LIBRARIES pugixml::pugixml)
 
-
-
 # dtl 1.20 and RapidJSON 1.1.0 each have an invalid member function, which is never used but which newer compilers check.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 19)
   set(lenient -fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20)
@@ -157,11 +163,7 @@ add_executable(tracegold::tracegold ALIAS tracegold)
 add_dependencies(tracegold tracegold-clocks)
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/programs" "${PROJECT_BINARY_DIR}/programs" SYMBOLIC)
 target_link_libraries(tracegold PRIVATE tracegold_cli fmt::fmt Threads::Threads CLI11::CLI11)
-target_precompile_headers(tracegold REUSE_FROM tracegold_standard_headers)
-
-if(is_release)
-  target_compile_options(tracegold PRIVATE -Og)
-endif()
+compile_at_level(tracegold g)
 set_source_files_properties(cli/program/options.cpp PROPERTIES COMPILE_DEFINITIONS TRACEGOLD_VERSION="${PROJECT_VERSION}")
 
 # The Catch2 matcher. It links to no Catch2, since its user chooses the version.

@@ -55,9 +55,10 @@ tracegold_add_cases(ROOT . PREFIX profiler/ LABELS golden VARIABLES "word=a b")
 )");
   project.write("use/cases/echo/case.json", R"({"run": ["echo", "${word}"], "outputs": {"stdout": {}}})");
 
-  // A build type without flags compiles quickest.
+  // A build type without flags compiles quickest, and clang takes little more than half the time of g++.
   const Ran built = project.shell(fmt::format(R"(set -e; mkdir origin; cp -r {0}/CMakeLists.txt {0}/harness origin
       git -C origin init -qb main; git -C origin add .; git -C origin -c user.name=test -c user.email=test@localhost commit -qm all
+      if command -v clang++-14; then export CXX=clang++-14; fi
       cmake -S use -B build -DTRACEGOLD_URL=file://$PWD/origin -DCMAKE_DISABLE_FIND_PACKAGE_Catch2=ON -DCMAKE_BUILD_TYPE=Plain
       cmake --build build --parallel $(nproc); cmake --build build --target regenerate-golden)",
                                               shell_word(source_path("").string())));
@@ -71,6 +72,18 @@ tracegold_add_cases(ROOT . PREFIX profiler/ LABELS golden VARIABLES "word=a b")
   const Ran tested = project.shell("ctest --test-dir build -L golden");
   CHECK_HAS(tested.printed, "0 tests failed out of 2");
   CHECK_HAS(tested.printed, "profiler/added later (Skipped)");
+}
+
+TEST_CASE("clang gets precompiled headers only at their own level of optimisation", "[package]") {
+  const Project project;
+  if (skips_without(project, "command -v clang++-14", "Install clang-14.")) return;
+  REQUIRE(
+      project.shell("CXX=clang++-14 cmake -B build -DTRACEGOLD_TESTS=OFF -S " + shell_word(source_path("").string()))
+          .status == 0);
+  const std::string with_headers = project.shell("grep -e -include-pch build/compile_commands.json").printed;
+  CHECK_HAS(with_headers, " -O2 ");
+  CHECK_FALSE(contains(with_headers, " -O1 "));
+  CHECK_FALSE(contains(with_headers, " -Og "));
 }
 
 TEST_CASE("the .deb has a program that runs, and depends on its libraries", "[deb]") {
