@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <array>
 #include "authoring/audit/planting.hpp"
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
@@ -20,26 +21,32 @@ class EditedTable {
  public:
   // The lines of `printed`, the output's text, are edited along with the rows of a printed table.
   EditedTable(const Profile& profile, size_t index, std::string_view printed = "")
-      : document(*profile.document), original_(*profile.roles.tables[index].read), index_(index) {
+      : document(*profile.document), original_(&*profile.roles.tables[index].read), index_(index) {
     for (const std::string_view line : split(printed, '\n')) lines_.emplace_back(line);
   }
 
+  // Goes on with another table of the same output.
+  void turn_to(const Profile& profile, size_t index) {
+    original_ = &*profile.roles.tables[index].read;
+    index_ = index;
+  }
+
   void set(size_t row, size_t column, std::string_view text) {
-    if (!original_.from_json) {
+    if (!original_->from_json) {
       set_in_line(row, column, text);
       document.text.tables[index_].rows[row].cells[column] = make_cell(text);
-    } else if (Value* cell = follow(*document.tree, place_of(original_, row, column).path)) {
+    } else if (Value* cell = follow(*document.tree, place_of(*original_, row, column).path)) {
       // In a map of records, the name is the key.
       (is_container(cell->kind) ? cell->key : cell->text) = text;
     }
   }
 
   void repeat(size_t row, size_t times) {
-    if (!original_.from_json) {
+    if (!original_->from_json) {
       if (const auto line = line_of(row)) repeat_in(lines_, *line, times);
       return repeat_in(document.text.tables[index_].rows, row, times);
     }
-    const std::string_view path = original_.rows[row].path;
+    const std::string_view path = original_->rows[row].path;
     Value* list = follow(*document.tree, path.substr(0, path.rfind('/')));
     const auto position = static_cast<size_t>(follow(*document.tree, path) - list->items.data());
     repeat_in(list->items, position, times);
@@ -53,7 +60,7 @@ class EditedTable {
 
  private:
   [[nodiscard]] std::optional<size_t> line_of(size_t row) const {
-    const size_t number = original_.rows[row].line;
+    const size_t number = original_->rows[row].line;
     return number > 0 && number <= lines_.size() ? std::optional(number - 1) : std::nullopt;
   }
 
@@ -78,7 +85,7 @@ class EditedTable {
     items.insert(items.erase(items.begin() + static_cast<std::ptrdiff_t>(index)), times, item);
   }
 
-  const Table& original_;
+  const Table* original_;
   size_t index_;
   std::vector<std::string> lines_;
 };
@@ -168,24 +175,11 @@ class TablePlanter {
         [=, text = scaled(cell, "1000")](EditedTable& copy) { copy.set(row, column, text); });
     add("a sentinel", where, kSentinelAdvice,
         [=, text = fmt::format("1.0e103{}", symbol(cell.unit))](EditedTable& copy) { copy.set(row, column, text); });
-    plant_dead_timer();
     if (table_.read->from_json) return;
     add("blank times", "every cell of " + header, std::string(kGoldenAdvice),
         [column, rows = rows_](EditedTable& copy) {
           for (const size_t each : rows) copy.set(each, column, "");
         });
-  }
-
-  void plant_dead_timer() {
-    add("a dead timer", "every time is 0", std::string(kGoldenAdvice), [&table = table_](EditedTable& copy) {
-      for (size_t row = 0; row < table.rows.size(); ++row) {
-        for (size_t column = 0; column < table.columns.size(); ++column) {
-          const Cell& cell = table.rows[row].cells[column];
-          if (cell.is_number && is_duration(table.columns[column].quantity))
-            copy.set(row, column, fmt::format("0{}", symbol(cell.unit)));
-        }
-      }
-    });
   }
 
   void plant_six_decimals() {
@@ -239,6 +233,33 @@ class TablePlanter {
   size_t naming_ = 0;
 };
 
+// A dead timer shows in all the tables of an output at once.
+void plant_dead_timer(const Profile& profile, std::vector<Planting>& plantings) {
+  std::vector<std::array<size_t, 3>> times;
+  for (size_t index = 0; index < profile.roles.tables.size(); ++index) {
+    const DescribedTable& table = profile.roles.tables[index];
+    for (size_t column = 0; column < table.columns.size(); ++column) {
+      for (size_t row = 0; is_duration(table.columns[column].quantity) && row < table.rows.size(); ++row) {
+        const Cell& cell = table.rows[row].cells[column];
+        if (cell.is_number && cell.value() != 0) times.push_back({index, row, column});
+      }
+    }
+  }
+  if (times.empty()) return;
+  const auto stopped = [&profile, times](std::string_view printed) {
+    EditedTable copy(profile, 0, printed);
+    for (const auto& [index, row, column] : times) {
+      copy.turn_to(profile, index);
+      copy.set(row, column, fmt::format("0{}", symbol(profile.roles.tables[index].rows[row].cells[column].unit)));
+    }
+    return copy;
+  };
+  plantings.push_back(
+      {"a dead timer", "every time is 0", std::string(kGoldenAdvice), [stopped] { return stopped("").document; }});
+  if (!profile.document->tree)
+    plantings.back().plant_in_text = [stopped](std::string_view text) { return stopped(text).printed(); };
+}
+
 // Where times stand alone or in lists in JSON, and there is no row to plant in.
 void plant_in_figures(const Profile& profile, std::vector<Planting>& plantings) {
   std::vector<const DescribedFigure*> times;
@@ -272,6 +293,7 @@ std::vector<Planting> plant_in_tables(const Profile& profile) {
     plantings.push_back(
         {.fault = "any fault",
          .advice = fmt::format("it is planted only in the first {} of {} tables", index, profile.roles.tables.size())});
+  plant_dead_timer(profile, plantings);
   if (plantings.empty()) plant_in_figures(profile, plantings);
   return plantings;
 }

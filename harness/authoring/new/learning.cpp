@@ -162,15 +162,17 @@ Lesson learn_without_script(const std::vector<Inspected>& runs, const RewritesOf
 
 Lesson learn_output(const std::vector<Inspected>& runs, const std::vector<std::vector<Rewrite>>& rewrites,
                     const Limits& limits, bool scripted) {
-  if (!scripted || !runs[0].profile->roles.shape.unstable.empty()) return learn_without_script(runs, rewrites, limits);
+  const auto& calls = runs[0].profile->document->calls;
+  const bool is_unstable = !runs[0].profile->roles.shape.unstable.empty();
+  if (!scripted || (is_unstable && !calls)) return learn_without_script(runs, rewrites, limits);
   std::vector<Leeway> leeways;
   for (const std::vector<Rewrite>& paths : rewrites)
     leeways.push_back({.rewrites = paths, .tick = kNanosecond * kTickNs});
   std::optional<Lesson> exact = learn_exact(runs, std::move(leeways));
   // In stacks, a mask could hide the weights. A call tree has them, and nothing that needs a mask.
-  const auto& calls = runs[0].profile->document->calls;
   const bool are_samples =
-      calls && runs[0].profile->roles.stacks.measures[calls->main_measure].counting == Counting::sampled;
+      calls &&
+      (is_unstable || runs[0].profile->roles.stacks.measures[calls->main_measure].counting == Counting::sampled);
   if (auto timed = exact && !calls ? learn_timed_shape(runs, rewrites, limits) : std::nullopt) return std::move(*timed);
   if (exact && (!calls || (exact->keys.empty() && !are_samples))) return std::move(*exact);
   if (calls) {

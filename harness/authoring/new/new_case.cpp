@@ -252,8 +252,10 @@ class CaseMaker {
         lessons.push_back(learn_output(by_file[next_file++], rewrites, suite_.limits, case_.scripted));
       const Lesson lesson = merge_lessons(lessons);
       if (case_.scripted && !lesson.exact && profile.document->calls)
-        throw NeedsRealClocks(fmt::format(
-            "The weights of {} differed between runs, so no timer of the script drives its sampler.", output.name));
+        throw NeedsRealClocks(
+            fmt::format("{} had hardly a sample, or weights that differed between runs, so no timer of the script "
+                        "drives its sampler.",
+                        output.name));
       if (!lesson.exact && output.files == 0 && has_measurements(profile)) inexact_.push_back(output.name);
       entries.push_back(write_lesson(output, lesson));
       result_.notes.push_back(fmt::format("{} ({}): {}.", output.name, profile.roles.dialect, lesson.summary));
@@ -305,7 +307,11 @@ std::optional<CaseDraft> strongest_draft(const Suite& suite, NewCase request, Re
   trial.scripted = trial.is_trial = true;
   Result scripted{.name = result.name, .is_case = true};
   std::optional<CaseDraft> stronger;
-  attempt(scripted.findings, "", [&] { stronger = CaseMaker(suite, trial, scripted).run(); });
+  try {
+    attempt(scripted.findings, "", [&] { stronger = CaseMaker(suite, trial, scripted).run(); });
+  } catch (const NeedsRealClocks&) {
+    return draft;  // one output would gain, but another cannot be scripted
+  }
   if (!stronger ||
       (draft && (stronger->outputs != draft->outputs || stronger->inexact.size() >= draft->inexact.size())))
     return draft;

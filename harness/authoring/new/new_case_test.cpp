@@ -91,6 +91,34 @@ for stack, count in stacks.items(): print(stack, count)
   CHECK_HAS(project.read("cases/demo/case.json"), R"("clocks": "scripted")");
 }
 
+TEST_CASE("new stays on real clocks where one output would gain from a script and another cannot follow it") {
+  const Project project;
+  const std::string sampler = GENERATE(
+      R"sh(printf 'main;heavy %s\nmain;light 1000\n' $((3000 + $$ % 97)) >s.folded)sh",
+      R"sh(printf '{"duration": 0.005, "sample_count": 9, "root_frame": {"function": "main", "time": 0.004, "children": [
+          {"function": "heavy", "time": 0.0030%02d}]}}' $(($$ % 97)) >s.json)sh");
+  project.write("demo.sh", "tracegold-specimen trace\n" + sampler);
+  CHECK_HAS(project.tracegold("new demo --runs 3 -- sh demo.sh").printed, "PASS demo");
+  CHECK_FALSE(contains(project.read("cases/demo/case.json"), R"("clocks": "scripted")"));
+}
+
+TEST_CASE("new gives an exact call tree to a sampler's JSON that repeats under scripted clocks") {
+  const Project project;
+  project.write("sampler.py", R"(import json, time
+start = time.monotonic()
+def timed(name, seconds):
+    began = time.monotonic()
+    time.sleep(seconds)
+    return {"function": name, "time": round(time.monotonic() - began, 6)}
+callees = [timed("heavy", 0.03), timed("light", 0.01)]
+total = round(time.monotonic() - start, 6)
+json.dump({"duration": total, "sample_count": 2, "root_frame": {"function": "main", "time": total, "children": callees}}, open("s.json", "w"))
+)");
+  CHECK_HAS(project.tracegold("new demo --runs 3 -- python3 sampler.py").printed, "the exact call tree");
+  CHECK(project.tracegold("run").status == 0);
+  CHECK(project.shell("sed -i s/0.03/0.0301/ sampler.py; tracegold run").status == 1);
+}
+
 TEST_CASE("new says what its case would miss") {
   const Project project;
   project.write("demo.sh", R"sh(printf 'Name,Calls,Total (ms)\nload,2,3.%s\nstep,1,70.5\n' $$ >t.csv)sh");

@@ -159,14 +159,16 @@ Account account_of_stacks(const Profile& profile, size_t measure) {
   const CallGraph& graph = *profile.document->calls;
   const MeasureKind& kind = profile.roles.stacks.measures[measure];
   const StackTotals totals = totals_of(profile, measure);
-  const auto in_base = [&](Weight weight) { return exactly(approximately(weight) * size_of(kind.unit)); };
+  const auto in_units = [&](Weight weight) { return approximately(weight) * size_of(kind.unit); };
+  const double rounding = in_units(graph.measures[measure].rounding) * static_cast<double>(graph.nodes.size());
+  const auto in_base = [&](Weight weight) { return exactly(in_units(weight)) + Interval{-rounding, rounding}; };
   Account account{.file = profile.file,
                   .of_functions = true,
                   .total = in_base(totals.total),
                   .measure = graph.measures[measure].name,
                   .dimension = dimension(kind.unit),
                   .is_exact = kind.counting == Counting::exact,
-                  .period = in_base(kind.period).low};
+                  .period = in_units(kind.period)};
   account.unit_unknown = kind.unit == Unit::none && graph.measures.size() == 1 && !account.is_exact;
   if (graph.measures[measure].total) account.total_place = graph.measures[measure].total->place;
   // A viewer leaves out the frames that the profile tells it to drop, and gives their weight to their callers.
@@ -195,7 +197,7 @@ Account account_of_stacks(const Profile& profile, size_t measure) {
   const auto stacks = static_cast<double>(
       std::ranges::count_if(graph.measures[measure].self, [](Weight weight) { return weight != Weight{}; }));
   if (approximately(totals.total) >= stacks * kLeastRoundedWeight) account.rounding = stacks * size_of(kind.unit);
-  account.rounding += in_base(graph.measures[measure].rounding).low * static_cast<double>(graph.nodes.size());
+
   return account;
 }
 

@@ -1,3 +1,4 @@
+#include "base/text/strings.hpp"
 #include "input/formats/format.hpp"
 #include "testing/catch.hpp"
 #include "testing/stacks.hpp"
@@ -184,6 +185,13 @@ TEST_CASE("pyinstrument's report and session become times") {
   }
   CHECK(messages_of(check_together({report, edited(session, "0.6]", "0.6000004]")})).empty());
   CHECK_FALSE(check_together({report, edited(session, "0.6]", "0.65]")}).empty());
+  // A microsecond is more than a millionth of these, and the report rounds to that.
+  const auto brief = [](const std::string& bytes) {
+    return replace_all(replace_all(bytes, ": 0.", ": 0.00"), "], 0.", "], 0.00");
+  };
+  CHECK(messages_of(check_together({brief(report), edited(brief(session), "0.006]", "0.0060004]")})).empty());
+  CHECK(messages_of(check_together({brief(report), edited(brief(session), "0.003]", "0.0029996]")})).empty());
+  CHECK_FALSE(check_together({brief(report), edited(brief(session), "0.006]", "0.00601]")}).empty());
   CHECK(rules_of(check(edited(report, "0.200000", "0.300001"))).empty());
   CHECK(rules_of(check(edited(report, "0.200000", "0.400000"))) == "stack.inclusive");
   CHECK(rules_of(check(edited(report, "0.200000", "-0.200000"))) == "time.negative");
