@@ -60,8 +60,12 @@ size_t audit_output(const Output& output, const Source& source, bool plain, cons
   if (std::ranges::any_of(unreadable, is_refusal)) throw Stop(unreadable.front());
   std::vector<Planting> plantings = profile ? plantings_for(*profile, output) : std::vector<Planting>{};
 
-  if (plantings.empty())
-    result.notes.push_back(fmt::format("{}: no fault applies, since it has no readable span or row", output.name));
+  if (plantings.empty()) {
+    const bool holds_all = profile && profile->document->calls && output.golden == GoldenKind::exact;
+    result.notes.push_back(
+        fmt::format("{}: no fault applies, since {}", output.name,
+                    holds_all ? "its golden holds every field of its stacks" : "it has no readable span or row"));
+  }
   std::erase_if(plantings, [&](const Planting& planting) {
     if (!planting.plant)
       result.notes.push_back(fmt::format("{}: {} does not apply: {}", output.name, planting.fault, planting.advice));

@@ -70,6 +70,14 @@ TEST_CASE("audit plants a dead timer in a table, which a shape catches and a row
   }
 }
 
+TEST_CASE("audit says why it plants nothing in stacks that have an exact golden") {
+  const Project project;
+  project.write("cases/demo/s.folded", "main;heavy 300\nmain;light 100\n");
+  project.add_case("demo", R"({"outputs": {"s.folded": {}}})");
+  REQUIRE(project.tracegold("update").status == 0);
+  CHECK_HAS(project.tracegold("audit").printed, "its golden holds every field");
+}
+
 TEST_CASE("audit plants no unit slip that would change nothing") {
   const Project project;
   project.add_case("demo", R"({"outputs": {"trace.json": {}}})");
