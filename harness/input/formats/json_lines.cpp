@@ -8,44 +8,12 @@
 #include "base/text/utf8.hpp"
 #include "input/formats/format.hpp"
 #include "input/formats/json_likeness.hpp"
-#include "input/io/pieces.hpp"
+#include "input/io/line_reader.hpp"
 #include "input/json/json.hpp"
 
 namespace tracegold::format::json_lines {
 
 namespace {
-
-// One line after another, trimmed. Only the present one is held.
-class LineCursor {
- public:
-  explicit LineCursor(const Source& source) : reader_(source), limits_(source.limits) {}
-
-  std::optional<std::string_view> next() {
-    size_t end = buffer_.find('\n', at_);
-    while (end == std::string::npos && !is_drained_) {
-      buffer_.erase(0, std::exchange(at_, 0));
-      const size_t had = buffer_.size();
-      if (had > limits_.document_bytes) refuse(limits_, &Limits::document_bytes, {"", number_ + 1});
-      is_drained_ = reader_.append_to(buffer_, kPieceBytes) == 0;
-      end = buffer_.find('\n', had);
-    }
-    if (at_ > buffer_.size()) return std::nullopt;
-    end = std::min(end, buffer_.size());
-    std::string_view line = std::string_view(buffer_).substr(at_, end - at_);
-    at_ = end + 1;
-    if (++number_ == 1 && line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
-    return trim(line);
-  }
-  [[nodiscard]] std::uint32_t number() const { return number_; }
-
- private:
-  ByteReader reader_;
-  Limits limits_;
-  std::string buffer_;
-  size_t at_ = 0;
-  std::uint32_t number_ = 0;
-  bool is_drained_ = false;
-};
 
 bool is_comment(std::string_view line) { return line.starts_with('#'); }
 
@@ -57,8 +25,8 @@ Confidence recognise(const Opening& opening) {
   if (!first.is_object || (first.is_last && !first.below_comment)) return Confidence::none;
   size_t records = 0;
   bool has_comment = false;
-  for (LineCursor lines(opening.source); const auto next = lines.next();) {
-    const std::string_view line = *next;
+  for (LineReader lines(opening.source, LineEnds::line_feed); const auto next = lines.next();) {
+    const std::string_view line = trim(*next);
     has_comment = has_comment || is_comment(line);
     if (line.empty() || is_comment(line)) continue;
     if (!line.starts_with('{') && !first.is_export) return Confidence::none;  // a log that has some records in it
@@ -95,15 +63,15 @@ void verify_line(std::string_view line, std::uint32_t number, const Source& sour
 // The records as one JSON list, with each on its own line still.
 Source as_list(const Source& source) {
   const auto maker = [source] {
-    return [lines = std::make_shared<LineCursor>(source), comma = std::string_view(),
+    return [lines = std::make_shared<LineReader>(source, LineEnds::line_feed), comma = std::string_view(),
             is_closed = false](std::string& list) mutable {
-      const auto line = lines->next();
-      if (!line) {
-        if (!is_closed) list += ']';
-        return !std::exchange(is_closed, true);
-      }
-      list += lines->number() == 1 ? '[' : '\n';
-      if (!line->empty() && !is_comment(*line)) list.append(std::exchange(comma, ",")).append(*line);
+      if (is_closed) return false;
+      list += lines->number() == 0 ? '[' : '\n';
+      const auto next = lines->next();
+      is_closed = !next;
+      const std::string_view line = trim(next.value_or(""));
+      if (!line.empty() && !is_comment(line)) list.append(std::exchange(comma, ",")).append(line);
+      if (is_closed) list += ']';
       return true;
     };
   };
@@ -112,13 +80,14 @@ Source as_list(const Source& source) {
 
 Document read(const Source& source, const ReadOptions& options) {
   std::vector<Value> comments;
-  for (LineCursor lines(source); const auto line = lines.next();) {
-    if (is_comment(*line)) {
-      if (find_invalid_utf8(*line) != std::string_view::npos)
+  for (LineReader lines(source, LineEnds::line_feed); const auto next = lines.next();) {
+    const std::string_view line = trim(*next);
+    if (is_comment(line)) {
+      if (find_invalid_utf8(line) != std::string_view::npos)
         throw Stop(Rule::file_encoding, {"", lines.number()}, "This comment is not UTF-8. Save the file as UTF-8.");
-      comments.push_back({.kind = Kind::string, .text = *line, .line = lines.number()});
-    } else if (!line->empty() && !is_whole_object(*line)) {
-      verify_line(*line, lines.number(), source);
+      comments.push_back({.kind = Kind::string, .text = line, .line = lines.number()});
+    } else if (!line.empty() && !is_whole_object(line)) {
+      verify_line(line, lines.number(), source);
     }
   }
   Document document = format_named("json").read(as_list(source), options);

@@ -9,20 +9,6 @@
 #include "base/text/utf8.hpp"
 
 namespace tracegold {
-namespace {
-
-// A carriage return alone ends a line too. Returns whether there were any bytes.
-bool append_lines(ByteReader& bytes, std::string& text, size_t count) {
-  const size_t start = text.size();
-  if (bytes.append_to(text, count) == 0) return false;
-  if (text.ends_with('\r')) bytes.append_to(text, 1);
-  for (size_t at = text.find('\r', start); at != std::string::npos; at = text.find('\r', at + 1)) {
-    if (text[at + 1] != '\n' && text[at + 1] != '\r') text[at] = '\n';
-  }
-  return true;
-}
-
-}  // namespace
 
 std::string first_lines_of(const Opening& opening, bool has_header) {
   constexpr size_t kLongestHeader = 1 << 20;
@@ -34,26 +20,14 @@ std::string first_lines_of(const Opening& opening, bool has_header) {
 }
 
 StackLines::StackLines(const Source& source, const ReadOptions& options)
-    : bytes_(source), limits_(source.limits), must_keep_(!options.typed || options.records) {}
+    : lines_(source, LineEnds::also_lone_return),
+      limits_(source.limits),
+      must_keep_(!options.typed || options.records) {}
 
 bool StackLines::next() {
-  constexpr size_t kBlock = 256 << 10;
-  size_t end = pending_.find('\n', start_);
-  while (end == std::string::npos) {
-    pending_.erase(0, std::exchange(start_, 0));
-    const size_t searched = pending_.size();
-    if (searched > limits_.document_bytes) refuse(limits_, &Limits::document_bytes, place());
-    if (!append_lines(bytes_, pending_, kBlock)) {
-      if (trim(pending_).empty()) return false;
-      unended_ = true;
-      pending_ += '\n';
-    }
-    end = pending_.find('\n', searched);
-  }
-  text_ = std::string_view(pending_).substr(start_, end - start_);
-  start_ = end + 1;
-  if (++number_ == 1 && text_.starts_with(kByteOrderMark)) text_.remove_prefix(kByteOrderMark.size());
-  text_ = text_.substr(0, text_.find_last_not_of(" \t\r") + 1);
+  const auto line = lines_.next();
+  if (!line) return false;
+  text_ = line->substr(0, line->find_last_not_of(" \t\r") + 1);
   if (text_.find('\0') != std::string_view::npos) zeros_.add([&] { return Example{place(), in_quotes(text_)}; });
   if (find_invalid_utf8(text_) != std::string_view::npos) {
     const size_t indent = text_.find_first_not_of(" \t");
@@ -71,7 +45,7 @@ void StackLines::keep() {
   if (must_keep_ && kept_bytes_ > limits_.document_bytes) refuse(limits_, &Limits::document_bytes, place());
   if (!must_keep_ && kept_bytes_ > kMostBytesKeptUnasked) return document_.text.lines.clear();
   const std::vector<std::string_view> words = split_words(text_);
-  document_.text.lines.push_back({join({words.begin(), words.end()}, " "), number_});
+  document_.text.lines.push_back({join({words.begin(), words.end()}, " "), number()});
 }
 
 void StackLines::indent() {
@@ -79,8 +53,8 @@ void StackLines::indent() {
 }
 
 void StackLines::reject() {
-  cut_ = unended_;
-  if (!unended_) rejected_.add([&] { return Example{place(), in_quotes(text_)}; });
+  cut_ = is_unended();
+  if (!is_unended()) rejected_.add([&] { return Example{place(), in_quotes(text_)}; });
 }
 
 Document StackLines::finish(std::string_view expected) {
@@ -94,7 +68,7 @@ Document StackLines::finish(std::string_view expected) {
       "Look for a line feed inside a name, or for two writers of one file.");
   if (cut_) {
     faults.push_back(error(Rule::trace_malformed, place(), "The file ends inside a line: it is cut short."));
-  } else if (unended_) {
+  } else if (is_unended()) {
     faults.push_back(
         warning(Rule::trace_incomplete, place(), "The last line has no line feed, so the file may be cut short."));
   }

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "input/formats/format.hpp"
+#include "input/io/line_reader.hpp"
 
 namespace tracegold {
 
@@ -21,10 +22,10 @@ class StackLines {
   bool next();
   // Without the blanks at its end. Bytes that are not UTF-8 are spelled out, since a name can be any bytes.
   [[nodiscard]] std::string_view text() const { return text_; }
-  [[nodiscard]] Place place() const { return {"", number_}; }
-  [[nodiscard]] std::uint32_t number() const { return number_; }
+  [[nodiscard]] Place place() const { return {"", number()}; }
+  [[nodiscard]] std::uint32_t number() const { return lines_.number(); }
   // Whether the file ends in it, before any line feed.
-  [[nodiscard]] bool is_unended() const { return unended_; }
+  [[nodiscard]] bool is_unended() const { return lines_.is_unended(); }
 
   // In the golden, the present line belongs to the one above it.
   void indent();
@@ -37,15 +38,11 @@ class StackLines {
  private:
   void keep();
 
-  ByteReader bytes_;
+  LineReader lines_;
   Limits limits_;
   bool must_keep_;
-  std::string pending_;
-  size_t start_ = 0;  // of the next line in pending_
   std::string spelled_;
   std::string_view text_;
-  std::uint32_t number_ = 0;
-  bool unended_ = false;
   bool cut_ = false;
   size_t kept_bytes_ = 0;
   Instances rejected_;
