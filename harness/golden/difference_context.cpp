@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/text/contrast.hpp"
+#include "golden/diff/differences.hpp"
 #include "input/dialects/load.hpp"
 #include "model/context.hpp"
 #include "model/place_index.hpp"
@@ -54,9 +54,8 @@ class FormAsTrace {
 };
 
 void show_both_places(const EventContext& was, const EventContext& is, SideBySide& picture) {
-  const auto field = [](std::string name, const std::string& first, const std::string& second) {
-    return SideBySide::Field{std::move(name), abridge_against(first, second), abridge_against(second, first),
-                             first != second};
+  const auto field = [](std::string_view name, const std::string& first, const std::string& second) {
+    return contrasted_field(name, first, second, first != second);
   };
   const std::vector places{field("(track)", was.track, is.track),
                            field("(inside)", spell_enclosing(was), spell_enclosing(is)),

@@ -60,9 +60,7 @@ std::vector<Cluster> find_clusters(const Profile& profile, Time gap) {
       current_range.begin = Time{bucket * width.ps} - kFarthestTime;
       current_range.end = current_range.begin + width - Time{1};
     }
-    const bool covers = event.duration() > Time{} && event.duration() < kDay;
-    current->window = {std::min(current->window.begin, start),
-                       std::max(current->window.end, covers ? event.end() : start)};
+    current->window = {std::min(current->window.begin, start), std::max(current->window.end, event.covered().end)};
     ++current->events;
   }
   std::vector<Cluster> clusters;

@@ -12,7 +12,7 @@ void StrayPicture::add(EventIndex index, bool is_stray, Time reach) {
   constexpr size_t kMostDrawnSingly = 24;
   constexpr size_t kMostBands = 8;  // of one track, where times scatter
   const Event& event = trace_.events[index];
-  const Window span{event.start(), event.duration() > Time{} && event.duration() < kDay ? event.end() : event.start()};
+  const Window span = event.covered();
   std::vector<Band>& bands = bands_[event.track];
   const bool in_bands = trace_.events.size() > kMostDrawnSingly;
   if (!in_bands && !is_stray && event.is_end() && event.paired) return;  // its span is drawn

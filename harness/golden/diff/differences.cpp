@@ -81,10 +81,14 @@ Example as_example(const Place& place, std::string_view message) {
   return {place, fmt::format("  {}{}{}", where, where.empty() ? "" : ": ", message)};
 }
 
-Finding words_for(const Instances& instances, std::string_view headline, std::string_view hint) {
-  Findings one;
-  instances.report(one, Rule::diff_value, Severity::error, headline, hint);
-  return std::move(one.at(0));
+SideBySide::Field contrasted_field(std::string_view name, std::string_view was, std::string_view is, bool changed) {
+  return {abridge(name), abridge_against(was, is), abridge_against(is, was), changed};
+}
+
+SideBySide picture_of_move(std::string_view kind, std::string_view name, std::string_view was_at,
+                           std::string_view is_at) {
+  return {{{std::string(kind), abridge(name), abridge(name), false},
+           {"position", std::string(was_at), std::string(is_at), true}}};
 }
 
 std::string spell_delta(const Decimal& delta, Unit unit) {

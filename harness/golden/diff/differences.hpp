@@ -62,7 +62,20 @@ Finding more_differences_than(size_t listed);
 
 // For a finding that stands for several differences: the line of one, and the `message` and `more` of them all.
 Example as_example(const Place& place, std::string_view message);
-Finding words_for(const Instances& instances, std::string_view headline, std::string_view hint = "");
+template <class FindingOrDifference>
+void word_as_all(FindingOrDifference& one, const Instances& instances, std::string_view headline,
+                 std::string_view hint = "") {
+  Findings worded;
+  instances.report(worded, Rule::diff_value, Severity::error, headline, hint);
+  one.message = std::move(worded.at(0).message);
+  one.more = std::move(worded.at(0).more);
+}
+
+// A row of a picture. Long values are shortened around the part in which they differ.
+SideBySide::Field contrasted_field(std::string_view name, std::string_view was, std::string_view is, bool changed);
+// Of an item that has another position among the same siblings. `kind` is such as "event".
+SideBySide picture_of_move(std::string_view kind, std::string_view name, std::string_view was_at,
+                           std::string_view is_at);
 
 // "+0.1ms"
 std::string spell_delta(const Decimal& delta, Unit unit);

@@ -106,10 +106,8 @@ Finding finding_of_group(const CauseGroup& group, bool is_complete) {
   if (group.members.size() == 1) return finding;
   Instances instances;
   for (const Finding* member : group.members) instances.add([&] { return as_example(member->place, member->message); });
-  Finding words =
-      words_for(instances, fmt::format("{}{} {}.", is_complete ? "" : "At least ", instances.count(), group.cause));
-  finding.message = std::move(words.message);
-  finding.more = std::move(words.more);
+  word_as_all(finding, instances,
+              fmt::format("{}{} {}.", is_complete ? "" : "At least ", instances.count(), group.cause));
   return finding;
 }
 

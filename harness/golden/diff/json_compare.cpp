@@ -116,9 +116,8 @@ class JsonComparer {
       const Value* second = find(actual, key);
       const std::string was = first != nullptr ? to_json(*first) : "";
       const std::string is = second != nullptr ? to_json(*second) : "";
-      picture.fields.push_back(
-          {abridge(key), abridge_against(was, is), abridge_against(is, was),
-           first == nullptr || second == nullptr || !equal_below(std::string(key), *first, *second)});
+      picture.fields.push_back(contrasted_field(
+          key, was, is, first == nullptr || second == nullptr || !equal_below(std::string(key), *first, *second)));
     };
     if (expected.items.size() + actual.items.size() > 2 * kMostFields) return picture;
     for (const Value& item : expected.items) add_field(item.key);
@@ -240,7 +239,7 @@ class JsonComparer {
     Difference move = describe(Rule::diff_moved, &lists.expected.at(pair.expected), &lists.actual.at(pair.actual),
                                fmt::format("{} moved from position {} to {}", called(name), was_at, is_at));
     path_.pop_back();
-    move.picture.fields = {{"record", abridge(name), abridge(name), false}, {"position", was_at, is_at, true}};
+    move.picture = picture_of_move("record", name, was_at, is_at);
     return move;
   }
 

@@ -19,10 +19,8 @@ Difference one_for_all_moves(const std::vector<Pair>& pairs, size_t items, const
       });
   }
   Difference joined = wording.describe_move(*std::ranges::find(pairs, true, &Pair::moved));
-  Finding words = words_for(
-      moves, fmt::format("{} of {} moved, and none is new or gone.", moves.count(), counted(items, wording.noun)));
-  joined.message = std::move(words.message);
-  joined.more = std::move(words.more);
+  word_as_all(joined, moves,
+              fmt::format("{} of {} moved, and none is new or gone.", moves.count(), counted(items, wording.noun)));
   return joined;
 }
 

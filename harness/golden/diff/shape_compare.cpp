@@ -258,8 +258,7 @@ class ShapeComparer {
             fmt::format("{} has another position in {}", called(head), parent()), expected_.head(was).text, head, name,
             fmt::format(": it was {}, and is now {}.", was_at, is_at))
             .difference.picture;
-    if (picture.fields.empty())
-      picture.fields = {{"event", abridge(name), abridge(name), false}, {"position", was_at, is_at, true}};
+    if (picture.fields.empty()) picture = picture_of_move("event", name, was_at, is_at);
   }
 
   [[nodiscard]] std::string spell_renaming(std::string_view was, std::string_view is) const {
@@ -377,8 +376,7 @@ class ShapeComparer {
       };
       const std::string was = step(gone);
       const std::string is = step(came);
-      picture.fields.push_back(
-          {i == 0 && gone.track ? "on" : "inside", abridge_against(was, is), abridge_against(is, was), was != is});
+      picture.fields.push_back(contrasted_field(i == 0 && gone.track ? "on" : "inside", was, is, was != is));
     }
     for (const auto& [key, values] : changed_details(gone.head, came.head))
       picture.fields.push_back({abridge(unescape_field(key)), abridge(values.first.value_or("")),

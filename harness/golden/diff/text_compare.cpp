@@ -176,8 +176,7 @@ class TableComparer {
       const std::string& header = actual_.columns[column.actual].header;
       const auto gap = gap_in(pair.expected, pair.actual, column);
       if (constexpr size_t kMostFields = 40; picture.fields.size() < kMostFields || (gap && !differences_.full())) {
-        picture.fields.push_back(
-            {abridge(header), abridge_against(expected, actual), abridge_against(actual, expected), gap.has_value()});
+        picture.fields.push_back(contrasted_field(header, expected, actual, gap.has_value()));
       }
       if (!gap) continue;
       const std::string change = gap->empty()

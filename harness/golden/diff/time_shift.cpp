@@ -88,10 +88,8 @@ void join_changed_numbers(Findings& differences, const Leeway& leeway) {
     });
     if (const auto change = time_change(difference, leeway)) times.push_back(*change);
   }
-  Finding words = words_for(changed, fmt::format("{} changed.", counted(changed.count(), "number")),
-                            likely_cause(times, *leeway.tick));
-  numbers->message = std::move(words.message);
-  numbers->more = std::move(words.more);
+  word_as_all(*numbers, changed, fmt::format("{} changed.", counted(changed.count(), "number")),
+              likely_cause(times, *leeway.tick));
   differences.erase(numbers + 1, differences.end());
 }
 

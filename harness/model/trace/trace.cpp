@@ -57,13 +57,13 @@ std::string spell_among(const Trace& trace, const Track& track) {
 
 Timeline::Mark mark_of(const Trace& trace, EventIndex event, bool at_fault) {
   const Event& at = trace.events[event];
-  const bool drawable = at.duration() > Time{} && at.duration() < kDay;
+
   const Track& track = trace.tracks[at.track];
   std::string process = abridge(track.process_name);
   if (!trim(track.name).empty()) process = spell_owner(track) + (process.empty() ? "" : " (" + process + ")");
   return {abridge(spell(track)),
           abridge(name_of(trace, event)),
-          {at.start(), drawable ? at.end() : at.start()},
+          at.covered(),
           at_fault,
           std::move(process),
           at.track,

@@ -63,6 +63,8 @@ class Event {
   [[nodiscard]] Time start() const { return {Int128{start_high_} * (Int128{1} << 64) + start_low_}; }
   [[nodiscard]] Time duration() const { return {duration_}; }
   [[nodiscard]] Time end() const { return start() + duration(); }
+  // Only its start, where its duration is negative or absurd.
+  [[nodiscard]] Window covered() const { return {start(), duration() > Time{} && duration() < kDay ? end() : start()}; }
   void set_start(Time time) {
     start_low_ = static_cast<std::uint64_t>(time.ps);
     start_high_ = static_cast<std::int32_t>(time.ps >> 64);
