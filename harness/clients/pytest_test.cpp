@@ -20,6 +20,17 @@ def record(name="load", shift=0):
 ON_SYSTEM_CLOCK = {"roles": {"clock": "system"}}
 )py";
 
+constexpr const char* kSharedFixture = R"py(
+import time, pytest
+from recorder import record
+
+@pytest.fixture(scope="module")
+def shared():
+    path = record()
+    time.sleep(0.3)
+    return path
+)py";
+
 constexpr const char* kFixtureTests = R"py(
 import os, time, pytest
 from recorder import *
@@ -38,12 +49,6 @@ class TestOne:
 class TestTwo:
     def test_calls(self, tracegold):
         tracegold(record("other"))
-
-@pytest.fixture(scope="module")
-def shared():
-    path = record()
-    time.sleep(0.3)
-    return path
 
 @pytest.mark.parametrize("turn", [1, 2])
 def test_shared(tracegold, shared, turn):
@@ -119,6 +124,7 @@ std::string run_python(const Project& project, const std::string& script, bool p
 void set_up(const Project& project) {
   install_tracegold(project);
   project.write("tests/recorder.py", kRecorder);
+  project.write("tests/conftest.py", kSharedFixture);
   project.write("tests/test_good.py", kFixtureTests);
 }
 
@@ -202,12 +208,6 @@ from recorder import *
 def test_values(tracegold):
     tracegold("Name,Calls\nmm,%s\n" % os.environ.get("CALLS", 3))
     tracegold([{"ph": "X", "pid": 1, "tid": 1, "name": "mm", "ts": 5, "dur": 20, "args": {"n": 2}}], timed=False, expect=[{"event": "mm", "args": {"n": 2}}])
-
-@pytest.fixture(scope="module")
-def shared():
-    path = record()
-    time.sleep(0.3)
-    return path
 
 @pytest.mark.parametrize("turn", [1, 2])
 def test_by_name(tracegold, request, turn):

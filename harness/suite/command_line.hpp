@@ -15,9 +15,10 @@ std::string program_as_typed();
 // this command takes and that is not the default, and then by the case, if one is given.
 std::string command_for(const Suite& suite, std::string_view verb, const std::string& case_name = "");
 
-// `verb`, taking the outputs from this folder.
 // As command_for, for another machine: it names no folder of this one, and finds the outputs in $ARTIFACT.
 std::string command_on_artifact(Suite suite, std::string_view verb, const std::string& case_name);
+
+// `verb`, taking the outputs from this folder.
 std::string verb_from(std::string_view verb, const std::filesystem::path& folder);
 
 }  // namespace tracegold

@@ -21,32 +21,29 @@ class EditedTable {
  public:
   // The lines of `printed`, the output's text, are edited along with the rows of a printed table.
   EditedTable(const Profile& profile, size_t index, std::string_view printed = "")
-      : document(*profile.document), original_(&*profile.roles.tables[index].read), index_(index) {
+      : document(*profile.document), profile_(profile), index_(index) {
     for (const std::string_view line : split(printed, '\n')) lines_.emplace_back(line);
   }
 
   // Goes on with another table of the same output.
-  void turn_to(const Profile& profile, size_t index) {
-    original_ = &*profile.roles.tables[index].read;
-    index_ = index;
-  }
+  void turn_to(size_t index) { index_ = index; }
 
   void set(size_t row, size_t column, std::string_view text) {
-    if (!original_->from_json) {
+    if (!original().from_json) {
       set_in_line(row, column, text);
       document.text.tables[index_].rows[row].cells[column] = make_cell(text);
-    } else if (Value* cell = follow(*document.tree, place_of(*original_, row, column).path)) {
+    } else if (Value* cell = follow(*document.tree, place_of(original(), row, column).path)) {
       // In a map of records, the name is the key.
       (is_container(cell->kind) ? cell->key : cell->text) = text;
     }
   }
 
   void repeat(size_t row, size_t times) {
-    if (!original_->from_json) {
+    if (!original().from_json) {
       if (const auto line = line_of(row)) repeat_in(lines_, *line, times);
       return repeat_in(document.text.tables[index_].rows, row, times);
     }
-    const std::string_view path = original_->rows[row].path;
+    const std::string_view path = original().rows[row].path;
     Value* list = follow(*document.tree, path.substr(0, path.rfind('/')));
     const auto position = static_cast<size_t>(follow(*document.tree, path) - list->items.data());
     repeat_in(list->items, position, times);
@@ -59,8 +56,10 @@ class EditedTable {
   Document document;
 
  private:
+  [[nodiscard]] const Table& original() const { return *profile_.roles.tables[index_].read; }
+
   [[nodiscard]] std::optional<size_t> line_of(size_t row) const {
-    const size_t number = original_->rows[row].line;
+    const size_t number = original().rows[row].line;
     return number > 0 && number <= lines_.size() ? std::optional(number - 1) : std::nullopt;
   }
 
@@ -85,7 +84,7 @@ class EditedTable {
     items.insert(items.erase(items.begin() + static_cast<std::ptrdiff_t>(index)), times, item);
   }
 
-  const Table* original_;
+  const Profile& profile_;
   size_t index_;
   std::vector<std::string> lines_;
 };
@@ -249,7 +248,7 @@ void plant_dead_timer(const Profile& profile, std::vector<Planting>& plantings) 
   const auto stopped = [&profile, times](std::string_view printed) {
     EditedTable copy(profile, 0, printed);
     for (const auto& [index, row, column] : times) {
-      copy.turn_to(profile, index);
+      copy.turn_to(index);
       copy.set(row, column, fmt::format("0{}", symbol(profile.roles.tables[index].rows[row].cells[column].unit)));
     }
     return copy;

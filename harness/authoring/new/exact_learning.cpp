@@ -54,13 +54,13 @@ class ExactLearner {
     const Quantity quantity = guess_header(key).quantity;
     if (key == keys.start || key == keys.duration || is_duration(quantity) || quantity == Quantity::share) return false;
     const std::string first = replace_all(difference.expected.value_or(""), "\"", "");
+    const std::string second = replace_all(difference.actual.value_or(""), "\"", "");
     static const Pattern time(R"(\d[\d.]* ?(?:[nuµm]?s\b|%))");
-    std::pair<std::string, std::string> timeless{first, replace_all(difference.actual.value_or(""), "\"", "")};
+    std::pair<std::string, std::string> timeless{first, second};
     if (time.replace(timeless.first, "") && time.replace(timeless.second, "") && timeless.first == timeless.second)
       return false;
     if (key.empty() || key == keys.name || contains(first, " ")) {
-      const std::string expression =
-          expression_for_change(first, replace_all(difference.actual.value_or(""), "\"", ""));
+      const std::string expression = expression_for_change(first, second);
       if (!expression.empty() && text_masks_.insert(expression).second) return true;
       if (key.empty() || key == keys.name) return false;
     }

@@ -168,13 +168,13 @@ Lesson learn_output(const std::vector<Inspected>& runs, const std::vector<std::v
   std::vector<Leeway> leeways;
   for (const std::vector<Rewrite>& paths : rewrites)
     leeways.push_back({.rewrites = paths, .tick = kNanosecond * kTickNs});
-  std::optional<Lesson> exact = learn_exact(runs, std::move(leeways));
   // In stacks, a mask could hide the weights. A call tree has them, and nothing that needs a mask.
   const bool are_samples =
       calls &&
       (is_unstable || runs[0].profile->roles.stacks.measures[calls->main_measure].counting == Counting::sampled);
+  std::optional<Lesson> exact = are_samples ? std::nullopt : learn_exact(runs, std::move(leeways));
   if (auto timed = exact && !calls ? learn_timed_shape(runs, rewrites, limits) : std::nullopt) return std::move(*timed);
-  if (exact && (!calls || (exact->keys.empty() && !are_samples))) return std::move(*exact);
+  if (exact && (!calls || exact->keys.empty())) return std::move(*exact);
   if (calls) {
     auto tree = learn_stacks(runs, rewrites, limits, true);
     if (const Lesson* lesson = std::get_if<Lesson>(&tree); lesson != nullptr && lesson->exact) return *lesson;

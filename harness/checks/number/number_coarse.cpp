@@ -58,23 +58,22 @@ std::optional<Finding> find_double_grid(const Profile& profile) {
       grid.add(event.start(), index, kDoubleStep);
     ++index;
   }
-  const Grid* found = nullptr;
-  size_t names = 0;
-  // A device's timer might have that step, but no clock of a host has.
-  bool is_on_host = false;
-  for (size_t label = 0; label < by_label.size(); ++label) {
-    if (!is_of_a_double(by_label[label])) continue;
-    ++names;
-    if (is_on_host) continue;
-    is_on_host = profile.roles.trace.labels[label].runs_on == RunsOn::host;
-    if (found == nullptr || is_on_host) found = &by_label[label];
+  std::vector<EventIndex> firsts;  // one for each name on that grid
+  for (const Grid& grid : by_label) {
+    if (is_of_a_double(grid)) firsts.push_back(grid.first());
   }
-  if (found == nullptr) return std::nullopt;
+  if (firsts.empty()) return std::nullopt;
+  // A device's timer might have that step, but no clock of a host has.
+  const auto on_host = std::ranges::find_if(firsts, [&](EventIndex event) {
+    return profile.roles.trace.labels[trace.events[event].label].runs_on == RunsOn::host;
+  });
+  const bool is_on_host = on_host != firsts.end();
+  const EventIndex first = is_on_host ? *on_host : firsts.front();
   return (is_on_host ? error : warning)(
-      Rule::number_coarse, place_of(trace, found->first()),
+      Rule::number_coarse, place_of(trace, first),
       fmt::format("All starts of {} lie on a grid of 256 ns{}.\n"
                   "That is the step of a double that holds nanoseconds since 1970. Keep them in 64-bit integers.",
-                  in_quotes(name_of(trace, found->first())), names > 1 ? ", as do those of other names" : ""));
+                  in_quotes(name_of(trace, first)), firsts.size() > 1 ? ", as do those of other names" : ""));
 }
 
 std::optional<Finding> find_coarse_timer(const Profile& profile) {
