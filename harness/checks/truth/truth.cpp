@@ -109,7 +109,7 @@ class TruthComparison {
     if (!hint.empty()) lines.push_back(hint);
     findings_.push_back(error(rule, instances[0].first, join(lines, "\n")));
     findings_.back().names = std::exchange(names_, {});
-    for (size_t i = kMostShown; i < std::min(instances.size(), kMostFurtherInstances); ++i)
+    for (size_t i = kMostShown; i < std::min(instances.size(), kMostShown + kMostFurtherInstances); ++i)
       findings_.back().more.push_back(instances[i].second);
   }
 

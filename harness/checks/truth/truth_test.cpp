@@ -128,6 +128,18 @@ TEST_CASE("a stated cap on depth excuses only what lies beyond it") {
   CHECK_HAS(judged("mid;low 100\nflat 300\nother 100\n", truth, capped), "truth.share");
 }
 
+TEST_CASE("the page does not call a part of a long list of untruths all the others") {
+  const Project project;
+  std::string truth = kTruth;
+  for (int i = 0; i < 150; ++i)
+    truth += fmt::format(R"({{"name": "lost{}", "callers": ["job"], "calls": 1, "wall": 1, "cpu": 1}})", i) + "\n";
+  project.add_case("c", R"({"truth": "t.jsonl", "outputs": {"out": {"golden": "none"}}})");
+  project.write("cases/c/t.jsonl", truth);
+  project.write("cases/c/out", trace({second_heavy(), light(), nap()}));
+  CHECK_HAS(project.tracegold("run --html page.html").printed, "... and 146 more.");
+  CHECK_HAS(project.read("page.html"), "<summary>The next 100</summary>");
+}
+
 TEST_CASE("a truth that is malformed or empty is refused with its line") {
   const std::string stacks = "job;heavy 160\njob;light_größe 42\n";
   CHECK_HAS(judged(stacks, "\xEF\xBB\xBF" + replace_all(kTruth, "\n", "\r\n\r\n")), "PASS c");
