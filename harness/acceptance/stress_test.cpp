@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+
 #include "base/text/strings.hpp"
 #include "input/json/json.hpp"
 #include "testing/catch.hpp"

@@ -1,5 +1,7 @@
 #include <rapidjson/schema.h>
+
 #include <set>
+
 #include "base/text/strings.hpp"
 #include "input/json/json.hpp"
 #include "testing/catch.hpp"

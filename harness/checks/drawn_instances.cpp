@@ -1,4 +1,5 @@
 #include "checks/drawn_instances.hpp"
+
 #include <algorithm>
 
 namespace tracegold {

@@ -1,9 +1,12 @@
 #include "checks/rule.hpp"
+
 #include <fmt/format.h>
+
 #include <cmath>
 #include <numeric>
 #include <random>
 #include <sstream>
+
 #include "base/text/strings.hpp"
 #include "bench/training_trace.hpp"
 #include "input/json/json.hpp"

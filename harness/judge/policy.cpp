@@ -1,7 +1,9 @@
 #include "judge/policy.hpp"
 
 #include <fmt/format.h>
+
 #include <algorithm>
+
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "judge/scripting_doubt.hpp"

@@ -4,9 +4,9 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
-#include <set>
 #include "base/findings/finding.hpp"
 #include "base/numbers/interval.hpp"
 #include "base/numbers/unit.hpp"

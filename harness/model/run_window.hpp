@@ -1,10 +1,10 @@
 // What the clocks read while a scenario ran.
 #pragma once
 
+#include <set>
 #include <string_view>
 #include <vector>
 
-#include <set>
 #include "base/numbers/time.hpp"
 #include "model/trace/trace.hpp"
 

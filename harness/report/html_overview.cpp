@@ -2,10 +2,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-
 #include <array>
+#include <map>
 #include <set>
+
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "report/html_parts.hpp"

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <utility>
+
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/utf8.hpp"

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <map>
-
 #include <set>
+
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "report/html_parts.hpp"

@@ -1,5 +1,7 @@
 #include "report/reporters.hpp"
+
 #include <pugixml.hpp>
+
 #include "base/text/strings.hpp"
 #include "input/json/json.hpp"
 #include "testing/catch.hpp"

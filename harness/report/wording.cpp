@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+
 #include "base/text/contrast.hpp"
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"

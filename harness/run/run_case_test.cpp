@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+
 #include "base/text/pattern.hpp"
 #include "testing/catch.hpp"
 #include "testing/project.hpp"

@@ -4,9 +4,9 @@
 #include <iostream>
 #include <iterator>
 #include <map>
+#include <set>
 #include <stdexcept>
 
-#include <set>
 #include "specimen/outputs.hpp"
 #include "specimen/program.hpp"
 

@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
-#include <array>
 #include "authoring/audit/planting.hpp"
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"

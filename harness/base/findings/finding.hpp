@@ -6,12 +6,12 @@
 #include <exception>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
-#include <set>
 #include "base/findings/catalogue.hpp"
 #include "base/numbers/time.hpp"
 

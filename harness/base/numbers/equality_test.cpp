@@ -1,8 +1,11 @@
 #include "base/numbers/equality.hpp"
+
 #include <fmt/format.h>
+
 #include <bit>
 #include <cmath>
 #include <random>
+
 #include "base/text/strings.hpp"
 #include "testing/catch.hpp"
 

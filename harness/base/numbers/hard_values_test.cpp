@@ -1,5 +1,7 @@
 #include "base/numbers/hard_values.hpp"
+
 #include <algorithm>
+
 #include "testing/catch.hpp"
 
 namespace tracegold::testing {

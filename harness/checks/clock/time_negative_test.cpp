@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
 

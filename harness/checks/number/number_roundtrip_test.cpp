@@ -1,5 +1,7 @@
 #include "checks/number/number_roundtrip.hpp"
+
 #include <fmt/format.h>
+
 #include "base/numbers/hard_values.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"

@@ -1,8 +1,8 @@
 #include "checks/truth/claims.hpp"
 
 #include <algorithm>
-
 #include <numeric>
+
 #include "base/text/strings.hpp"
 #include "checks/truth/frame_matching.hpp"
 #include "model/stacks/frames.hpp"

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include "base/text/strings.hpp"
 #include "testing/catch.hpp"
 #include "testing/project.hpp"

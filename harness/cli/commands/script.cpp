@@ -1,7 +1,8 @@
 // `tracegold script`: one command on scripted clocks, with no case. The pytest plugin runs a test so.
+#include <fmt/format.h>
+
 #include <cstdio>
 
-#include <fmt/format.h>
 #include "base/text/quoting.hpp"
 #include "cli/commands.hpp"
 #include "cli/settings.hpp"

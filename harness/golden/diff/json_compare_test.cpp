@@ -1,4 +1,5 @@
 #include <random>
+
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"
 

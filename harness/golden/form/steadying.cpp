@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 #include <tuple>
 #include <unordered_map>
 #include <utility>
 
-#include <charconv>
 #include "base/text/pattern.hpp"
 #include "golden/shape/shaping.hpp"
 #include "model/tree/data_table.hpp"

@@ -1,13 +1,14 @@
 #include "golden/stored/translation.hpp"
 
 #include <fmt/format.h>
+
 #include <algorithm>
+#include <charconv>
 #include <functional>
 #include <map>
 #include <numeric>
 #include <set>
 
-#include <charconv>
 #include "base/text/strings.hpp"
 #include "golden/shape/python_frames.hpp"
 #include "golden/shape/shaping.hpp"

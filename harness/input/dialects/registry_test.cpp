@@ -1,4 +1,5 @@
 #include <set>
+
 #include "base/text/strings.hpp"
 #include "input/dialects/dialect.hpp"
 #include "testing/catch.hpp"

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 
-#include <functional>
 #include "model/limits.hpp"
 
 namespace tracegold {

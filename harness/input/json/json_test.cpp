@@ -1,6 +1,8 @@
 #include "input/json/json.hpp"
+
 #include <random>
 #include <sstream>
+
 #include "bench/training_trace.hpp"
 #include "testing/catch.hpp"
 #include "testing/outputs.hpp"

@@ -2,15 +2,16 @@
 #pragma once
 
 #include <boost/container/deque.hpp>
+
 #include <cstdint>
 #include <deque>
 #include <limits>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <map>
 #include "base/findings/finding.hpp"
 #include "base/numbers/time.hpp"
 #include "base/text/small_string.hpp"

@@ -2,8 +2,8 @@
 #include <mqueue.h>
 #include <pthread.h>
 #include <semaphore.h>
-
 #include <threads.h>
+
 #include "run/clocks/interpose.hpp"
 #include "run/clocks/wait.hpp"
 

@@ -1,10 +1,10 @@
 // The functions that read a clock.
 #include <sys/resource.h>
 #include <sys/time.h>
-#include <sys/times.h>
-
 #include <sys/timeb.h>
+#include <sys/times.h>
 #include <sys/timex.h>
+
 #include "run/clocks/interpose.hpp"
 #include "run/clocks/timeline.hpp"
 #include "run/clocks/timers.hpp"

@@ -1,12 +1,13 @@
 // Sleeps, and waits for descriptors, which are sleeps when they run out.
+#include <alloca.h>
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
+#include <sys/sem.h>
 #include <threads.h>
 
-#include <alloca.h>
-#include <sys/sem.h>
 #include <cstring>
+
 #include "run/clocks/cycle_trap.hpp"
 #include "run/clocks/interpose.hpp"
 #include "run/clocks/wait.hpp"

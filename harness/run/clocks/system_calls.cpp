@@ -1,11 +1,11 @@
 // syscall(), through which Abseil, libstdc++ and others read clocks and wait on futexes.
 #include <linux/futex.h>
 #include <sys/time.h>
+#include <sys/timerfd.h>
 
 #include <csignal>
 #include <cstdarg>
 
-#include <sys/timerfd.h>
 #include "run/clocks/interpose.hpp"
 #include "run/clocks/samplers.hpp"
 #include "run/clocks/timers.hpp"

@@ -1,9 +1,10 @@
 #include "run/clocks/timeline.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <cerrno>
 
-#include <sys/resource.h>
 #include "run/clocks/interpose.hpp"
 #include "run/clocks/wait.hpp"
 

@@ -1,13 +1,13 @@
 // setitimer, alarm, timer_create and timerfd, on the script's clocks. None of them has a timer in the kernel.
 #include "run/clocks/timers.hpp"
 
+#include <poll.h>
 #include <pthread.h>
 #include <sys/eventfd.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/timerfd.h>
 
-#include <poll.h>
-#include <sys/stat.h>
 #include "run/clocks/cycle_trap.hpp"
 #include "run/clocks/wait.hpp"
 

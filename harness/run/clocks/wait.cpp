@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <utility>
+
 #include "run/clocks/interpose.hpp"
 
 namespace tracegold::clocks {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <utility>
+
 #include "run/clocks/events.hpp"
 
 namespace tracegold {

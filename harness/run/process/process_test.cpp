@@ -1,5 +1,7 @@
 #include "run/process/process.hpp"
+
 #include <csignal>
+
 #include "run/process/supervision.hpp"
 #include "testing/catch.hpp"
 

@@ -1,5 +1,7 @@
 #include "input/dialects/guess/header_guess.hpp"
+
 #include <fmt/format.h>
+
 #include "base/text/strings.hpp"
 #include "input/dialects/guess/view_guess.hpp"
 #include "testing/catch.hpp"

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-
 #include <map>
+
 #include "base/text/quoting.hpp"
 #include "base/text/strings.hpp"
 #include "input/builders/span_tree.hpp"

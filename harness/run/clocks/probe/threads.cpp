@@ -1,6 +1,7 @@
 // Steps with several threads.
 #include <pthread.h>
 #include <sys/eventfd.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <array>
@@ -11,7 +12,6 @@
 #include <future>
 #include <thread>
 
-#include <sys/uio.h>
 #include "steps.hpp"
 
 namespace probe {
